@@ -1,0 +1,53 @@
+# `cmake --install`: headers, a CMake package, and one self-contained library per component for
+# other build systems. Nothing installed names the prefix, so it can be moved.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(parts_dir ${CMAKE_INSTALL_LIBDIR}/tenure)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tenure)
+
+install(DIRECTORY include/tenure TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+get_property(targets GLOBAL PROPERTY TENURE_TARGETS)
+install(TARGETS ${targets} EXPORT tenure
+        ARCHIVE DESTINATION ${parts_dir} OBJECTS DESTINATION ${parts_dir}
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT tenure NAMESPACE tenure:: FILE tenure-targets.cmake DESTINATION ${package_dir})
+
+configure_package_config_file(cmake/tenure-config.cmake.in tenure-config.cmake
+                              INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(tenure-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/tenure-config.cmake"
+              "${PROJECT_BINARY_DIR}/tenure-config-version.cmake"
+        DESTINATION ${package_dir})
+
+# Installs libtenure_<name>.a. A linker takes an archive's member only for a symbol that is missing
+# just then, so an override would lose silently in the wrong order. For those components the file is
+# a linker script, which demands the component's anchor symbol and then reads the real archive.
+function(_tenure_install_library name)
+  set(library tenure_${name}_library)
+  add_library(${library} STATIC $<TARGET_OBJECTS:tenure_support>)
+  set_target_properties(${library} PROPERTIES LINKER_LANGUAGE CXX)
+  foreach(part tenure_${name}_objects tenure_${name}_archive)
+    if(TARGET ${part})
+      target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
+    endif()
+  endforeach()
+
+  if(TENURE_PORT STREQUAL "cortex_m" AND TARGET tenure_${name}_objects)
+    install(TARGETS ${library} DESTINATION ${parts_dir})
+    set(script "${PROJECT_BINARY_DIR}/libtenure_${name}.a")
+    file(CONFIGURE OUTPUT "${script}"
+         CONTENT "EXTERN(tenure_${name}_anchor)\nINPUT(tenure/lib${library}.a)\n")
+    install(FILES "${script}" TYPE LIB)
+  else()
+    install(FILES $<TARGET_FILE:${library}> TYPE LIB RENAME libtenure_${name}.a)
+  endif()
+endfunction()
+
+get_property(components GLOBAL PROPERTY TENURE_COMPONENTS)
+foreach(component IN LISTS components)
+  _tenure_install_library(${component})
+endforeach()

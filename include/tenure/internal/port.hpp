@@ -1,0 +1,16 @@
+// Picks the part of the port that must be inline. Each side defines, in `tenure::internal::port`:
+//
+//   bool InInterrupt();   whether the caller is an interrupt or exception handler
+
+#ifndef TENURE_INTERNAL_PORT_HPP_
+#define TENURE_INTERNAL_PORT_HPP_
+
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#include "tenure/internal/port/cortex_m.hpp"
+#elif defined(__unix__) || defined(__APPLE__)
+#include "tenure/internal/port/host.hpp"
+#else
+#error "Tenure needs a Cortex-M or a POSIX host: give its sources your -mcpu and -mthumb flags too"
+#endif
+
+#endif  // TENURE_INTERNAL_PORT_HPP_

@@ -1,0 +1,8 @@
+# A host keeps its own runtime.
+if(TENURE_PORT STREQUAL "cortex_m")
+  set(entry_points entry_points.cpp)
+  set(discard_entry_points discard/discard_entry_points.cpp)
+endif()
+
+tenure_add_component(atexit OBJECTS registry.cpp ${entry_points} ARCHIVE default_pool.cpp)
+tenure_add_component(atexit_discard OBJECTS discard/discard.cpp ${discard_entry_points})

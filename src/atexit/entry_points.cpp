@@ -1,0 +1,59 @@
+// What compilers and C libraries call. These share one object file and are strong, so that a second
+// definition of any of them is a link error and never half of each. They are `used` because
+// link-time optimisation cannot see the C library's calls.
+
+#include "registry.hpp"
+#include "tenure/atexit.hpp"
+
+namespace {
+
+using Handler = void (*)(void*);
+
+void CallWithoutArgument(void* function) { reinterpret_cast<void (*)()>(function)(); }
+
+}  // namespace
+
+extern "C" {
+
+[[gnu::used]] int __cxa_atexit(Handler destructor, void* object, void* module) {
+  return tenure::RegisterAtexit(destructor, object, module);
+}
+
+[[gnu::used]] int __aeabi_atexit(void* object, Handler destructor, void* module) {
+  return tenure::RegisterAtexit(destructor, object, module);
+}
+
+[[gnu::used]] int atexit(void (*function)()) {
+  return tenure::RegisterAtexit(CallWithoutArgument, reinterpret_cast<void*>(function));
+}
+
+[[gnu::used]] int on_exit(void (*function)(int, void*), void* argument) {
+  const auto erased = reinterpret_cast<void (*)()>(function);
+  return tenure::RegisterAtexit(reinterpret_cast<Handler>(erased), argument,
+                                tenure::internal::OnExitModule());
+}
+
+[[gnu::used]] void __cxa_finalize(void* module) { tenure::Finalize(module); }
+
+// The `exit` of newlib, newlib-nano and picolibc 1.8 calls this, and never `__cxa_finalize`.
+[[gnu::used]] void __call_exitprocs(int status, void* module) {
+  tenure::internal::RunAtexitEntries(status, module);
+}
+
+// Start files define this. It is weak for programs that link without them.
+[[gnu::weak, gnu::used]] void* __dso_handle;
+
+// An installed library forces this object into the link by asking for this name.
+[[gnu::alias("__cxa_finalize")]] void tenure_atexit_anchor(void* module);
+
+}  // extern "C"
+
+namespace {
+
+void FinalizeEverything() { tenure::Finalize(); }
+
+// From picolibc 1.8.10, `exit` only walks .fini_array, and its linker script puts this section
+// last.
+[[gnu::used, gnu::section(".fini_array_onexit")]] void (*const kOnExit)() = FinalizeEverything;
+
+}  // namespace

@@ -1,0 +1,71 @@
+#include "tenure/fault.hpp"
+
+namespace tenure {
+
+[[gnu::weak]] const char* Describe(Fault fault) {
+  switch (fault) {
+    case Fault::kAtexitPoolFull:
+      return "kAtexitPoolFull: the atexit pool has no free entry; raise TENURE_ATEXIT_POOL";
+    case Fault::kOutOfMemory:
+      return "kOutOfMemory: the heap has no room for this object; enlarge the Heap, release "
+             "Pointers and Pins, or call TryMake";
+    case Fault::kAtexitSealed:
+      return "kAtexitSealed: a destructor or handler was registered after SealAtexit; construct "
+             "the object earlier, or hold it in NoDestructor";
+    case Fault::kGuardReentered:
+      return "kGuardReentered: a local static was entered during its own initialisation; "
+             "initialise it before enabling the interrupt, end the recursion, or define "
+             "LockStaticInit for tasks";
+    case Fault::kPureVirtualCall:
+      return "kPureVirtualCall: a pure or deleted virtual function was called; do not call it "
+             "while its object is being constructed or destroyed";
+    case Fault::kDeleteWithoutHeap:
+      return "kDeleteWithoutHeap: operator delete was called in an image with no heap; call the "
+             "destructor instead";
+    case Fault::kLibraryError:
+      return "kLibraryError: the standard library tried to throw; check the index, value or "
+             "callable before using it";
+    case Fault::kTerminate:
+      return "kTerminate: std::terminate or abort was called; find its caller in the backtrace";
+    case Fault::kNoHeap:
+      return "kNoHeap: the collected heap was used while no Heap exists; construct a Heap first";
+    case Fault::kSecondHeap:
+      return "kSecondHeap: a Heap was constructed while another exists; destroy that one first";
+    case Fault::kRootsFull:
+      return "kRootsFull: too many Pointers live outside the heap; raise "
+             "HeapOptions::root_bytes, or keep them in a Pointer<Pointer<T>[]>";
+    case Fault::kForeignPointer:
+      return "kForeignPointer: a Pointer was given an address that is not in a collected object; "
+             "create the object with Make";
+    case Fault::kMisalignedPointer:
+      return "kMisalignedPointer: a Pointer lies at an unaligned address; take it out of the "
+             "packed struct";
+    case Fault::kUnknownStack:
+      return "kUnknownStack: the heap was used on a stack whose base is not known; wrap the code "
+             "in RunWithHeap";
+    case Fault::kHeapBusy:
+      return "kHeapBusy: a task entered RunWithHeap while another was inside; hold a mutex "
+             "around it";
+    case Fault::kHeapInInterrupt:
+      return "kHeapInInterrupt: an interrupt handler used the heap; hand it the raw address from "
+             "a Pin";
+    case Fault::kHeapInDestructor:
+      return "kHeapInDestructor: a collected object's destructor allocated, collected or revived "
+             "an object; do that work outside it";
+    case Fault::kCollectForbidden:
+      return "kCollectForbidden: GC::Collect was called inside a NoCollectScope; call it after "
+             "the scope ends";
+    case Fault::kUnownedNew:
+      return "kUnownedNew: the result of new (p) T reached no Pointer; assign it in the same "
+             "expression, or call Make";
+    case Fault::kPinOutlivesHeap:
+      return "kPinOutlivesHeap: the Heap was destroyed while a Pin held an object; stop the "
+             "transfer and reset the Pin first";
+    case Fault::kBadHeapOptions:
+      return "kBadHeapOptions: HeapOptions leave no room for objects; lower root_bytes or "
+             "nursery_bytes, or enlarge the Heap";
+  }
+  return "unknown fault: this value is not a tenure::Fault";
+}
+
+}  // namespace tenure

@@ -1,0 +1,5 @@
+if(TENURE_PORT STREQUAL "cortex_m")
+  add_subdirectory(statics)
+  add_subdirectory(bootloader)
+  add_subdirectory(modules)
+endif()

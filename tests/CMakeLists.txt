@@ -1,0 +1,11 @@
+add_subdirectory(support)
+add_subdirectory(unit/atexit)
+add_subdirectory(consumers)
+
+if(TENURE_PORT STREQUAL "cortex_m")
+  add_subdirectory(firmware/atexit)
+  add_subdirectory(firmware/guards)
+  add_subdirectory(firmware/no_heap)
+  add_subdirectory(link)
+  add_subdirectory(audit)
+endif()

@@ -1,0 +1,26 @@
+#ifndef TENURE_TESTS_BOARDS_RESET_HPP_
+#define TENURE_TESTS_BOARDS_RESET_HPP_
+
+#include <cstdint>
+
+#include "board.hpp"
+
+extern "C" char __data_start[], __data_source[], __data_size[];
+
+namespace board {
+
+/// What every startup style does first: enables the FPU, if there is one, and copies .data.
+[[gnu::always_inline]] inline void PrepareCore() {
+#ifdef __ARM_FP
+  Register(0xE000ED88) = 0xFU << 20;
+  asm volatile("dsb\n isb");
+#endif
+  volatile char* data = __data_start;
+  const auto size = reinterpret_cast<std::uintptr_t>(__data_size);
+  for (std::uintptr_t i = 0; i != size; ++i) data[i] = __data_source[i];
+  asm volatile("" : : : "memory");
+}
+
+}  // namespace board
+
+#endif  // TENURE_TESTS_BOARDS_RESET_HPP_

@@ -1,0 +1,44 @@
+# test_main runs the TESTs of whatever links it: see test.hpp.
+
+if(TENURE_PORT STREQUAL "host")
+  find_package(GTest REQUIRED)
+  add_library(test_main OBJECT host_test.cpp)
+  target_link_libraries(test_main PUBLIC GTest::gtest_main)
+else()
+  add_library(test_main OBJECT firmware_test.cpp)
+  target_compile_options(test_main PRIVATE -fno-exceptions -fno-unwind-tables)
+  target_link_libraries(test_main PUBLIC board_options)
+endif()
+target_include_directories(test_main PUBLIC .)
+target_link_libraries(test_main PUBLIC tenure::support)
+
+# tenure_add_test(<name> SOURCES <source>... [LIBRARIES <target>...] [STARTUP <style>] [EXCEPTIONS])
+#
+# Runs the sources' TESTs: under GoogleTest in a host build, and on QEMU otherwise.
+function(tenure_add_test name)
+  if(TENURE_PORT STREQUAL "host")
+    cmake_parse_arguments(PARSE_ARGV 1 arg EXCEPTIONS STARTUP "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    add_test(NAME ${name} COMMAND ${name})
+  else()
+    tenure_add_firmware_test(${name} ${ARGN})
+  endif()
+  target_link_libraries(${name} PRIVATE test_main)
+endfunction()
+
+if(DEFINED ENV{TENURE_PYTHON})
+  set(TENURE_PYTHON "$ENV{TENURE_PYTHON}" CACHE FILEPATH "The Python that has pytest")
+else()
+  set(TENURE_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that has pytest")
+endif()
+
+# tenure_add_pytest(<name> <file or pytest option>...)
+#
+# Runs pytest in the current source directory. firmware.py lets it use this build's toolchain.
+function(tenure_add_pytest name)
+  add_test(NAME ${name} COMMAND "${TENURE_PYTHON}" -B -m pytest ${ARGN}
+           --basetemp "${CMAKE_CURRENT_BINARY_DIR}/${name}.tmp"
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "TENURE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endfunction()

@@ -1,0 +1,15 @@
+# rdimon's start-up opens files, which takes a heap of its own.
+if(TENURE_STARTUP STREQUAL "rdimon")
+  set(TENURE_STARTUP crt0)
+endif()
+
+tenure_add_test(no_heap_hooks SOURCES hooks_test.cpp
+                LIBRARIES tenure::no_heap tenure::guards tenure::atexit)
+tenure_add_test(no_heap_exceptions SOURCES exceptions_test.cpp
+                LIBRARIES tenure::atexit_discard tenure::guards tenure::no_heap EXCEPTIONS)
+
+tenure_add_firmware_test(no_heap_ordinary SOURCES ordinary.cpp)
+target_link_libraries(no_heap_ordinary PRIVATE tenure::atexit tenure::guards tenure::no_heap)
+tenure_audit(no_heap_ordinary FORBID_HEAP)
+
+tenure_add_pytest(no_heap_images test_images.py)

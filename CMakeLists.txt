@@ -7,6 +7,9 @@ option(TENURE_BUILD_EXAMPLES "Build Tenure's examples" ${PROJECT_IS_TOP_LEVEL})
 option(TENURE_INSTALL "Give Tenure install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Components.cmake)
+include(cmake/TenureAudit.cmake)
+set_property(GLOBAL PROPERTY TENURE_AUDIT_SCRIPT "${PROJECT_SOURCE_DIR}/tools/tenure-audit")
+set_property(GLOBAL PROPERTY TENURE_PORT ${TENURE_PORT})
 
 if(TENURE_BUILD_TESTS OR TENURE_BUILD_EXAMPLES)
   include(cmake/Development.cmake)

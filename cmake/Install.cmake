@@ -1,5 +1,5 @@
-# `cmake --install`: headers, a CMake package, and one self-contained library per component for
-# other build systems. Nothing installed names the prefix, so it can be moved.
+# `cmake --install`: headers, the audit, a CMake package, and one self-contained library per
+# component for other build systems. Nothing installed names the prefix, so it can be moved.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -9,6 +9,10 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tenure)
 
 install(DIRECTORY include/tenure TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+
+# The script looks for its package in ../share/tenure, so these two places are fixed.
+install(PROGRAMS tools/tenure-audit DESTINATION bin)
+install(DIRECTORY tools/tenure_audit DESTINATION share/tenure PATTERN __pycache__ EXCLUDE)
 
 get_property(targets GLOBAL PROPERTY TENURE_TARGETS)
 install(TARGETS ${targets} EXPORT tenure
@@ -20,7 +24,7 @@ configure_package_config_file(cmake/tenure-config.cmake.in tenure-config.cmake
                               INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(tenure-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/tenure-config.cmake"
-              "${PROJECT_BINARY_DIR}/tenure-config-version.cmake"
+              "${PROJECT_BINARY_DIR}/tenure-config-version.cmake" cmake/TenureAudit.cmake
         DESTINATION ${package_dir})
 
 # Installs libtenure_<name>.a. A linker takes an archive's member only for a symbol that is missing

@@ -1,0 +1,235 @@
+"""Follows every path through a function, noting its calls and the guards that each lies behind."""
+
+import heapq
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import count
+
+from .jump_tables import switch_targets
+from .machine import RETURN_ADDRESS, Machine, State
+from .program import Function, Program
+from .thumb import LR, PC, REGISTERS, Instruction
+from .unwind_tables import UnwindTables
+from .values import UNKNOWN, Split, Value, candidates, certain, compute
+
+# Only hand-written registrations, reached along very many call chains, come near this.
+MAX_NODES = 500_000
+
+
+class Unfollowable(Exception):
+    """The text says why, as a phrase about the function."""
+
+
+@dataclass(eq=False)
+class Node:
+    """An instruction, reached through certain calls and behind certain guards."""
+
+    address: int
+    callers: tuple[int, ...]  # The calls that were followed to get here, outermost first.
+    guards: tuple[int, ...]  # Each was found clear on every path here, outermost first.
+    state: State
+    # With the guard, if any, that was found clear on the way to each.
+    successors: dict["Node", int | None] = field(default_factory=dict)
+    callees: set[Function] = field(default_factory=set)
+
+
+class Flow:
+    """The graph of one function, with `followed` and all outlined code expanded where called.
+
+    The paths that initialise a static are kept apart from those that skip it, and from each other,
+    until they rejoin the skipping path. So when a compiler merges the tails of several
+    initialisers, each still reaches the shared call with its own guard and its own arguments.
+    """
+
+    def __init__(self, program: Program, unwind: UnwindTables, root: Function,
+                 followed: Set[Function] = frozenset()) -> None:
+        self._program = program
+        self._unwind = unwind
+        self._followed = followed
+        self._acquire = program.named("__cxa_guard_acquire")
+        self._labels = cache(self._find_labels)
+        self._pads = cache(lambda function: list(unwind.landing_pads(function.start)))
+        self._at: dict[tuple[tuple[int, ...], int], list[Node]] = {}
+        self._queue: list[tuple[bool, int, tuple[int, ...], int, Node]] = []
+        self._queued: set[Node] = set()
+        self._tickets = count()
+        self.machine = Machine(program)
+        self.nodes: list[Node] = []
+        self.first_arguments: set[int] = set()  # Constants that any call was given in r0.
+
+        self._reach((), root.start, (), State.on_entry())
+        while self._queue:
+            node = heapq.heappop(self._queue)[-1]
+            self._queued.remove(node)
+            self._visit(node)
+
+    def _reach(self, callers: tuple[int, ...], address: int, guards: tuple[int, ...],
+               state: State) -> Node:
+        here = self._at.setdefault((callers, address), [])
+        node = next((node for node in here if set(node.guards) <= set(guards)), None)
+        if node is None:
+            node = Node(address, callers, guards, state)
+            here.append(node)
+            self.nodes.append(node)
+            if len(self.nodes) > MAX_NODES:
+                raise Unfollowable("has too many paths to a registration")
+            self._enqueue(node, again=False)
+        elif (joined := self.machine.join(node.state, state)) != node.state:
+            node.state = joined
+            self._enqueue(node, again=True)
+        return node
+
+    def _enqueue(self, node: Node, again: bool) -> None:
+        # Fewest guards first, so that the skipping path is there to be rejoined.
+        if node not in self._queued:
+            self._queued.add(node)
+            heapq.heappush(self._queue, (again, len(node.guards), (*node.callers, node.address),
+                                         next(self._tickets), node))
+
+    def _visit(self, node: Node) -> None:
+        function = self._program.containing(node.address)
+        if function is None or node.address not in function.instructions:
+            raise Unfollowable(f"runs into {node.address:#x}, which is not an instruction")
+        instruction = function.instructions[node.address]
+
+        if not _transfers_control(instruction):
+            state = self.machine.step(node.state, instruction)
+            for address in _next(function, node.address):
+                node.successors[self._reach(node.callers, address, node.guards, state)] = None
+            return
+
+        for taken, guards, state, opened in _outcomes(node, _is_taken(node.state, instruction)):
+            destinations = self._transfer(node, function, instruction, state) if taken else (
+                (node.callers, address, state) for address in _next(function, node.address))
+            for callers, address, after in destinations:
+                successor = self._reach(callers, address, guards, after)
+                # An edge that can be taken with the guard set does not open it.
+                both = node.successors.get(successor, opened) != opened
+                node.successors[successor] = None if both else opened
+
+    def _transfer(self, node: Node, function: Function, instruction: Instruction,
+                  state: State) -> Iterator[tuple[tuple[int, ...], int, State]]:
+        """Gives the callers, address and state at each place where a taken branch goes on."""
+        cases = switch_targets(self._program, function, instruction)
+        for address in cases:
+            yield node.callers, address, state
+        if cases and instruction.name != "bx":
+            return
+
+        destination: Value
+        if instruction.target is not None:
+            destination = instruction.target + 1
+            if instruction.target not in self._program.functions or (
+                    instruction.target == function.start and instruction.name != "bl"):
+                if self._program.containing(instruction.target):
+                    yield node.callers, instruction.target, state
+                    return
+        elif instruction.name.startswith(("bx", "blx")):
+            destination = state.registers[REGISTERS[instruction.operands[0]]]
+        else:
+            state = self.machine.execute(state, instruction)
+            destination = state.registers[PC]
+
+        is_call = instruction.name.startswith("bl")
+        if not is_call and (destination == RETURN_ADDRESS or instruction.name == "pop"):
+            yield from self._return(node.callers, state)
+            return
+
+        callees: list[Function | None] = [
+            self._program.behind_veneer(callee)
+            for callee in map(self._program.pointed_at, candidates(destination)) if callee]
+        if not callees or not isinstance(destination, int):
+            callees.append(None)
+        for callee in callees:
+            yield from self._call(node, function, callee, is_call, state)
+
+    def _call(self, node: Node, function: Function, callee: Function | None, links: bool,
+              state: State) -> Iterator[tuple[tuple[int, ...], int, State]]:
+        after = self.machine.after_call(state)
+        for pad in self._pads(function):
+            if node.address in pad.calls:
+                yield node.callers, pad.address, after
+        if callee:
+            node.callees.add(callee)
+
+        if callee and (callee.outlined or callee in self._followed):
+            if links and node.address in node.callers:
+                raise Unfollowable("reaches a registration through recursion")
+            callers = (*node.callers, node.address) if links else node.callers
+            yield callers, callee.start, _entering(callee, state, links)
+            return
+
+        argument = state.registers[0]
+        if isinstance(argument, int):
+            self.first_arguments.add(argument)
+            if callee and callee is self._acquire:
+                after.registers[0] = Split(argument, 1, 0)
+        if not links:
+            yield from self._return(node.callers, after)
+            return
+        for address in _next(function, node.address):
+            # What follows a call that never returns is some other path's code.
+            if not callee or self._program.returns(callee) or address not in self._labels(function):
+                yield node.callers, address, after
+
+    def _return(self, callers: tuple[int, ...],
+                state: State) -> Iterator[tuple[tuple[int, ...], int, State]]:
+        caller = self._program.containing(callers[-1]) if callers else None
+        if caller:
+            for address in _next(caller, callers[-1]):
+                yield callers[:-1], address, state
+
+    def _find_labels(self, function: Function) -> set[int]:
+        return function.branches.union(
+            (pad.address for pad in self._pads(function)),
+            *(switch_targets(self._program, function, i) for i in function.instructions.values()))
+
+
+def _next(function: Function, address: int) -> list[int]:
+    """The instruction that this one falls into, unless data or the function's end comes first."""
+    following = function.following.get(address)
+    return [following] if following is not None and following - address <= 4 else []
+
+
+def _transfers_control(instruction: Instruction) -> bool:
+    operands = instruction.operands
+    return (instruction.target is not None
+            or instruction.name.startswith(("bx", "blx", "tbb", "tbh"))
+            or (bool(operands) and (operands[0] == "pc" or operands[-1].endswith("pc}"))))
+
+
+def _is_taken(state: State, branch: Instruction) -> Value:
+    if branch.name in ("cbz", "cbnz"):
+        return compute(lambda value: (value == 0) == (branch.name == "cbz"),
+                       state.registers[REGISTERS[branch.operands[0]]])
+    if branch.condition:
+        return state.holds(branch.condition)
+    return certain(1) if branch.target is None or branch.name in ("b", "bl") else UNKNOWN
+
+
+def _outcomes(node: Node,
+              taken: Value) -> Iterator[tuple[bool, tuple[int, ...], State, int | None]]:
+    """For each way on: whether it branches, its guards and state, and any guard found clear."""
+    if not isinstance(taken, Split) or None in taken:
+        yield True, node.guards, node.state, None
+        yield False, node.guards, node.state, None
+    elif taken.if_clear == taken.if_set:
+        yield bool(taken.if_set), node.guards, node.state, None
+    else:
+        others = tuple(guard for guard in node.guards if guard != taken.guard)
+        yield bool(taken.if_set), others, node.state.assuming(taken.guard, clear=False), None
+        yield (bool(taken.if_clear), (*others, taken.guard),
+               node.state.assuming(taken.guard, clear=True), taken.guard)
+
+
+def _entering(callee: Function, before: State, links: bool) -> State:
+    state = before.copy()
+    if links:
+        state.registers[LR] = RETURN_ADDRESS
+    # Unoptimised GCC has one function for a file's statics, and tells it which priority to run,
+    # and whether to construct or destroy.
+    if "__static_initialization_and_destruction_" in callee.name:
+        state.registers[:2] = [certain(argument) if isinstance(argument, int) else argument
+                               for argument in state.registers[:2]]
+    return state

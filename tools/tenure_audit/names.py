@@ -1,0 +1,106 @@
+"""Turns addresses into the names and lines of the source."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .binutils import Binutils
+from .flow import Flow, Unfollowable
+from .image import Symbol
+from .program import Function, Program
+from .registrations import Static
+from .unwind_tables import UnwindTables
+
+# What optimisers add to a symbol: `.lto_priv.0`, `.constprop.1`, `.llvm.123` and so on.
+SUFFIX = re.compile(r"(?<=.)\..*")
+
+
+@dataclass
+class Name:
+    """Holds a mangled name and no line until `Namer.resolve`."""
+
+    name: str
+    file: str | None = None
+    line: int | None = None
+
+
+class Namer:
+    """Collects names, so that binutils are called once for all of them."""
+
+    def __init__(self, program: Program, unwind: UnwindTables) -> None:
+        self._program = program
+        self._unwind = unwind
+        self._pending: list[tuple[Name, list[int]]] = []
+        self._unnamed: list[Name] = []
+
+    def symbol(self, mangled: str, *addresses: int) -> Name:
+        """Its line is that of the first of the addresses to have one."""
+        name = Name(SUFFIX.sub("", mangled))
+        self._pending.append((name, list(addresses)))
+        return name
+
+    def place(self, address: int) -> Name:
+        """The function or object that an address is in, with the line of that address."""
+        image = self._program.image
+        holder = image.object_at(address) or self._program.containing(address)
+        return self.symbol(holder.name if holder else hex(address), address)
+
+    def static(self, static: Static) -> Name:
+        image = self._program.image
+        variable = image.object_at(static.object) if static.object else None
+        guard = image.object_at(static.guard) if static.guard else None
+        if variable is None and guard:
+            # An array is registered with a null object, and an unused object may have no symbol.
+            name = guard.name.replace("_ZGV", "_Z", 1)
+            address = [image.addresses[name]] if name in image.addresses else []
+            return self.symbol(name, *address, static.site)
+        if variable is None and static.destructor:
+            variable = self._destroyed_by(static.destructor)
+        if variable:
+            return self.symbol(variable.name, variable.address, static.site)
+        unnamed = self.symbol(static.destructor.name if static.destructor else "?", static.site)
+        self._unnamed.append(unnamed)
+        return unnamed
+
+    def variables_used_by(self, function: Function) -> dict[Symbol, int]:
+        """The variables that it passes as `this` or accesses, each with the furthest offset."""
+        parts = {callee for callee in self._program.called_by(function)
+                 | self._program.held_by(function) if "__static_initialization_" in callee.name}
+        try:
+            flow = Flow(self._program, self._unwind, function, parts)
+        except Unfollowable:
+            return {}
+        used: dict[Symbol, int] = {}
+        for address in sorted(flow.machine.accessed | flow.first_arguments):
+            variable = self._program.image.object_at(address)
+            section = self._program.image.section_at(address)
+            if variable and section and section.writable and address not in flow.machine.guards:
+                used[variable] = address - variable.address
+        return used
+
+    def _destroyed_by(self, stub: Function) -> Symbol | None:
+        """The variable that a compiler's stub destroys. For an array, it starts at the far end."""
+        named = self._program.image.addresses.get(stub.name.removeprefix("__dtor_"))
+        if stub.name.startswith("__dtor_") and named:
+            return self._program.image.object_at(named)
+        used = self.variables_used_by(stub)
+        arrays = [variable for variable, offset in used.items() if 2 * offset >= variable.size]
+        return arrays[0] if len(arrays) == 1 else None
+
+    def resolve(self, binutils: Binutils) -> None:
+        addresses = sorted({address for _, options in self._pending for address in options})
+        lines = dict(zip(addresses, binutils.source_lines(addresses))) if addresses else {}
+        readable = binutils.demangle([name.name for name, _ in self._pending])
+        for (name, options), text in zip(self._pending, readable):
+            name.name = text
+            name.file, name.line = _first_known(lines[address] for address in options)
+        for name in self._unnamed:
+            name.name = f"(an object destroyed by {name.name})"
+
+
+def _first_known(lines: Iterable[str]) -> tuple[str | None, int | None]:
+    for text in lines:
+        match = re.fullmatch(r"([^?].*):([1-9]\d*)( \(discriminator \d+\))?", text)
+        if match:
+            return match[1], int(match[2])
+    return None, None

@@ -1,0 +1,278 @@
+"""Finds every way to the atexit list, and proves which of them run at most once.
+
+Counting calls would not do: optimisers merge, outline and copy them. What no optimiser changes is
+why a static registers only once. Either its code runs once, from start-up, or it runs only after
+finding the static's guard variable clear. So the bound is the most registrations on any one path
+through each start-up function, plus the most on any one path behind each guard.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from . import runtime
+from .flow import Flow, Node, Unfollowable
+from .program import Function, Program
+from .unwind_tables import UnwindTables
+from .values import Value, candidates
+
+INITIALISER = re.compile(r"_GLOBAL__(sub_)?I_|_sub_I_")
+# Nothing in the source can name these, so no pointer to one is ever called.
+INITIALISER_PART = re.compile(r"__cxx_global_var_init|_Z\d+__static_initialization_and_destruction")
+# What compilers give to `atexit` under -fno-use-cxa-atexit.
+DESTRUCTOR_STUB = re.compile(r"__tcf_|_ZL\d+__tcf_|__dtor_|__cxx_global_array_dtor")
+
+
+class Static(NamedTuple):
+    """One entry that the compiler registers."""
+
+    site: int
+    guard: int | None
+    object: int | None
+    destructor: Function | None
+
+
+class Call(NamedTuple):
+    """A call that the source makes itself, or else a pointer through which it could."""
+
+    site: int
+    entry_point: Function
+    handler: Function | None = None
+    through_pointer: bool = False
+
+
+class Obstacle(NamedTuple):
+    """Why there is no bound: a phrase about the function at this address."""
+
+    site: int
+    problem: str
+
+
+@dataclass
+class Registrations:
+    statics: list[Static] = field(default_factory=list)
+    library_entries: int = 0  # newlib's crt0 registers `__libc_fini_array`.
+    calls: set[Call] = field(default_factory=set)
+    obstacles: set[Obstacle] = field(default_factory=set)
+
+
+def find(program: Program, unwind: UnwindTables) -> Registrations:
+    return _Search(program, unwind).result
+
+
+class _Search:
+    def __init__(self, program: Program, unwind: UnwindTables) -> None:
+        self._program = program
+        self._entry_points = runtime.entry_points(program)
+        self._dso_handle = program.image.addresses.get("__dso_handle")
+        self._runs = _startup_runs(program)
+        self._helpers: set[Function] = set()  # They register on behalf of their callers.
+        self.result = Registrations()
+
+        flows = self._explore(unwind)
+        behind_guard: dict[int, list[Static]] = {}
+        for root, flow in flows.items():
+            self._note_calls(root, flow)
+            if root not in self._helpers:
+                for guard, statics in self._count(flow):
+                    if guard is None:
+                        self.result.statics += statics * self._runs[root]
+                    elif len(statics) > len(behind_guard.get(guard, [])):
+                        behind_guard[guard] = statics
+        self.result.statics += [static for statics in behind_guard.values() for static in statics]
+        self._note_pointers()
+
+    def _explore(self, unwind: UnwindTables) -> dict[Function, Flow]:
+        """Works outward from the entry points, until each registration is behind a guard or in a
+        function that runs once."""
+        flows: dict[Function, Flow] = {}
+        found = self._entry_points
+        while found:
+            roots, found = sorted(self._users(found), key=lambda root: root.start), set()
+            for root in roots:
+                try:
+                    flows[root] = Flow(self._program, unwind, root, self._helpers)
+                except Unfollowable as reason:
+                    self.result.obstacles.add(Obstacle(root.start, str(reason)))
+                    continue
+                if root not in self._helpers and root not in self._runs and any(
+                        guard is None for guard in self._owners(flows[root]).values()):
+                    found.add(root)
+            self._helpers |= found
+        return flows
+
+    def _users(self, functions: set[Function]) -> set[Function]:
+        users = {user for function in functions for user in self._program.users(function)}
+        outlined = {user for user in users if user.outlined}
+        return (users - outlined - self._entry_points) | (self._users(outlined) if outlined else set())
+
+    def _handlers(self, node: Node) -> list[Function]:
+        """Only `__aeabi_atexit` takes its handler second."""
+        second = any("__aeabi_atexit" in callee.names for callee in node.callees)
+        values = candidates(node.state.registers[1 if second else 0])
+        return [handler for handler in map(self._program.pointed_at, values) if handler]
+
+    def _is_static(self, node: Node) -> bool:
+        """Whether a compiler may have written this call of an entry point."""
+        if any(DESTRUCTOR_STUB.match(name) for h in self._handlers(node) for name in h.names):
+            return True
+        names = {name for callee in node.callees for name in callee.names}
+        if any(name.startswith(f"{abi}.") for name in names for abi in runtime.ABI_ENTRY_POINTS):
+            return True  # An optimiser's copy may have dropped the module argument.
+        module = node.state.registers[2]
+        if not isinstance(module, int) and runtime.REGISTER_ATEXIT not in names:
+            module = self._dso_handle or 0
+        return not names.isdisjoint(runtime.ABI_ENTRY_POINTS) and module == self._dso_handle
+
+    def _registering(self, flow: Flow) -> list[Node]:
+        return [node for node in flow.nodes if not node.callees.isdisjoint(self._entry_points)]
+
+    def _owners(self, flow: Flow) -> dict[Node, int | None]:
+        """The innermost guard of each compiler-made registration, or None."""
+        nodes = [node for node in self._registering(flow) if self._is_static(node)]
+        # An optimiser may copy what comes after an initialiser into its end. Such a copy belongs
+        # with the original, which has the same arguments and fewer guards.
+        alike: defaultdict[tuple[Value, ...], list[Node]] = defaultdict(list)
+        for node in nodes:
+            alike[self._arguments(node)].append(node)
+        owners = {}
+        for node in nodes:
+            guards = min((other.guards for other in alike[self._arguments(node)]
+                          if set(other.guards) <= set(node.guards)), key=len)
+            owners[node] = guards[-1] if guards else None
+        return owners
+
+    def _arguments(self, node: Node) -> tuple[Value, ...]:
+        abi = any(not runtime.ABI_ENTRY_POINTS.isdisjoint(c.names) for c in node.callees)
+        return tuple(node.state.registers[:2 if abi else 1])
+
+    def _count(self, flow: Flow) -> Iterator[tuple[int | None, list[Static]]]:
+        groups: defaultdict[int | None, list[Node]] = defaultdict(list)
+        for node, guard in self._owners(flow).items():
+            groups[guard].append(node)
+        for guard, nodes in groups.items():
+            try:
+                nodes = _longest_path(nodes, guard)
+            except CycleError as cycle:
+                self.result.obstacles.add(Obstacle(self._site(cycle.args[1][0]),
+                                                   "registers a destructor in a loop"))
+            yield guard, [self._static(node, guard) for node in nodes]
+
+    def _static(self, node: Node, guard: int | None) -> Static:
+        handlers = self._handlers(node)
+        objects = [argument for argument in self._arguments(node) if isinstance(argument, int)
+                   and argument and not self._program.pointed_at(argument)]
+        return Static(self._site(node), guard, objects[0] if objects else None,
+                      handlers[0] if len(handlers) == 1 else None)
+
+    def _site(self, node: Node) -> int:
+        """The address of the call as the source has it, outside any outlined code."""
+        for address in reversed((*node.callers, node.address)):
+            function = self._program.containing(address)
+            if function and not function.outlined:
+                return address
+        return node.address
+
+    def _note_calls(self, root: Function, flow: Flow) -> None:
+        for node in self._registering(flow):
+            if self._is_static(node):
+                continue
+            if not {"_start", "_mainCRTStartup"}.isdisjoint(root.names) and (
+                    node.state.registers[0] in (0, self._fini_array_runner())):
+                self.result.library_entries = 1
+            else:
+                handlers: list[Function | None] = [*self._handlers(node)]
+                self.result.calls |= {Call(self._site(node), entry_point, handler)
+                                      for entry_point in node.callees & self._entry_points
+                                      for handler in handlers or [None]}
+
+        visited = {node.address for node in flow.nodes}
+        called = {callee for node in flow.nodes for callee in node.callees}
+        for address, function in self._mentions(root):
+            if address not in visited:
+                self.result.obstacles.add(Obstacle(
+                    address, "may register in code that the audit found no way to"))
+            elif function not in called or function.start + 1 in flow.machine.stored:
+                self._note_pointer(address, function)
+
+    def _fini_array_runner(self) -> int | None:
+        runner = self._program.named("__libc_fini_array")
+        return runner.start + 1 if runner else None
+
+    def _mentions(self, root: Function) -> Iterator[tuple[int, Function]]:
+        """Each instruction that calls an entry point or a helper, or loads the address of one."""
+        held = self._program.held_by(root)
+        for address, instruction in root.instructions.items():
+            function = None
+            if instruction.target is not None and instruction.target != root.start:
+                function = self._program.functions.get(instruction.target)
+            elif instruction.literal is not None:
+                function = self._program.pointed_at(self._program.image.word(instruction.literal))
+            elif instruction.name == "movw":
+                function = next((f for f in held
+                                 if instruction.operands[1] == f"#{f.start + 1 & 0xFFFF}"), None)
+            function = function and self._program.behind_veneer(function)
+            if function and (function in self._entry_points or function in self._helpers):
+                yield address, function
+
+    def _note_pointers(self) -> None:
+        for function in self._entry_points | self._helpers:
+            for address in self._program.pointers_to(function):
+                self._note_pointer(address, function)
+        for helper in self._helpers:
+            if not self._program.users(helper):
+                self._note_unguarded(helper)
+
+    def _note_pointer(self, address: int, function: Function) -> None:
+        section = self._program.image.section_at(address)
+        if section and section.name == ".got":
+            self.result.obstacles.add(Obstacle(
+                function.start, "is called through the global offset table"))
+        elif function in self._entry_points:
+            self.result.calls.add(Call(address, function, through_pointer=True))
+        elif not INITIALISER_PART.match(function.name):
+            self._note_unguarded(function)
+
+    def _note_unguarded(self, helper: Function) -> None:
+        self.result.obstacles.add(Obstacle(
+            helper.start, "registers a destructor with no guard, and may be called many times"))
+
+
+def _startup_runs(program: Program) -> Counter[Function]:
+    """The functions that start-up calls, and how often: a linker may have folded several."""
+    runs = Counter(program.functions[start] for start in program.startup_slots.values())
+    for function in program.functions.values():
+        # A linker script may keep the table under a name of its own.
+        if function not in runs and any(map(INITIALISER.match, function.names)):
+            if not program.users(function):
+                runs[function] = max(1, len(program.pointers_to(function)))
+    for once in (program.named("main"), program.functions.get(program.image.entry)):
+        if once:
+            runs[once] = 1
+    return runs
+
+
+def _longest_path(nodes: list[Node], guard: int | None) -> list[Node]:
+    """The most of these nodes that one path can visit, while finding their guard clear just once.
+
+    Raises CycleError if there is no limit.
+    """
+    earlier: dict[Node, list[Node]] = {node: [] for node in nodes}
+    for start in nodes:
+        pending, seen = [start], set()
+        while pending:
+            for node, opened in pending.pop().successors.items():
+                if node in seen or (guard and (opened == guard or guard not in node.guards)):
+                    continue
+                seen.add(node)
+                if node in earlier:
+                    earlier[node].append(start)
+                else:
+                    pending.append(node)
+    paths: dict[Node, list[Node]] = {}
+    for node in TopologicalSorter(earlier).static_order():
+        paths[node] = [*max((paths[other] for other in earlier[node]), key=len, default=[]), node]
+    return max(paths.values(), key=len)

@@ -1,0 +1,49 @@
+"""Whose entry points an image has, and the size of its pool."""
+
+import re
+from typing import Literal, NamedTuple
+
+from .program import Function, Program
+
+ABI_ENTRY_POINTS = {"__aeabi_atexit", "__cxa_atexit"}
+REGISTER_ATEXIT = "_ZN6tenure14RegisterAtexitEPFvPvES0_PKv"
+ENTRY_POINTS = {*ABI_ENTRY_POINTS, "atexit", "on_exit", REGISTER_ATEXIT}
+
+# The C libraries' own lists.
+STOCK = {"__register_exitproc", "_on_exit"}
+
+Provider = Literal["tenure", "discard", "stock", "none"]
+
+
+class Runtime(NamedTuple):
+    atexit: Provider
+    guards: Provider
+    capacity: int | None
+
+
+def entry_points(program: Program) -> set[Function]:
+    """Includes the copies, such as `atexit.constprop.0`, that an optimiser makes."""
+    return {function for function in program.functions.values()
+            if any(name.partition(".")[0] in ENTRY_POINTS for name in function.names)}
+
+
+def identify(program: Program) -> Runtime:
+    names = program.image.addresses
+    capacity = None
+    if "tenure_atexit_pool" in names:
+        capacity = program.image.word(names["tenure_atexit_pool"] + 4)
+
+    atexit: Provider
+    if not STOCK.isdisjoint(names):
+        atexit = "stock"
+    elif not entry_points(program):
+        atexit = "none"
+    elif "tenure_atexit_discard_anchor" in names:
+        atexit = "discard"
+    else:
+        atexit = "tenure" if any(re.match(REGISTER_ATEXIT, name) for name in names) else "stock"
+
+    guards: Provider = "none"
+    if "__cxa_guard_acquire" in names:
+        guards = "tenure" if "tenure_guard_acquire" in names else "stock"
+    return Runtime(atexit, guards, capacity if atexit == "tenure" else None)

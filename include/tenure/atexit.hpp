@@ -33,8 +33,8 @@ AtexitStats GetAtexitStats();
 /// Adds `handler(argument)` to the list, and returns zero. A null handler runs nothing.
 ///
 /// A full pool is `kAtexitPoolFull`, and gives non-zero if `OnFault` returns. Safe from interrupts
-/// and tasks, and before any constructor has run. O(1), unless it interrupts the unloading of a
-/// module in a full pool: then it first finishes closing the freed slot, in O(entries).
+/// and tasks, and before any constructor has run. O(1), except while one module is being
+/// finalized: then it first closes the gap that the last entry left, in O(newer entries).
 int RegisterAtexit(void (*handler)(void*), void* argument, const void* module = nullptr);
 
 /// Runs the module's entries, newest first, each once. Null means every module.

@@ -33,7 +33,7 @@ class NoDestructor {
 
   /// Destroys the object, for a shutdown that the program orders itself. Call it at most once, and
   /// do not use the object afterwards.
-  void Destroy() { get()->~T(); }
+  void Destroy() { get()->T::~T(); }
 
  private:
   alignas(T) unsigned char storage_[sizeof(T)];

@@ -5,13 +5,7 @@
 #include "registry.hpp"
 #include "tenure/atexit.hpp"
 
-namespace {
-
 using Handler = void (*)(void*);
-
-void CallWithoutArgument(void* function) { reinterpret_cast<void (*)()>(function)(); }
-
-}  // namespace
 
 extern "C" {
 
@@ -23,8 +17,11 @@ extern "C" {
   return tenure::RegisterAtexit(destructor, object, module);
 }
 
+// Under the Arm procedure call standard the function may ignore its argument, which is there to give
+// a fault its address.
 [[gnu::used]] int atexit(void (*function)()) {
-  return tenure::RegisterAtexit(CallWithoutArgument, reinterpret_cast<void*>(function));
+  return tenure::RegisterAtexit(reinterpret_cast<Handler>(function),
+                                reinterpret_cast<void*>(function));
 }
 
 [[gnu::used]] int on_exit(void (*function)(int, void*), void* argument) {
@@ -43,14 +40,15 @@ extern "C" {
 // Start files define this. It is weak for programs that link without them.
 [[gnu::weak, gnu::used]] void* __dso_handle;
 
-// An installed library forces this object into the link by asking for this name.
-[[gnu::alias("__cxa_finalize")]] void tenure_atexit_anchor(void* module);
+// An installed library forces this object into the link by asking for this name. It refers to
+// nothing, so that --gc-sections still drops what the program does not use.
+[[gnu::used]] void tenure_atexit_anchor() {}
 
 }  // extern "C"
 
 namespace {
 
-void FinalizeEverything() { tenure::Finalize(); }
+void FinalizeEverything() { tenure::internal::RunAtexitEntries(0, nullptr); }
 
 // From picolibc 1.8.10, `exit` only walks .fini_array, and its linker script puts this section
 // last.

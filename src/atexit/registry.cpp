@@ -1,7 +1,10 @@
 #include "registry.hpp"
 
+#include <cstdint>
+
 #include "../port/critical_section.hpp"
 #include "tenure/atexit.hpp"
+#include "tenure/hooks.hpp"
 #include "tenure/internal/fail.hpp"
 
 namespace tenure {
@@ -13,18 +16,14 @@ namespace {
 
 AtexitRegistry& list = atexit_registry;
 
-std::size_t Used() { return list.top - (list.above_hole != 0 ? 1 : 0); }
-
-// Moves the hole up by one entry, or off the top.
-[[gnu::noinline]] void RaiseHole() {
-  const std::size_t above = list.above_hole;
-  if (above == list.top) {
-    list.top = above - 1;
-    list.above_hole = 0;
-  } else {
-    AtexitEntry* next = &tenure_atexit_pool.entries[above];
-    next[-1] = *next;
-    list.above_hole = above + 1;
+// `EnterCritical`, at a moment when the entries fill `[0, used)` without a gap.
+[[gnu::noinline]] std::uint32_t EnterWithoutHole() {
+  for (;;) {
+    const std::uint32_t state = EnterCritical();
+    if (list.hole == list.used) return state;
+    AtexitEntry* hole = &tenure_atexit_pool.entries[list.hole++];
+    hole[0] = hole[1];
+    ExitCritical(state);
   }
 }
 
@@ -42,23 +41,22 @@ void Run(const AtexitEntry& entry, int status) {
 void RunAtexitEntries(int status, const void* module) {
   // No entry at or above this index matches. Entries only ever move down, so that stays true until
   // the next registration.
-  std::size_t searched = 0;
+  std::size_t searched = SIZE_MAX;
   std::size_t registrations = 0;
   for (;;) {
-    AtexitEntry entry;
-    {
-      const port::CriticalSection lock;
-      if (list.above_hole != 0) {
-        RaiseHole();
-        continue;
-      }
-      if (registrations != list.registrations || searched > list.top) searched = list.top;
-      registrations = list.registrations;
-      if (searched == 0) return;
-      entry = tenure_atexit_pool.entries[--searched];
-      if (module != nullptr && entry.module != module) continue;
-      list.above_hole = searched + 1;
+    const std::uint32_t state = EnterWithoutHole();
+    if (registrations != list.registrations || searched > list.used) searched = list.used;
+    registrations = list.registrations;
+    if (searched == 0) return ExitCritical(state);
+
+    AtexitEntry entry = tenure_atexit_pool.entries[--searched];
+    if (module == nullptr || entry.module == module) {
+      list.hole = searched;
+      --list.used;
+    } else {
+      entry.handler = nullptr;
     }
+    ExitCritical(state);
     if (entry.handler != nullptr) Run(entry, status);
   }
 }
@@ -68,32 +66,35 @@ void RunAtexitEntries(int status, const void* module) {
 using internal::list;
 
 int RegisterAtexit(void (*handler)(void*), void* argument, const void* module) {
-  if (list.sealed) internal::Fail(Fault::kAtexitSealed, argument);
-  for (;;) {
-    const internal::port::CriticalSection lock;
-    if (list.top < tenure_atexit_pool.capacity) {
-      tenure_atexit_pool.entries[list.top++] = {handler, argument, module};
-      ++list.registrations;
-      if (internal::Used() > list.peak) ++list.peak;
-      return 0;
-    }
-    if (list.above_hole == 0) {
-      ++list.refused;
-      break;
-    }
-    internal::RaiseHole();
+  const std::uint32_t state = internal::EnterWithoutHole();
+  if (list.sealed) {
+    ExitCritical(state);
+    internal::Fail(Fault::kAtexitSealed, argument);
   }
-  OnFault(Fault::kAtexitPoolFull, argument);
-  return -1;
+  if (list.used == tenure_atexit_pool.capacity) {
+    ++list.refused;
+    ExitCritical(state);
+    OnFault(Fault::kAtexitPoolFull, argument);
+    return -1;
+  }
+  tenure_atexit_pool.entries[list.used] = {handler, argument, module};
+  list.hole = ++list.used;
+  ++list.registrations;
+  if (list.used > list.peak) list.peak = list.used;
+  ExitCritical(state);
+  return 0;
 }
 
 void Finalize(const void* module) { internal::RunAtexitEntries(0, module); }
 
-void SealAtexit() { list.sealed = true; }
+void SealAtexit() {
+  const internal::port::CriticalSection lock;
+  list.sealed = true;
+}
 
 AtexitStats GetAtexitStats() {
   const internal::port::CriticalSection lock;
-  return {tenure_atexit_pool.capacity, internal::Used(), list.peak, list.refused};
+  return {tenure_atexit_pool.capacity, list.used, list.peak, list.refused};
 }
 
 }  // namespace tenure

@@ -9,13 +9,14 @@ namespace tenure::internal {
 
 /// The list's state. All zeros is an empty list, so it works before any constructor has run.
 ///
-/// Entries lie oldest first in `[0, top)` and have no room for links. Taking one from the middle
-/// leaves a hole, which rises to the top one entry per critical section. There is at most one hole,
-/// and whoever needs it gone moves it, so nobody waits for an interrupted caller.
+/// Entries lie oldest first in slots `[0, used]`, all but the slot `hole`. They have no room for
+/// links, so taking one from the middle leaves the hole there, and it rises back to `used` by one
+/// slot per critical section. Whoever needs it gone moves it: nobody waits for a caller that was
+/// interrupted.
 struct AtexitRegistry {
-  std::size_t top;
-  std::size_t above_hole;     ///< The index just above the hole, or zero if there is none.
-  std::size_t registrations;  ///< Only compared: a change sends a search back to the top.
+  std::size_t used;
+  std::size_t hole;
+  std::size_t registrations;  ///< Only compared: a change sends a search back to the newest entry.
   std::size_t peak;
   std::size_t refused;
   bool sealed;

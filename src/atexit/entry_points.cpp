@@ -17,8 +17,8 @@ extern "C" {
   return tenure::RegisterAtexit(destructor, object, module);
 }
 
-// Under the Arm procedure call standard the function may ignore its argument, which is there to give
-// a fault its address.
+// Under the Arm procedure call standard the function may ignore its argument, which is there to
+// give a fault its address.
 [[gnu::used]] int atexit(void (*function)()) {
   return tenure::RegisterAtexit(reinterpret_cast<Handler>(function),
                                 reinterpret_cast<void*>(function));

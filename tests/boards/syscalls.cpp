@@ -30,6 +30,10 @@ static FILE console = Console();
 [[gnu::used]] FILE* const stdout = &console;
 [[gnu::used]] FILE* const stderr = &console;
 
+// `abort` needs these, and newlib has its own.
+extern "C" [[gnu::used]] int getpid() { return 1; }
+extern "C" [[gnu::used]] int kill(int /*process*/, int signal) { board::Exit(128 + signal); }
+
 #else
 
 extern "C" [[gnu::used]] int _write(int /*file*/, const char* data, int size) {

@@ -5,7 +5,7 @@
 
 #include "board.hpp"
 
-extern "C" char __data_start[], __data_source[], __data_size[];
+extern "C" char __data_start[], __data_source[], __data_end[];
 
 namespace board {
 
@@ -15,9 +15,8 @@ namespace board {
   Register(0xE000ED88) = 0xFU << 20;
   asm volatile("dsb\n isb");
 #endif
-  volatile char* data = __data_start;
-  const auto size = reinterpret_cast<std::uintptr_t>(__data_size);
-  for (std::uintptr_t i = 0; i != size; ++i) data[i] = __data_source[i];
+  const char* source = __data_source;
+  for (volatile char* data = __data_start; data < __data_end; ++data) *data = *source++;
   asm volatile("" : : : "memory");
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ["TENURE_BUILD_DIR"])
+RAM_START = 0x20000000
 
 Arguments = Sequence[str | Path]
 
@@ -31,8 +32,11 @@ def symbols(image: Path) -> set[str]:
 
 
 def flash_and_ram(image: Path) -> tuple[int, int]:
-    text, data, bss = map(int, run("arm-none-eabi-size", image).splitlines()[1].split()[:3])
-    return text + data, data + bss
+    """RAM goes by address: `size` counts .init_array as data although it stays in flash."""
+    text, data = map(int, run("arm-none-eabi-size", image).splitlines()[1].split()[:2])
+    rows = map(str.split, run("arm-none-eabi-size", "-A", image).splitlines()[2:])
+    ram = sum(int(row[1]) for row in rows if len(row) == 3 and int(row[2]) >= RAM_START)
+    return text + data, ram
 
 
 class Toolchain:
@@ -57,14 +61,27 @@ class Toolchain:
             "-I", ROOT / "include", "-I", ROOT / "tests/boards", *flags, "-c", source, "-o", output)
         return output
 
-    def link_command(self, output: Path, inputs: Arguments, startup: str = "crt0") -> Arguments:
-        """`inputs` are objects, libraries and flags, in order. `startup` is crt0 or vendor."""
+    def link_command(self, output: Path, inputs: Arguments, startup: str = "crt0",
+                     script: Path | None = None) -> Arguments:
+        """`inputs` are objects, libraries and flags, in order. `startup` is crt0 or vendor.
+        `script` replaces the board's linker script."""
         board = [word.replace("LINKER:", "-Wl,") for word in self._facts[startup].split(";")]
+        if script:
+            board[board.index("-T") + 1] = str(script)
         return [*self.driver, *self._words("link_flags"), *board, *inputs,
                 *self._words("standard_libraries"), "-o", output]
 
-    def link(self, output: Path, inputs: Arguments, startup: str = "crt0") -> Path:
-        run(*self.link_command(output, inputs, startup))
+    def link(self, output: Path, inputs: Arguments, startup: str = "crt0",
+             script: Path | None = None) -> Path:
+        run(*self.link_command(output, inputs, startup, script))
+        return output
+
+    def link_c(self, output: Path, inputs: Arguments) -> Path:
+        """Links as a C program does: with the C driver, and no C++ library."""
+        cxx, *arguments = self.link_command(output, inputs)
+        c_name = Path(cxx).name.replace("clang++", "clang").replace("g++", "gcc")
+        run(Path(cxx).with_name(c_name),
+            *(word for word in arguments if not str(word).startswith("-lstdc++")))
         return output
 
     def boot(self, image: Path, status: int = 0) -> str:

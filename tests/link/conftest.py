@@ -1,0 +1,14 @@
+"""Links the sources in programs/ by hand, against an installation of the build under test."""
+
+from pathlib import Path
+
+import pytest
+
+from firmware import install
+from workbench import Workbench
+
+
+@pytest.fixture(scope="session")
+def bench(tmp_path_factory: pytest.TempPathFactory) -> Workbench:
+    directory: Path = tmp_path_factory.mktemp("bench")
+    return Workbench(directory, install(directory / "prefix"))

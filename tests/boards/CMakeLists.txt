@@ -10,6 +10,7 @@ else()
   set(board_ram 0x20000000)
 endif()
 configure_file(board.ld.in board.ld @ONLY)
+set(TENURE_BOARD_FLASH ${board_flash} PARENT_SCOPE)
 
 add_library(board_options INTERFACE)
 target_include_directories(board_options INTERFACE .)

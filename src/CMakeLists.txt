@@ -1,6 +1,7 @@
 _tenure_add_library(headers INTERFACE)
 target_include_directories(tenure_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_compile_features(tenure_headers INTERFACE cxx_std_17)
+# A project that enables only C knows no C++ feature.
+target_compile_features(tenure_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 
 _tenure_add_library(support STATIC
   fault/describe.cpp fault/fail.cpp port/${TENURE_PORT}/halt.cpp port/${TENURE_PORT}/lock.cpp)

@@ -1,3 +1,9 @@
+// A host build has no entry points, so in firmware the C library's would silently stay.
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#error \
+    "Firmware takes src/port/cortex_m, not src/port/host: in CMake, set CMAKE_SYSTEM_NAME to Generic"
+#endif
+
 #include <mutex>
 
 #include "tenure/hooks.hpp"

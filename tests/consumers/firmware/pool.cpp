@@ -1,0 +1,3 @@
+#include <tenure/atexit.hpp>
+
+TENURE_ATEXIT_POOL(50);

@@ -1,0 +1,137 @@
+"""Each way of adding Tenure builds firmware in which every destructor runs."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from firmware import ROOT, attempt, run, symbols
+
+# Exit statuses of a consumer's firmware.
+ALL_RAN = 50
+NONE_RAN = 150
+
+
+def boot(image: Path) -> int:
+    return attempt(ROOT / "tests/boards/qemu", "cortex-m3", image).returncode
+
+
+def configure(project: Path, *options: str) -> tuple[list[str | Path], Path]:
+    """Gives the command, and the new directory in which it builds."""
+    directory = Path(tempfile.mkdtemp(dir=project))
+    toolchain = project.parent / "firmware/toolchain.cmake"
+    return ["cmake", "-S", project, "-B", directory, "-G", "Ninja",
+            f"-DCMAKE_TOOLCHAIN_FILE={toolchain}", *options], directory
+
+
+def build(project: Path, *options: str) -> Path:
+    command, directory = configure(project, *options)
+    run(*command)
+    run("cmake", "--build", directory)
+    return directory
+
+
+def check_firmware(directory: Path, suffix: str = "") -> None:
+    assert boot(directory / f"firmware{suffix}") == ALL_RAN
+    assert boot(directory / f"indirect{suffix}") == ALL_RAN
+
+
+def test_without_tenure_the_firmware_loses_destructors(projects: Path) -> None:
+    """Without this, the tests below could not tell who won."""
+    project = projects / "make_installed"
+    run("make", "--always-make", "COMPONENTS=", "OBJECTS=startup.o main.o drivers.o", cwd=project)
+    assert boot(project / "firmware") in (0, NONE_RAN)
+
+
+def test_fetch_content(projects: Path, checkout: Path) -> None:
+    check_firmware(build(projects / "fetch_content", f"-DTENURE_URL={checkout.as_uri()}",
+                         "-DCMAKE_BUILD_TYPE=MinSizeRel",
+                         "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"))
+
+
+def test_subdirectory_with_no_build_type(projects: Path, checkout: Path) -> None:
+    directory = build(projects / "subdirectory", f"-DTENURE_SOURCE={checkout}",
+                      "-G", "Unix Makefiles")
+    check_firmware(directory)
+
+    assert not (directory / "tenure/tests").exists()
+    assert not (directory / "tenure/examples").exists()
+    run("cmake", "--install", directory, "--prefix", directory / "installed")
+    assert not (directory / "installed").exists()
+
+
+def test_subdirectory_with_clang(projects: Path, checkout: Path) -> None:
+    check_firmware(build(projects / "subdirectory", f"-DTENURE_SOURCE={checkout}",
+                         f"-DCMAKE_TOOLCHAIN_FILE={ROOT / 'toolchains/arm-clang.cmake'}",
+                         "-DCMAKE_BUILD_TYPE=Release"), ".elf")
+
+
+def test_subdirectory_with_the_cpu_in_compile_options(projects: Path, checkout: Path) -> None:
+    options = projects / "cpu.cmake"
+    options.write_text("add_compile_options(-mcpu=cortex-m3 -mthumb)\n")
+    directory = build(projects / "c_only", f"-DTENURE_SOURCE={checkout}", "-DCMAKE_CXX_FLAGS=",
+                      f"-DCMAKE_PROJECT_consumer_INCLUDE={options}")
+    assert boot(directory / "firmware") == ALL_RAN
+
+
+def test_subdirectory_without_the_cpu_flags_says_so(projects: Path, checkout: Path) -> None:
+    command, directory = configure(projects / "c_only", f"-DTENURE_SOURCE={checkout}",
+                                   "-DCMAKE_CXX_FLAGS=")
+    run(*command)
+    result = attempt("cmake", "--build", directory)
+    assert result.returncode != 0
+    assert "give its sources your -mcpu" in result.stdout
+
+
+def test_host_port_refuses_to_compile_for_firmware(checkout: Path) -> None:
+    result = attempt("arm-none-eabi-g++", "-mcpu=cortex-m3", "-I", checkout / "include", "-E",
+                     checkout / "src/port/host/lock.cpp")
+    assert result.returncode != 0
+    assert "Firmware takes src/port/cortex_m" in result.stdout
+
+
+def test_package(projects: Path, prefix: Path) -> None:
+    check_firmware(build(projects / "package", f"-DCMAKE_PREFIX_PATH={prefix}"))
+
+
+def test_package_where_the_toolchain_searches_only_its_sysroot(projects: Path,
+                                                               prefix: Path) -> None:
+    check_firmware(build(projects / "package", f"-Dtenure_DIR={prefix}/lib/cmake/tenure",
+                         "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY",
+                         f"-DCMAKE_FIND_ROOT_PATH={projects}"))
+
+
+def test_package_refuses_a_newer_version(projects: Path, prefix: Path) -> None:
+    project = projects / "too_new"
+    project.mkdir()
+    text = (projects / "package/CMakeLists.txt").read_text()
+    (project / "CMakeLists.txt").write_text(text.replace("tenure 0.1", "tenure 99"))
+    result = attempt(*configure(project, f"-DCMAKE_PREFIX_PATH={prefix}")[0])
+    assert result.returncode != 0
+    assert "considered but not accepted" in result.stdout
+
+
+@pytest.mark.parametrize("variable, place", [("TENURE_SOURCE", "checkout"),
+                                             ("CMAKE_PREFIX_PATH", "prefix")])
+def test_c_only_project(projects: Path, variable: str, place: str,
+                        request: pytest.FixtureRequest) -> None:
+    option = f"-D{variable}={request.getfixturevalue(place)}"
+    image = build(projects / "c_only", option) / "firmware"
+    assert boot(image) == ALL_RAN
+    assert not {"malloc", "_malloc_r"} & symbols(image)
+
+
+def test_makefile_with_installed_libraries(projects: Path, prefix: Path) -> None:
+    run("make", "--always-make", f"PREFIX={prefix}", cwd=projects / "make_installed")
+    assert boot(projects / "make_installed/firmware") == ALL_RAN
+
+
+def test_makefile_with_bare_sources(projects: Path, checkout: Path) -> None:
+    run("make", "--always-make", f"TENURE={checkout}", cwd=projects / "make_sources")
+    assert boot(projects / "make_sources/firmware") == ALL_RAN
+
+
+def test_makefile_with_bare_sources_of_discard(projects: Path, checkout: Path) -> None:
+    project = projects / "make_sources"
+    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard", cwd=project)
+    assert boot(project / "firmware") == NONE_RAN

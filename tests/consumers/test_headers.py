@@ -1,0 +1,23 @@
+"""Each public header compiles alone, without a warning."""
+
+from pathlib import Path
+
+import pytest
+
+from firmware import BUILD_DIR, ROOT, Toolchain, run
+
+HEADERS = sorted((ROOT / "include/tenure").glob("*.hpp"))
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
+
+FOR_TARGET = (BUILD_DIR / "toolchain.txt").exists()
+DRIVERS = [Toolchain().driver] if FOR_TARGET else [["g++"], ["clang++-19"]]
+
+
+@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: Path(driver[0]).name)
+@pytest.mark.parametrize("standard", ["c++17", "c++20", "c++23"])
+def test_headers_compile_alone(driver: list[str], standard: str, tmp_path: Path) -> None:
+    assert HEADERS
+    for header in HEADERS:
+        source = tmp_path / f"{header.stem}.cpp"
+        source.write_text(f"#include <tenure/{header.name}>\n" * 2)
+        run(*driver, f"-std={standard}", *WARNINGS, "-I", ROOT / "include", "-fsyntax-only", source)

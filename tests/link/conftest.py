@@ -1,7 +1,5 @@
 """Links the sources in programs/ by hand, against an installation of the build under test."""
 
-from pathlib import Path
-
 import pytest
 
 from firmware import install
@@ -10,5 +8,5 @@ from workbench import Workbench
 
 @pytest.fixture(scope="session")
 def bench(tmp_path_factory: pytest.TempPathFactory) -> Workbench:
-    directory: Path = tmp_path_factory.mktemp("bench")
+    directory = tmp_path_factory.mktemp("bench")
     return Workbench(directory, install(directory / "prefix"))

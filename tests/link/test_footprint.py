@@ -28,3 +28,9 @@ def test_discard_is_no_larger_than_a_stub(bench: Workbench) -> None:
     stub = flash_and_ram(bench.link(*bench.statics("-fno-lto"), bench.object("stub.cpp")))
     discard = flash_and_ram(bench.link(*bench.statics("-fno-lto"), "-ltenure_atexit_discard"))
     assert discard[0] <= stub[0] and discard[1] <= stub[1]
+
+
+def test_no_destructor_needs_nothing_of_the_pool(bench: Workbench) -> None:
+    image = bench.link(bench.object("no_destructor.cpp"), "-ltenure_atexit", startup="vendor")
+    assert bench.toolchain.boot(image) == "open 115200\nhello\nclose\n"
+    assert not {"__aeabi_atexit", "__cxa_atexit", "tenure_atexit_pool"} & symbols(image)

@@ -16,10 +16,10 @@ def debug(bench: Workbench, image: Path, *commands: str) -> str:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind("gdb.socket")
         listener.listen()
-        with subprocess.Popen(
-                [ROOT / "tests/boards/qemu", bench.toolchain.cpu, image, "-S", "-gdb", "chardev:gdb",
-                 "-chardev", f"socket,id=gdb,fd={listener.fileno()},server=on,wait=off"],
-                pass_fds=[listener.fileno()]) as qemu:
+        chardev = f"socket,id=gdb,fd={listener.fileno()},server=on,wait=off"
+        with subprocess.Popen([ROOT / "tests/boards/qemu", bench.toolchain.cpu, image, "-S",
+                               "-chardev", chardev, "-gdb", "chardev:gdb"],
+                              pass_fds=[listener.fileno()]) as qemu:
             try:
                 script = ["target remote gdb.socket", *commands, "disconnect"]
                 return run("gdb-multiarch", "--batch", "--nx", image,

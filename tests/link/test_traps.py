@@ -79,6 +79,12 @@ def test_without_gc_sections(bench: Workbench) -> None:
     assert not [name for name in symbols(image) if "default_entries" in name]
 
 
+def test_own_pool_wins_after_the_library(bench: Workbench) -> None:
+    image = bench.link("-ltenure_atexit", *bench.statics(), bench.pool(50))
+    assert bench.toolchain.boot(image) == ALL_DESTROYED
+    assert not [name for name in symbols(image) if "default_entries" in name]
+
+
 def test_without_cxa_atexit(bench: Workbench) -> None:
     """GCC then uses .fini_array, and clang `atexit`."""
     assert bench.run(*bench.statics("-fno-use-cxa-atexit"), "-ltenure_atexit") == ALL_DESTROYED

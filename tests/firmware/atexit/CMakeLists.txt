@@ -7,3 +7,8 @@ tenure_add_firmware_test(atexit_thousand_statics SOURCES thousand_statics.cpp
 # instruction.
 tenure_add_test(atexit_interrupts SOURCES interrupts_test.cpp LIBRARIES tenure::atexit)
 set_tests_properties(atexit_interrupts PROPERTIES ENVIRONMENT TENURE_QEMU_SHIFT=6)
+
+# newlib-nano's libstdc++ cannot throw.
+if(TENURE_LIBC STREQUAL "newlib")
+  tenure_add_test(atexit_exceptions SOURCES exceptions_test.cpp LIBRARIES tenure::atexit EXCEPTIONS)
+endif()

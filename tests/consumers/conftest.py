@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware import ROOT, run
-
-CHECKOUT = ["CMakeLists.txt", "LICENSE", "cmake", "examples", "include", "src", "tests", "tools"]
+from firmware import BUILD_DIR, ROOT, run
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +25,8 @@ def projects(outside: Path) -> Path:
 @pytest.fixture(scope="session")
 def checkout(outside: Path) -> Path:
     """A new repository of the working tree, so that uncommitted changes are tested too."""
-    copy = outside / "checkout"
-    copy.mkdir()
-    run("cp", "-R", *CHECKOUT, copy, cwd=ROOT)
+    copy = Path(shutil.copytree(ROOT, outside / "checkout",
+                                ignore=shutil.ignore_patterns(".*", "build", BUILD_DIR.name)))
     run("git", "init", "--initial-branch=main", cwd=copy)
     run("git", "add", "--all", cwd=copy)
     run("git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid",

@@ -2,6 +2,7 @@
 // definition of any of them is a link error and never half of each. They are `used` because
 // link-time optimisation cannot see the C library's calls.
 
+#include "../port/opaque.hpp"
 #include "registry.hpp"
 #include "tenure/atexit.hpp"
 
@@ -9,22 +10,22 @@ using Handler = void (*)(void*);
 
 extern "C" {
 
-[[gnu::used]] int __cxa_atexit(Handler destructor, void* object, void* module) {
+TENURE_OPAQUE int __cxa_atexit(Handler destructor, void* object, void* module) {
   return tenure::RegisterAtexit(destructor, object, module);
 }
 
-[[gnu::used]] int __aeabi_atexit(void* object, Handler destructor, void* module) {
+TENURE_OPAQUE int __aeabi_atexit(void* object, Handler destructor, void* module) {
   return tenure::RegisterAtexit(destructor, object, module);
 }
 
 // Under the Arm procedure call standard the function may ignore its argument, which is there to
 // give a fault its address.
-[[gnu::used]] int atexit(void (*function)()) {
+TENURE_OPAQUE int atexit(void (*function)()) {
   return tenure::RegisterAtexit(reinterpret_cast<Handler>(function),
                                 reinterpret_cast<void*>(function));
 }
 
-[[gnu::used]] int on_exit(void (*function)(int, void*), void* argument) {
+TENURE_OPAQUE int on_exit(void (*function)(int, void*), void* argument) {
   const auto erased = reinterpret_cast<void (*)()>(function);
   return tenure::RegisterAtexit(reinterpret_cast<Handler>(erased), argument,
                                 tenure::internal::OnExitModule());

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../port/critical_section.hpp"
+#include "../port/opaque.hpp"
 #include "tenure/atexit.hpp"
 #include "tenure/hooks.hpp"
 #include "tenure/internal/fail.hpp"
@@ -65,13 +66,14 @@ void RunAtexitEntries(int status, const void* module) {
 
 using internal::list;
 
-int RegisterAtexit(void (*handler)(void*), void* argument, const void* module) {
+TENURE_OPAQUE int RegisterAtexit(void (*handler)(void*), void* argument, const void* module) {
   const std::uint32_t state = internal::EnterWithoutHole();
   if (list.sealed) {
     ExitCritical(state);
     internal::Fail(Fault::kAtexitSealed, argument);
   }
-  if (list.used == tenure_atexit_pool.capacity) {
+  // Volatile, or link-time optimisation would drop the symbol by which tools find the pool.
+  if (list.used == static_cast<const volatile std::size_t&>(tenure_atexit_pool.capacity)) {
     ++list.refused;
     ExitCritical(state);
     OnFault(Fault::kAtexitPoolFull, argument);

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "../port/critical_section.hpp"
+#include "../port/opaque.hpp"
 #include "tenure/hooks.hpp"
 #include "tenure/internal/fail.hpp"
 #include "tenure/internal/port.hpp"
@@ -45,9 +46,8 @@ void Unlock() {
 
 extern "C" {
 
-// Gives non-zero, with the lock held, if the caller must run the initialiser. It stays a call so
-// that tenure-audit can follow it.
-[[gnu::used, gnu::noinline]] int __cxa_guard_acquire(int* guard) {
+// Gives non-zero, with the lock held, if the caller must run the initialiser.
+TENURE_OPAQUE int __cxa_guard_acquire(int* guard) {
   // For Cortex-M0, clang calls this on every use of the static.
   if (tenure::Done(guard) == 0) {
     tenure::Lock();

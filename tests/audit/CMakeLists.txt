@@ -1,0 +1,1 @@
+tenure_add_pytest(audit_generated test_generated.py)

@@ -120,12 +120,9 @@ class _Search:
         if any(DESTRUCTOR_STUB.match(name) for h in self._handlers(node) for name in h.names):
             return True
         names = {name for callee in node.callees for name in callee.names}
-        if any(name.startswith(f"{abi}.") for name in names for abi in runtime.ABI_ENTRY_POINTS):
-            return True  # An optimiser's copy may have dropped the module argument.
         module = node.state.registers[2]
-        if not isinstance(module, int) and runtime.REGISTER_ATEXIT not in names:
-            module = self._dso_handle or 0
-        return not names.isdisjoint(runtime.ABI_ENTRY_POINTS) and module == self._dso_handle
+        return not names.isdisjoint(runtime.ABI_ENTRY_POINTS) and (
+            module == self._dso_handle or not isinstance(module, int))
 
     def _registering(self, flow: Flow) -> list[Node]:
         return [node for node in flow.nodes if not node.callees.isdisjoint(self._entry_points)]

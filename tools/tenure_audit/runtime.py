@@ -1,6 +1,5 @@
 """Whose entry points an image has, and the size of its pool."""
 
-import re
 from typing import Literal, NamedTuple
 
 from .program import Function, Program
@@ -22,9 +21,7 @@ class Runtime(NamedTuple):
 
 
 def entry_points(program: Program) -> set[Function]:
-    """Includes the copies, such as `atexit.constprop.0`, that an optimiser makes."""
-    return {function for function in program.functions.values()
-            if any(name.partition(".")[0] in ENTRY_POINTS for name in function.names)}
+    return {function for function in map(program.named, ENTRY_POINTS) if function}
 
 
 def identify(program: Program) -> Runtime:
@@ -33,15 +30,17 @@ def identify(program: Program) -> Runtime:
     if "tenure_atexit_pool" in names:
         capacity = program.image.word(names["tenure_atexit_pool"] + 4)
 
+    register = program.named(REGISTER_ATEXIT)
     atexit: Provider
     if not STOCK.isdisjoint(names):
         atexit = "stock"
-    elif not entry_points(program):
-        atexit = "none"
     elif "tenure_atexit_discard_anchor" in names:
         atexit = "discard"
+    elif register:
+        # The discarding one is a bare return.
+        atexit = "tenure" if register.branches or program.constants(register) else "discard"
     else:
-        atexit = "tenure" if any(re.match(REGISTER_ATEXIT, name) for name in names) else "stock"
+        atexit = "stock" if entry_points(program) else "none"
 
     guards: Provider = "none"
     if "__cxa_guard_acquire" in names:

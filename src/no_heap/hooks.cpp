@@ -101,6 +101,7 @@ TENURE_LIBRARY_ERROR(__cxa_throw_bad_array_new_length(), nullptr)
 [[gnu::used]] void _Unwind_Resume(void*) { Fail(Fault::kTerminate); }
 [[gnu::used]] void __cxa_end_cleanup() { Fail(Fault::kTerminate); }
 [[gnu::used]] void __gxx_personality_v0() { Fail(Fault::kTerminate); }
+[[gnu::used, gnu::alias("__gxx_personality_v0")]] void __gcc_personality_v0();
 [[gnu::used]] void __aeabi_unwind_cpp_pr0() { Fail(Fault::kTerminate); }
 [[gnu::used, gnu::alias("__aeabi_unwind_cpp_pr0")]] void __aeabi_unwind_cpp_pr1();
 [[gnu::used, gnu::alias("__aeabi_unwind_cpp_pr0")]] void __aeabi_unwind_cpp_pr2();

@@ -41,6 +41,8 @@ class Builder:
         """A source is a path, or a name in programs/. `flags` go to the compiler and the linker."""
         objects = [self.toolchain.compile(PROGRAMS / source, self.directory / f"{number}.o", flags)
                    for number, source in enumerate(sources)]
+        # The board and the libraries may be built for link-time optimisation.
+        flags = [flag for flag in flags if flag != "-fno-lto"]
         return self.toolchain.link(self.directory / "firmware.elf",
                                    [*flags, *objects, "-L", self._libraries, *link], startup, script)
 

@@ -29,6 +29,7 @@ class Node:
     callers: tuple[int, ...]  # The calls that were followed to get here, outermost first.
     guards: tuple[int, ...]  # Each was found clear on every path here, outermost first.
     state: State
+    fork: int  # Where the first path here last went on from a branch that has a choice.
     # With the guard, if any, that was found clear on the way to each.
     successors: dict["Node", int | None] = field(default_factory=dict)
     callees: set[Function] = field(default_factory=set)
@@ -40,6 +41,8 @@ class Flow:
     The paths that initialise a static are kept apart from those that skip it, and from each other,
     until they rejoin the skipping path. So when a compiler merges the tails of several
     initialisers, each still reaches the shared call with its own guard and its own arguments.
+    It may merge the tests of their guards too, so paths that hold different guards also stay apart,
+    as far as the next fork.
     """
 
     def __init__(self, program: Program, unwind: UnwindTables, root: Function,
@@ -58,18 +61,20 @@ class Flow:
         self.nodes: list[Node] = []
         self.first_arguments: set[int] = set()  # Constants that any call was given in r0.
 
-        self._reach((), root.start, (), State.on_entry())
+        self._reach((), root.start, (), State.on_entry(), root.start)
         while self._queue:
             node = heapq.heappop(self._queue)[-1]
             self._queued.remove(node)
             self._visit(node)
 
     def _reach(self, callers: tuple[int, ...], address: int, guards: tuple[int, ...],
-               state: State) -> Node:
+               state: State, fork: int) -> Node:
         here = self._at.setdefault((callers, address), [])
-        node = next((node for node in here if set(node.guards) <= set(guards)), None)
+        rejoined = [node for node in here if set(node.guards) <= set(guards)]
+        node = next((node for node in rejoined if node.fork == fork
+                     or not self.machine.hold_different_guards(node.state, state)), None)
         if node is None:
-            node = Node(address, callers, guards, state)
+            node = Node(address, callers, rejoined[0].guards if rejoined else guards, state, fork)
             here.append(node)
             self.nodes.append(node)
             if len(self.nodes) > MAX_NODES:
@@ -96,14 +101,18 @@ class Flow:
         if not _transfers_control(instruction):
             state = self.machine.step(node.state, instruction)
             for address in _next(function, node.address):
-                node.successors[self._reach(node.callers, address, node.guards, state)] = None
+                successor = self._reach(node.callers, address, node.guards, state, node.fork)
+                node.successors[successor] = None
             return
 
         for taken, guards, state, opened in _outcomes(node, _is_taken(node.state, instruction)):
-            destinations = self._transfer(node, function, instruction, state) if taken else (
-                (node.callers, address, state) for address in _next(function, node.address))
+            destinations = list(self._transfer(node, function, instruction, state)) if taken else [
+                (node.callers, address, state) for address in _next(function, node.address)]
+            forks = bool(instruction.condition or instruction.name.startswith("cb")
+                         or destinations[1:])
             for callers, address, after in destinations:
-                successor = self._reach(callers, address, guards, after)
+                successor = self._reach(callers, address, guards, after,
+                                        address if forks else node.fork)
                 # An edge that can be taken with the guard set does not open it.
                 both = node.successors.get(successor, opened) != opened
                 node.successors[successor] = None if both else opened

@@ -94,6 +94,15 @@ class Machine:
                 value := join(stack.get(slot, UNKNOWN), right.stack.get(slot, UNKNOWN), keep))}
         return State([join(a, b, keep) for a, b in zip(left.registers, right.registers)], stack)
 
+    def hold_different_guards(self, left: State, right: State) -> bool:
+        """Whether joining them would forget which guard a register is about."""
+        for pair in zip(left.registers, right.registers):
+            if pair[0] != pair[1]:
+                guards = {value.guard if isinstance(value, Split) else value for value in pair}
+                if len(guards) == 2 and self.guards.keys() >= guards:
+                    return True
+        return False
+
     def after_call(self, before: State) -> State:
         """Registers that a callee may change are read again only if the compiler knows that it did
         not, as with the `this` that a constructor returns, or if they hold its result."""
@@ -224,6 +233,13 @@ def _shifted(state: State, operands: list[str]) -> Value:
     return compute(SHIFTS[shift], _value(state, operands[0]), _value(state, amount))
 
 
+def _as_mask(value: Value, other: Value) -> Value:
+    """Only a compiler reads a guard, and only for bit 0. It may take the 1 from a register that it
+    knows more about than the audit does, such as that of `case 1`."""
+    is_guard = isinstance(other, Split) and (other.if_clear, other.if_set) == (0, 1)
+    return 1 if is_guard and isinstance(value, frozenset) else value
+
+
 def _calculate(state: State, name: str, operands: list[str]) -> bool:
     """Runs a data-processing instruction, or gives false if it is not a known one."""
     sets_flags = name in COMPARISONS or name.endswith("s")
@@ -252,6 +268,8 @@ def _calculate(state: State, name: str, operands: list[str]) -> bool:
             overflow = compute(lambda a, b, c: not -2**31 <= _signed(a) + _signed(b) + c < 2**31,
                                *terms)
     elif name in BINARY:
+        if name in ("and", "tst"):
+            left, right = _as_mask(left, right), _as_mask(right, left)
         result = compute(BINARY[name], left, right)
     else:
         result = right if name == "mov" else compute(UNARY[name], right)

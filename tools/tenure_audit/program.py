@@ -15,6 +15,7 @@ LABEL = re.compile(r"\n([0-9a-f]{8}) <.*>:\n")
 BRANCH = re.compile(r"\t([0-9a-f]+) <")
 LITERAL = re.compile(r"\[pc[^\n\]]*\]\t[@;] \(?([0-9a-f]+)")
 HALF = re.compile(r"\tmov([wt])\w*\t(\w+), #(\d+)")
+PADDING = re.compile(r"^ *([0-9a-f]+):\tbmi\.n\t.*", re.M)
 RETURN = re.compile(r"pc\}|\tbx|\tpc, ")
 
 VENEER = re.compile(r"__.+_veneer$|__(Thumb|ARM)\w+Thunk_")
@@ -195,7 +196,15 @@ def _functions(image: Image, binutils: Binutils) -> Iterator[Function]:
             if function:
                 yield function
             names = [symbol.name for symbol in symbols or at[start]] or [hex(start)]
-            function = Function(start, end, names, listing)
             sized_end = start + max((symbol.size for symbol in symbols), default=0)
+            function = Function(start, end, names,
+                                _without_padding(listing, sized_end if sized_end > start else end))
     if function:
         yield function
+
+
+def _without_padding(listing: str, end: int) -> str:
+    """lld fills the gap after a function with bytes that read as a branch."""
+    if "\tbmi.n\t" not in listing:
+        return listing
+    return PADDING.sub(lambda line: "" if int(line[1], 16) >= end else line[0], listing)

@@ -1,0 +1,90 @@
+#ifndef TENURE_GC_ARRAY_HPP_
+#define TENURE_GC_ARRAY_HPP_
+
+#include <cstddef>
+#include <type_traits>
+
+#include "tenure/gc/pointer.hpp"
+#include "tenure/internal/array_iterator.hpp"
+
+namespace tenure {
+namespace internal {
+
+/// The argument of `[]`. Being a temporary, it can keep the array in place until the full
+/// expression ends, while `[]` still returns a plain reference.
+struct Subscript {
+  template <typename Index, typename = std::enable_if_t<std::is_convertible_v<Index, std::size_t>>>
+  TENURE_INTERNAL_FAST Subscript(const Index& value) noexcept
+      : index(static_cast<std::size_t>(value)) {}
+  Subscript(const Subscript&) = delete;
+  Subscript& operator=(const Subscript&) = delete;
+  TENURE_INTERNAL_FAST ~Subscript() {
+    KeepInPlaceUntilHere(array);
+    array = nullptr;  // Or an unoptimised frame would go on holding it.
+  }
+
+  std::size_t index;
+  const void* array = nullptr;
+};
+
+template <typename From, typename To>
+using IfAddsConst = std::enable_if_t<std::is_same_v<const From, To> && !std::is_same_v<From, To>>;
+
+}  // namespace internal
+
+/// A one-word handle to a collected array, which knows its length. A null one is empty.
+template <typename T>
+class Pointer<T[]> : public internal::PointerBase {
+ public:
+  using element_type = T;
+  using iterator = internal::ArrayIterator<T>;
+
+  constexpr Pointer() noexcept = default;
+  constexpr Pointer(std::nullptr_t) noexcept {}
+
+  template <typename U, typename = internal::IfAddsConst<U, T>>
+  Pointer(const Pointer<U[]>& other) noexcept : PointerBase(other) {}
+  template <typename U, typename = internal::IfAddsConst<U, T>>
+  Pointer(Pointer<U[]>&& other) noexcept : PointerBase(static_cast<PointerBase&&>(other)) {}
+
+  template <typename U>
+  Pointer(U*) = delete;  // A raw pointer has no length: keep the result of MakeArray.
+
+  TENURE_INTERNAL_FAST Pointer& operator=(std::nullptr_t) noexcept {
+    reset();
+    return *this;
+  }
+
+  TENURE_INTERNAL_FAST std::size_t size() const noexcept {
+    return *this ? Layout::Length(slot_.value()) : 0;
+  }
+
+  /// The first element's address for now. It stays right in a local; anywhere else it needs a `Pin`.
+  TENURE_INTERNAL_FAST T* data() const noexcept {
+    return *this ? Layout::Elements(slot_.value()) : nullptr;
+  }
+  TENURE_INTERNAL_FAST T* get() const noexcept { return data(); }
+
+  /// The array stays in place until the full expression ends. The index is not checked.
+  TENURE_INTERNAL_FAST T& operator[](internal::Subscript&& subscript) const noexcept {
+    subscript.array = reinterpret_cast<const void*>(slot_.value());
+    T* element = Layout::Elements(slot_.value()) + subscript.index;
+    asm("" : "+r"(element));  // A reference that outlives the expression must point into the array.
+    return *element;
+  }
+
+  /// The array stays in place while an iterator over it exists.
+  iterator begin() const noexcept { return {slot_.value(), data()}; }
+  iterator end() const noexcept { return {slot_.value(), data() + size()}; }
+
+ private:
+  friend internal::Access;
+  using Layout = internal::ArrayLayout<T>;
+
+  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
+      : PointerBase(tag, value) {}
+};
+
+}  // namespace tenure
+
+#endif  // TENURE_GC_ARRAY_HPP_

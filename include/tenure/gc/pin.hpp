@@ -1,0 +1,72 @@
+#ifndef TENURE_GC_PIN_HPP_
+#define TENURE_GC_PIN_HPP_
+
+#include <cstddef>
+#include <type_traits>
+
+#include "tenure/gc/array.hpp"
+#include "tenure/gc/pointer.hpp"
+#include "tenure/internal/anchor.hpp"
+
+namespace tenure {
+
+/// Keeps an object alive and in place, for DMA, an interrupt or a C callback. It is a root wherever
+/// it is stored, and takes no room among the other roots.
+///
+/// A handler may read one. Setting or releasing one there is `kHeapInInterrupt`.
+template <typename T>
+class Pin {
+ public:
+  using element_type = std::remove_extent_t<T>;
+
+  constexpr Pin() noexcept = default;
+  Pin(const Pointer<T>& pointer) noexcept { Set(internal::Access::SlotOf(pointer).value()); }
+  Pin(Pin&& other) noexcept { Set(other.Take()); }
+  Pin& operator=(Pin&& other) noexcept {
+    Set(other.Take());
+    return *this;
+  }
+  Pin(const Pin&) = delete;             // Move it, or make another from the Pointer.
+  Pin& operator=(const Pin&) = delete;  // Move it, or make another from the Pointer.
+  ~Pin() { reset(); }
+
+  /// The object, or an array's first element.
+  element_type* get() const noexcept {
+    if constexpr (std::is_array_v<T>) {
+      return *this ? internal::ArrayLayout<element_type>::Elements(anchor_.target()) : nullptr;
+    } else {
+      return reinterpret_cast<T*>(anchor_.target());
+    }
+  }
+
+  std::size_t size() const noexcept {
+    static_assert(std::is_array_v<T>, "Only a Pin<T[]> has a size: use sizeof");
+    return *this ? internal::ArrayLayout<element_type>::Length(anchor_.target()) : 0;
+  }
+
+  element_type* operator->() const noexcept { return get(); }
+  std::add_lvalue_reference_t<element_type> operator*() const noexcept { return *get(); }
+  explicit operator bool() const noexcept { return anchor_.target() != 0; }
+
+  void reset() noexcept {
+    if (*this) Set(0);
+  }
+
+ private:
+  void Set(internal::Word target) noexcept { internal::SetPin(anchor_, target); }
+
+  internal::Word Take() noexcept {
+    const internal::Word target = anchor_.target();
+    reset();
+    return target;
+  }
+
+  internal::Anchor anchor_;
+};
+
+template <typename T>
+Pin(Pointer<T>) -> Pin<T>;
+
+}  // namespace tenure
+
+#endif  // TENURE_GC_PIN_HPP_

@@ -1,0 +1,197 @@
+#ifndef TENURE_GC_POINTER_HPP_
+#define TENURE_GC_POINTER_HPP_
+
+#include <cstddef>
+#include <type_traits>
+
+#include "tenure/internal/slot.hpp"
+#include "tenure/internal/type_info.hpp"
+
+namespace tenure {
+namespace internal {
+
+/// Checks that a raw pointer is null or leads into a live object. If that is the whole of an object
+/// fresh from `new (p)`, it takes `type`, which may be null, from the Pointer `owner`.
+void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase* owner) noexcept;
+
+/// The type that `new (p) U` would have made, if there can be one.
+template <typename U, std::size_t = sizeof(U)>
+constexpr const TypeInfo* TypeIfConcrete(int) {
+  if constexpr (std::is_destructible_v<U> && !std::is_abstract_v<U> && !std::is_array_v<U>) {
+    return &kTypeInfo<std::remove_cv_t<U>>;
+  } else {
+    return nullptr;
+  }
+}
+template <typename U>
+constexpr const TypeInfo* TypeIfConcrete(long) {
+  return nullptr;
+}
+
+/// Keeps an object in place until the full expression that made this temporary ends.
+template <typename T>
+class InUse {
+ public:
+  TENURE_INTERNAL_FAST explicit InUse(T* object) noexcept : object_(object) {}
+  InUse(const InUse&) = delete;
+  InUse& operator=(const InUse&) = delete;
+  TENURE_INTERNAL_FAST ~InUse() {
+    KeepInPlaceUntilHere(object_);
+    object_ = nullptr;  // Or an unoptimised frame would go on holding it.
+  }
+
+  TENURE_INTERNAL_FAST T* operator->() const noexcept { return object_; }
+
+ private:
+  T* object_;
+};
+
+template <typename From, typename To>
+using IfConverts = std::enable_if_t<std::is_convertible_v<From*, To*>>;
+
+}  // namespace internal
+
+/// A one-word handle to a collected object. Outside the heap it is a root; inside a collected
+/// object it is traced. It also has `reset` and an explicit conversion to `bool`.
+///
+/// Making one non-null can be `kRootsFull` or `kMisalignedPointer`. It never collects.
+template <typename T>
+class Pointer : public internal::PointerBase {
+  static_assert(!std::is_array_v<T>, "An array's length is not part of its type: use Pointer<T[]>");
+
+ public:
+  using element_type = T;
+
+  constexpr Pointer() noexcept = default;
+  constexpr Pointer(std::nullptr_t) noexcept {}
+
+  template <typename U, typename = internal::IfConverts<U, T>>
+  TENURE_INTERNAL_FAST Pointer(const Pointer<U>& other) noexcept : PointerBase(Bits(other.get())) {}
+
+  template <typename U, typename = internal::IfConverts<U, T>>
+  TENURE_INTERNAL_FAST Pointer(Pointer<U>&& other) noexcept : PointerBase(Take(other)) {}
+
+  /// From an address in a collected object, such as `this`. Any other but null is
+  /// `kForeignPointer`.
+  template <typename U, typename = internal::IfConverts<U, T>>
+  Pointer(U* raw) noexcept {
+    *this = raw;
+  }
+
+  TENURE_INTERNAL_FAST Pointer& operator=(std::nullptr_t) noexcept {
+    reset();
+    return *this;
+  }
+
+  template <typename U, typename = internal::IfConverts<U, T>>
+  Pointer& operator=(U* raw) noexcept {
+    internal::Adopt(raw, internal::TypeIfConcrete<U>(0), this);
+    slot_.Set(Bits(raw));
+    return *this;
+  }
+
+  /// The object's address for now. It stays right in a local; anywhere else it needs a `Pin`.
+  TENURE_INTERNAL_FAST T* get() const noexcept { return reinterpret_cast<T*>(slot_.value()); }
+  TENURE_INTERNAL_FAST std::add_lvalue_reference_t<T> operator*() const noexcept { return *get(); }
+
+  /// The object stays in place until the full expression ends.
+  TENURE_INTERNAL_FAST internal::InUse<T> operator->() const noexcept {
+    return internal::InUse<T>(get());
+  }
+
+ private:
+  friend internal::Access;
+
+  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
+      : PointerBase(tag, value) {}
+
+  TENURE_INTERNAL_FAST static internal::Word Bits(T* address) noexcept {
+    return reinterpret_cast<internal::Word>(address);
+  }
+
+  template <typename U>
+  TENURE_INTERNAL_FAST static internal::Word Take(Pointer<U>& other) noexcept {
+    return Bits(reinterpret_cast<U*>(internal::Access::SlotOf(other).Take()));
+  }
+};
+
+template <typename T, typename U>
+bool operator==(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  return a.get() == b.get();
+}
+template <typename T, typename U>
+bool operator==(const Pointer<T>& a, U* b) noexcept {
+  return a.get() == b;
+}
+template <typename T, typename U>
+bool operator==(U* a, const Pointer<T>& b) noexcept {
+  return a == b.get();
+}
+template <typename T>
+bool operator==(const Pointer<T>& a, std::nullptr_t) noexcept {
+  return !a;
+}
+template <typename T>
+bool operator==(std::nullptr_t, const Pointer<T>& b) noexcept {
+  return !b;
+}
+
+template <typename T, typename U>
+bool operator!=(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  return a.get() != b.get();
+}
+template <typename T, typename U>
+bool operator!=(const Pointer<T>& a, U* b) noexcept {
+  return a.get() != b;
+}
+template <typename T, typename U>
+bool operator!=(U* a, const Pointer<T>& b) noexcept {
+  return a != b.get();
+}
+template <typename T>
+bool operator!=(const Pointer<T>& a, std::nullptr_t) noexcept {
+  return static_cast<bool>(a);
+}
+template <typename T>
+bool operator!=(std::nullptr_t, const Pointer<T>& b) noexcept {
+  return static_cast<bool>(b);
+}
+
+// Compilers quote the line of a deleted function, so each carries its advice.
+// clang-format off
+template <typename T, typename U>
+void operator<(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
+template <typename T, typename U>
+void operator>(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
+template <typename T, typename U>
+void operator<=(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
+template <typename T, typename U>
+void operator>=(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
+template <typename T>
+void operator+(const Pointer<T>&, std::ptrdiff_t) = delete;  // No arithmetic: index a Pointer<T[]>.
+template <typename T>
+void operator-(const Pointer<T>&, std::ptrdiff_t) = delete;  // No arithmetic: index a Pointer<T[]>.
+// clang-format on
+
+/// The casts share the object, as those of `shared_ptr` do.
+template <typename T, typename U>
+Pointer<T> StaticPointerCast(const Pointer<U>& pointer) noexcept {
+  static_assert(!std::is_array_v<T> && !std::is_array_v<U>, "Cast the elements, not the array");
+  return internal::Access::Wrap<Pointer<T>>(static_cast<T*>(pointer.get()));
+}
+
+template <typename T, typename U>
+Pointer<T> DynamicPointerCast(const Pointer<U>& pointer) noexcept {
+  static_assert(!std::is_array_v<T> && !std::is_array_v<U>, "Cast the elements, not the array");
+  return internal::Access::Wrap<Pointer<T>>(dynamic_cast<T*>(pointer.get()));
+}
+
+template <typename T, typename U>
+Pointer<T> ConstPointerCast(const Pointer<U>& pointer) noexcept {
+  const auto value = internal::Access::SlotOf(pointer).value();
+  return internal::Access::Wrap<Pointer<T>>(const_cast<T*>(reinterpret_cast<U*>(value)));
+}
+
+}  // namespace tenure
+
+#endif  // TENURE_GC_POINTER_HPP_

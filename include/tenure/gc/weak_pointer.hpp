@@ -1,0 +1,58 @@
+#ifndef TENURE_GC_WEAK_POINTER_HPP_
+#define TENURE_GC_WEAK_POINTER_HPP_
+
+#include <cstddef>
+#include <type_traits>
+
+#include "tenure/gc/array.hpp"
+#include "tenure/gc/pointer.hpp"
+
+namespace tenure {
+namespace internal {
+
+/// A weak slot holds its object's address plus the arena's length. Neither tracing nor the stack
+/// scan then takes it for a reference. Both conversions keep zero.
+Word ToWeak(Word address) noexcept;
+Word FromWeak(Word value) noexcept;
+
+}  // namespace internal
+
+/// A one-word handle that does not keep its object alive. The collection that finds the object dead
+/// clears it before any destructor runs.
+template <typename T>
+class WeakPointer {
+  template <typename U>
+  using IfConverts = std::enable_if_t<std::is_convertible_v<Pointer<U>, Pointer<T>>>;
+
+ public:
+  constexpr WeakPointer() noexcept = default;
+  constexpr WeakPointer(std::nullptr_t) noexcept {}
+
+  template <typename U, typename = IfConverts<U>>
+  WeakPointer(const Pointer<U>& pointer) noexcept : slot_(Encode(pointer)) {}
+
+  template <typename U, typename = IfConverts<U>>
+  WeakPointer(const WeakPointer<U>& other) noexcept : WeakPointer(other.Lock()) {}
+
+  /// The object, or null once it has been collected.
+  Pointer<T> Lock() const noexcept {
+    const internal::Word address = internal::FromWeak(slot_.value());
+    return internal::Access::Wrap<Pointer<T>>(reinterpret_cast<void*>(address));
+  }
+
+  void reset() noexcept { slot_.Take(); }
+
+ private:
+  static internal::Word Encode(const Pointer<T>& pointer) noexcept {
+    return internal::ToWeak(internal::Access::SlotOf(pointer).value());
+  }
+
+  internal::Slot slot_;
+};
+
+template <typename T>
+WeakPointer(Pointer<T>) -> WeakPointer<T>;
+
+}  // namespace tenure
+
+#endif  // TENURE_GC_WEAK_POINTER_HPP_

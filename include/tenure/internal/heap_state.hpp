@@ -1,0 +1,128 @@
+// The heap's geometry and its one static block. docs/architecture.md draws them.
+
+#ifndef TENURE_INTERNAL_HEAP_STATE_HPP_
+#define TENURE_INTERNAL_HEAP_STATE_HPP_
+
+#include <cstddef>
+#include <cstdint>
+
+// A fast path folds into its caller only if it is inlined. Builds for size or debugging choose.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define TENURE_INTERNAL_FAST [[gnu::always_inline]] inline
+#else
+#define TENURE_INTERNAL_FAST inline
+#endif
+#define TENURE_INTERNAL_LIKELY(condition) (__builtin_expect(static_cast<long>(condition), 1) != 0)
+
+namespace tenure::internal {
+
+using Word = std::uintptr_t;
+
+/// The index of two words of the arena. An object is whole granules, and begins with a one-word
+/// header, so granules start one word short of the strictest alignment.
+using Granule = std::size_t;
+
+inline constexpr std::size_t kWordBytes = sizeof(Word);
+inline constexpr std::size_t kGranuleBytes = 2 * kWordBytes;
+
+/// The maps' unit. Its most significant bit comes first.
+using Bits = std::uint32_t;
+inline constexpr std::size_t kBitsPerUnit = 32;
+
+/// The granules that one unit of a map describes.
+inline constexpr std::size_t kBlockGranules = kBitsPerUnit;
+inline constexpr std::size_t kBlockWords = 2 * kBlockGranules;
+
+TENURE_INTERNAL_FAST constexpr Word RotateRight(Word value, unsigned count) {
+  return (value >> count) | (value << (8 * kWordBytes - count));
+}
+
+/// The bit for `index`, within its unit.
+TENURE_INTERNAL_FAST constexpr Bits BitFor(std::size_t index) {
+  constexpr Bits kFirst = 0x80000000;
+  return (kFirst >> (index % 32)) | (kFirst << ((0 - index) % 32));  // One rotation.
+}
+
+/// A list of blocks links them by index plus one, so that zero means "not listed".
+using BlockLink = std::uint16_t;
+inline constexpr BlockLink kEndOfList = 0xFFFF;
+
+union BlockNote {
+  struct {
+    BlockLink dirty;    // A slot here may point into the nursery.
+    BlockLink pending;  // While tracing: a slot here has yet to be followed.
+  } next;
+  std::uint32_t plan;  // While compacting: where this block's objects go.
+};
+
+/// The slots among 32 consecutive words outside the arena.
+struct RootPage {
+  Word address;
+  Bits slots;
+};
+
+class Anchor;
+struct Range;
+
+struct HeapState {
+  // The inline paths read these, mostly in pairs.
+  Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
+  Word base;              // The address of granule 0.
+  std::size_t words;      // The arena's length. Zero while there is no heap.
+  Bits* starts;           // Per granule: an object begins here.
+  Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
+  BlockNote* notes;       // Per block.
+  Word *recent_top, *recent_end;  // The stack of slots that were registered last.
+  Word released;                  // Made non-zero whenever a reference is dropped.
+  std::size_t largest_young;      // No object in the nursery has more granules.
+  BlockLink first_dirty;
+
+  bool collecting;
+  bool nursery_is_fixed;  // The program chose its size.
+  bool nursery_is_spent;  // It had no room even after a collection, so allocation goes elsewhere.
+  bool full_is_due;
+  Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
+  RootPage *pages, *pages_end;
+  Granule run_begin;      // `live` lags behind from here to `cursor`.
+  Granule nursery;        // Generation 0 is everything from here on.
+  Granule old_cursor;     // Where the search for room in generation 1 resumes.
+  Granule old_end;        // The nursery may grow down to here.
+  std::size_t nursery_target, used, young_used, peak;  // In granules.
+  std::size_t collections[2];
+
+  // Set by the features that need them, so that other programs do not link their code.
+  void (*update_weak)(const Range& condemned);
+  void (*stress)(const Word* stack);
+
+  // These may outlast a heap.
+  struct {
+    Anchor *pins, *iterators;
+    std::size_t no_collect_scopes;
+  } users;
+};
+
+extern HeapState heap_state;
+
+/// Below `heap_state.words` only for an aligned address in the arena.
+TENURE_INTERNAL_FAST std::size_t WordIndex(const volatile void* address) {
+  return RotateRight(reinterpret_cast<Word>(address) - heap_state.base, kWordBytes == 4 ? 2 : 3);
+}
+
+/// The write barrier: makes the next young collection look at the slots around this word.
+TENURE_INTERNAL_FAST void MarkDirty(std::size_t word_index) {
+  const std::size_t block = word_index / kBlockWords;
+  BlockLink& next = heap_state.notes[block].next.dirty;
+  if (TENURE_INTERNAL_LIKELY(next != 0)) return;
+  next = heap_state.first_dirty;
+  heap_state.first_dirty = static_cast<BlockLink>(block + 1);
+}
+
+/// Makes the compiler keep `address` itself, where the stack scan finds it, until this point. Left
+/// alone, it may keep only some offset from it.
+TENURE_INTERNAL_FAST void KeepInPlaceUntilHere(const volatile void* address) {
+  asm volatile("" : : "r"(address));
+}
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_HEAP_STATE_HPP_

@@ -1,0 +1,145 @@
+#ifndef TENURE_INTERNAL_SLOT_HPP_
+#define TENURE_INTERNAL_SLOT_HPP_
+
+#include "tenure/internal/fail.hpp"
+#include "tenure/internal/heap_state.hpp"
+
+namespace tenure::internal {
+
+/// Files the recent slots in the slot map or the root pages, and empties their stack.
+void FileRecentSlots() noexcept;
+
+/// Unregisters the slot at this address, wherever it is filed.
+void ForgetSlot(Word address) noexcept;
+
+/// A word that the collector traces and updates. It is registered, in one place, exactly while it
+/// is not zero: in the slot map if it lies in the arena, and otherwise as a root.
+class Slot {
+ public:
+  struct Temporary {};
+
+  constexpr Slot() noexcept = default;
+
+  TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept {
+    if (value == 0) return;
+    Register();
+    value_ = value;
+  }
+
+  /// For a slot that is probably about to be moved from. It does not ask where it lies, so the
+  /// compiler can cancel this against `Take`.
+  TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : value_(value) {
+    if (value != 0) PushRecent();
+  }
+
+  TENURE_INTERNAL_FAST Slot(const Slot& other) noexcept : Slot(other.value_) {}
+  TENURE_INTERNAL_FAST Slot(Slot&& other) noexcept : Slot(other.Take()) {}
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
+  TENURE_INTERNAL_FAST Slot& operator=(const Slot& other) noexcept {
+    Set(other.value_);
+    return *this;
+  }
+  TENURE_INTERNAL_FAST Slot& operator=(Slot&& other) noexcept {
+    Set(other.Take());
+    return *this;
+  }
+
+  TENURE_INTERNAL_FAST ~Slot() {
+    if (value_ != 0) Unregister();
+  }
+
+  TENURE_INTERNAL_FAST Word value() const noexcept { return value_; }
+
+  TENURE_INTERNAL_FAST void Set(Word value) noexcept {
+    if (value == 0) {
+      Take();
+      return;
+    }
+    if (value_ == 0) {
+      Register();
+    } else {
+      heap_state.released = value_;
+      const std::size_t index = WordIndex(this);
+      if (index < heap_state.words) MarkDirty(index);
+    }
+    value_ = value;
+  }
+
+  /// Gives the value, and leaves zero.
+  TENURE_INTERNAL_FAST Word Take() noexcept {
+    const Word value = value_;
+    if (value != 0) Unregister();
+    value_ = 0;
+    return value;
+  }
+
+ private:
+  TENURE_INTERNAL_FAST Word address() const noexcept { return reinterpret_cast<Word>(this); }
+
+  TENURE_INTERNAL_FAST void Register() noexcept {
+    const std::size_t index = WordIndex(this);
+    if (index < heap_state.words) {
+      heap_state.slots[index / kBitsPerUnit] |= BitFor(index);
+      MarkDirty(index);
+    } else if (index <= ~Word{0} / kWordBytes) {
+      PushRecent();
+    } else {
+      Fail(Fault::kMisalignedPointer, this);
+    }
+  }
+
+  TENURE_INTERNAL_FAST void PushRecent() noexcept {
+    if (!TENURE_INTERNAL_LIKELY(heap_state.recent_top != heap_state.recent_end)) FileRecentSlots();
+    *++heap_state.recent_top = address();
+  }
+
+  TENURE_INTERNAL_FAST void Unregister() noexcept {
+    if (TENURE_INTERNAL_LIKELY(*heap_state.recent_top == address())) {
+      --heap_state.recent_top;
+    } else {
+      ForgetSlot(address());
+    }
+  }
+
+  mutable Word value_ = 0;  // The collector rewrites it, also in a const Pointer.
+};
+
+/// Lets the library's other types reach the slot in a handle.
+struct Access {
+  template <typename Handle>
+  TENURE_INTERNAL_FAST static auto& SlotOf(Handle& handle) noexcept {
+    return handle.slot_;
+  }
+
+  template <typename Handle>
+  TENURE_INTERNAL_FAST static Handle Wrap(const volatile void* address) noexcept {
+    return Handle(Slot::Temporary{}, reinterpret_cast<Word>(address));
+  }
+};
+
+/// What `Pointer<T>` and `Pointer<T[]>` share.
+class PointerBase {
+ public:
+  TENURE_INTERNAL_FAST explicit operator bool() const noexcept { return slot_.value() != 0; }
+  TENURE_INTERNAL_FAST void reset() noexcept { slot_.Take(); }
+
+ protected:
+  constexpr PointerBase() noexcept = default;
+  TENURE_INTERNAL_FAST explicit PointerBase(Word value) noexcept : slot_(value) {}
+  TENURE_INTERNAL_FAST PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
+  TENURE_INTERNAL_FAST PointerBase(const PointerBase&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase(PointerBase&&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase& operator=(const PointerBase&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase& operator=(PointerBase&&) noexcept = default;
+  TENURE_INTERNAL_FAST ~PointerBase() = default;
+
+  Slot slot_;
+
+ private:
+  friend Access;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_SLOT_HPP_

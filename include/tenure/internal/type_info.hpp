@@ -1,0 +1,96 @@
+// What an object's header tells the collector about its type.
+
+#ifndef TENURE_INTERNAL_TYPE_INFO_HPP_
+#define TENURE_INTERNAL_TYPE_INFO_HPP_
+
+#include <type_traits>
+
+#include "tenure/gc/mobility.hpp"
+#include "tenure/internal/slot.hpp"
+
+namespace tenure::internal {
+
+enum class Mobility : std::uint8_t {
+  kRelocatable,     // Moves whatever it holds.
+  kPlain,           // Cannot hold a raw pointer.
+  kMayPointInside,  // Stays while it holds its own address.
+  kImmovable,
+  kUnclaimed,  // Made by `new (p)`, and described by a `Ticket` so far.
+};
+
+struct alignas(8) TypeInfo {         // A header keeps flags in the low bits of this address.
+  void (*destroy)(void* payload);    // Null if there is nothing to do.
+  std::uint32_t size;                // Of the object, or of one element.
+  std::uint8_t elements_offset;      // An array's length comes first. Zero for a single object.
+  Mobility mobility;
+};
+
+constexpr std::size_t GranulesFor(std::size_t payload_bytes) {
+  return (kWordBytes + payload_bytes + kGranuleBytes - 1) / kGranuleBytes;
+}
+
+template <typename T>
+constexpr Mobility MobilityOf() {
+  using Element = std::remove_all_extents_t<T>;
+  if (kRelocatable<T> || kRelocatable<Element>) return Mobility::kRelocatable;
+  if (std::is_arithmetic_v<Element> || std::is_enum_v<Element>) return Mobility::kPlain;
+  if (std::is_base_of_v<PointerBase, Element> && sizeof(Element) == kWordBytes) {
+    return Mobility::kPlain;
+  }
+  const bool can_move = std::is_move_constructible_v<Element> || std::is_copy_constructible_v<Element>;
+  return can_move && !std::is_base_of_v<Immovable, Element> ? Mobility::kMayPointInside
+                                                            : Mobility::kImmovable;
+}
+
+/// Destroys `count` objects, last first.
+template <typename T>
+void DestroyEach(T* first, std::size_t count) {
+  while (count-- != 0) {
+    if constexpr (std::is_array_v<T>) {
+      DestroyEach(first[count], std::extent_v<T>);
+    } else {
+      first[count].~T();
+    }
+  }
+}
+
+/// An array's payload is its length, and then its elements.
+template <typename T>
+struct ArrayLayout {
+  static constexpr std::size_t kOffset = alignof(T) > kWordBytes ? alignof(T) : kWordBytes;
+
+  TENURE_INTERNAL_FAST static std::size_t Length(Word payload) {
+    return *reinterpret_cast<const std::size_t*>(payload);
+  }
+  TENURE_INTERNAL_FAST static T* Elements(Word payload) {
+    return reinterpret_cast<T*>(payload + kOffset);
+  }
+};
+
+template <typename T>
+void Destroy(void* payload) noexcept {
+  if constexpr (std::is_array_v<T>) {
+    using Layout = ArrayLayout<std::remove_extent_t<T>>;
+    const auto address = reinterpret_cast<Word>(payload);
+    DestroyEach(Layout::Elements(address), Layout::Length(address));
+  } else {
+    static_cast<T*>(payload)->~T();
+  }
+}
+
+template <typename T>
+constexpr TypeInfo DescribeType() {
+  using Element = std::remove_extent_t<T>;
+  TypeInfo type{nullptr, sizeof(Element), 0, MobilityOf<Element>()};
+  if constexpr (!std::is_trivially_destructible_v<Element>) type.destroy = Destroy<T>;
+  if constexpr (std::is_array_v<T>) type.elements_offset = ArrayLayout<Element>::kOffset;
+  return type;
+}
+
+/// For a `T` or a `T[]`. The GDB script names an object's type by this symbol.
+template <typename T>
+inline constexpr TypeInfo kTypeInfo = DescribeType<T>();
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_TYPE_INFO_HPP_

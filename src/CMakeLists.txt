@@ -9,3 +9,4 @@ _tenure_add_library(support STATIC
 add_subdirectory(atexit)
 add_subdirectory(guards)
 add_subdirectory(no_heap)
+add_subdirectory(gc)

@@ -59,7 +59,8 @@ class Pointer<T[]> : public internal::PointerBase {
     return *this ? Layout::Length(slot_.value()) : 0;
   }
 
-  /// The first element's address for now. It stays right in a local; anywhere else it needs a `Pin`.
+  /// The first element's address for now. It stays right in a local; anywhere else it needs a
+  /// `Pin`.
   TENURE_INTERNAL_FAST T* data() const noexcept {
     return *this ? Layout::Elements(slot_.value()) : nullptr;
   }

@@ -14,7 +14,8 @@ void FixInPlace(const void* address) noexcept;
 /// needs it if memory outside the object points back in, as with `std::list` and `std::map`.
 class Immovable {
  public:
-  // The deleted copy tells `Make` about most containing types. This covers one that defines its own.
+  // The deleted copy tells `Make` about most containing types. This covers one that defines its
+  // own.
   constexpr Immovable() noexcept {
     if (!__builtin_is_constant_evaluated()) internal::FixInPlace(this);
   }

@@ -66,12 +66,12 @@ struct Range;
 
 struct HeapState {
   // The inline paths read these, mostly in pairs.
-  Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
-  Word base;              // The address of granule 0.
-  std::size_t words;      // The arena's length. Zero while there is no heap.
-  Bits* starts;           // Per granule: an object begins here.
-  Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
-  BlockNote* notes;       // Per block.
+  Granule cursor, limit;          // The free run being allocated from. Empty forces the slow path.
+  Word base;                      // The address of granule 0.
+  std::size_t words;              // The arena's length. Zero while there is no heap.
+  Bits* starts;                   // Per granule: an object begins here.
+  Bits* slots;                    // Per word: a non-null Pointer or WeakPointer is here.
+  BlockNote* notes;               // Per block.
   Word *recent_top, *recent_end;  // The stack of slots that were registered last.
   Word released;                  // Made non-zero whenever a reference is dropped.
   std::size_t largest_young;      // No object in the nursery has more granules.
@@ -83,10 +83,10 @@ struct HeapState {
   bool full_is_due;
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
-  Granule run_begin;      // `live` lags behind from here to `cursor`.
-  Granule nursery;        // Generation 0 is everything from here on.
-  Granule old_cursor;     // Where the search for room in generation 1 resumes.
-  Granule old_end;        // The nursery may grow down to here.
+  Granule run_begin;   // `live` lags behind from here to `cursor`.
+  Granule nursery;     // Generation 0 is everything from here on.
+  Granule old_cursor;  // Where the search for room in generation 1 resumes.
+  Granule old_end;     // The nursery may grow down to here.
   std::size_t nursery_target, used, young_used, peak;  // In granules.
   std::size_t collections[2];
 

@@ -18,10 +18,10 @@ enum class Mobility : std::uint8_t {
   kUnclaimed,  // Made by `new (p)`, and described by a `Ticket` so far.
 };
 
-struct alignas(8) TypeInfo {         // A header keeps flags in the low bits of this address.
-  void (*destroy)(void* payload);    // Null if there is nothing to do.
-  std::uint32_t size;                // Of the object, or of one element.
-  std::uint8_t elements_offset;      // An array's length comes first. Zero for a single object.
+struct alignas(8) TypeInfo {       // A header keeps flags in the low bits of this address.
+  void (*destroy)(void* payload);  // Null if there is nothing to do.
+  std::uint32_t size;              // Of the object, or of one element.
+  std::uint8_t elements_offset;    // An array's length comes first. Zero for a single object.
   Mobility mobility;
 };
 
@@ -37,7 +37,8 @@ constexpr Mobility MobilityOf() {
   if (std::is_base_of_v<PointerBase, Element> && sizeof(Element) == kWordBytes) {
     return Mobility::kPlain;
   }
-  const bool can_move = std::is_move_constructible_v<Element> || std::is_copy_constructible_v<Element>;
+  const bool can_move =
+      std::is_move_constructible_v<Element> || std::is_copy_constructible_v<Element>;
   return can_move && !std::is_base_of_v<Immovable, Element> ? Mobility::kMayPointInside
                                                             : Mobility::kImmovable;
 }

@@ -1,0 +1,96 @@
+#ifndef TENURE_SRC_GC_BITMAP_HPP_
+#define TENURE_SRC_GC_BITMAP_HPP_
+
+#include "tenure/internal/heap_state.hpp"
+
+namespace tenure::internal {
+
+inline constexpr Bits kAllBits = ~Bits{0};
+
+/// The bits from `index` to the end of its unit.
+TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
+
+/// The position of the first bit that is set. One must be.
+TENURE_INTERNAL_FAST std::size_t FirstBit(Bits bits) {
+  return static_cast<std::size_t>(__builtin_clz(bits));
+}
+
+/// Clears that bit, and gives its position.
+TENURE_INTERNAL_FAST std::size_t TakeFirstBit(Bits& bits) {
+  const std::size_t position = FirstBit(bits);
+  bits ^= Bits{0x80000000} >> position;
+  return position;
+}
+
+/// No Cortex-M has an instruction for this, and the compiler's helper is a call.
+TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
+  bits -= (bits >> 1) & 0x55555555;
+  bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333);
+  return (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24;
+}
+
+/// A view of one of the heap's maps. Ranges are [begin, end), and take time by the unit.
+class Bitmap {
+ public:
+  TENURE_INTERNAL_FAST explicit Bitmap(Bits* units) : units_(units) {}
+
+  TENURE_INTERNAL_FAST Bits& unit(std::size_t index) const { return units_[index]; }
+
+  TENURE_INTERNAL_FAST bool Test(std::size_t index) const {
+    return (units_[index / kBitsPerUnit] & BitFor(index)) != 0;
+  }
+  TENURE_INTERNAL_FAST void Set(std::size_t index) const {
+    units_[index / kBitsPerUnit] |= BitFor(index);
+  }
+  TENURE_INTERNAL_FAST void Clear(std::size_t index) const {
+    units_[index / kBitsPerUnit] &= ~BitFor(index);
+  }
+
+  void Set(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, kAllBits); }
+  void Clear(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, 0); }
+
+  /// The first such bit in the range, or `end`.
+  std::size_t NextSet(std::size_t begin, std::size_t end) const {
+    return Find(units_, begin, end, 0);
+  }
+  std::size_t NextClear(std::size_t begin, std::size_t end) const {
+    return Find(units_, begin, end, kAllBits);
+  }
+
+  /// The last set bit at or before `index`. There must be one.
+  TENURE_INTERNAL_FAST std::size_t PreviousSet(std::size_t index) const {
+    Bits bits = units_[index / kBitsPerUnit] >> (~index % kBitsPerUnit);
+    while (!TENURE_INTERNAL_LIKELY(bits != 0)) {
+      index -= index % kBitsPerUnit + 1;
+      bits = units_[index / kBitsPerUnit];
+    }
+    return index - static_cast<std::size_t>(__builtin_ctz(bits));
+  }
+
+  std::size_t Count(std::size_t begin, std::size_t end) const { return Sum(units_, begin, end); }
+
+  /// Calls `visit(index)` for each set bit in the range. It may change the map meanwhile, but
+  /// changes within the current unit go unseen.
+  template <typename Visit>
+  TENURE_INTERNAL_FAST void ForEach(std::size_t begin, std::size_t end, Visit visit) const {
+    for (; begin < end; begin += kBitsPerUnit - begin % kBitsPerUnit) {
+      Bits bits = units_[begin / kBitsPerUnit] << (begin % kBitsPerUnit);
+      while (bits != 0) {
+        const std::size_t index = begin + TakeFirstBit(bits);
+        if (index >= end) return;
+        visit(index);
+      }
+    }
+  }
+
+ private:
+  static void Fill(Bits* units, std::size_t begin, std::size_t end, Bits value);
+  static std::size_t Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted);
+  static std::size_t Sum(const Bits* units, std::size_t begin, std::size_t end);
+
+  Bits* units_;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_BITMAP_HPP_

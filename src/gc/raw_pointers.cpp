@@ -1,0 +1,66 @@
+// Where the program hands the heap an address: `Pointer(T*)`, `Pin`, `Immovable` and `new (p)`.
+
+#include "space.hpp"
+#include "tenure/gc/new.hpp"
+#include "tenure/gc/pointer.hpp"
+#include "tenure/internal/allocate.hpp"
+
+namespace tenure::internal {
+namespace {
+
+bool IsOccupied(Granule granule) {
+  return Range{heap_state.run_begin, heap_state.cursor}.Contains(granule) || Live().Test(granule);
+}
+
+}  // namespace
+
+void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase* owner) noexcept {
+  if (address == nullptr) return;
+  const auto value = reinterpret_cast<Word>(address);
+  const void* const culprit = const_cast<const void*>(address);
+  const Granule granule = GranuleOf(value);
+  if (granule >= ArenaEnd()) Fail(Fault::kForeignPointer, culprit);
+  if (!IsOccupied(granule)) {
+    Fail(heap_state.collecting ? Fault::kHeapInDestructor : Fault::kForeignPointer, culprit);
+  }
+
+  const Object object = Object::Around(granule);
+  const Word offset = value - reinterpret_cast<Word>(object.payload());
+  if (offset >= object.payload_bytes()) Fail(Fault::kForeignPointer, culprit);
+  if (offset == 0 && type != nullptr && object.type().mobility == Mobility::kUnclaimed) {
+    static_cast<Ticket&>(const_cast<TypeInfo&>(object.type())).Claim(*type, owner);
+  }
+}
+
+void SetPin(Anchor& pin, Word target) noexcept {
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
+  heap_state.released |= pin.target();
+  pin.Set(heap_state.users.pins, target);
+}
+
+void FixInPlace(const void* address) noexcept {
+  const Granule granule = GranuleOf(reinterpret_cast<Word>(address));
+  if (granule >= ArenaEnd()) return;
+  Object::Around(granule).header() |= Object::kFixed;
+}
+
+void* Ticket::Allocate(std::size_t bytes, const PointerBase& named) noexcept {
+  size = static_cast<std::uint32_t>(bytes);
+  void* const payload = internal::Allocate(*this, GranulesFor(bytes), IfFull::kFault);
+  named_ = &named;
+  SetPin(pin_, reinterpret_cast<Word>(payload));
+  return payload;
+}
+
+void Ticket::Abandon() noexcept {
+  internal::Abandon(reinterpret_cast<void*>(pin_.target()));
+  SetPin(pin_, 0);
+}
+
+Ticket::~Ticket() {
+  if (pin_.target() == 0) return;
+  if (claimed_ == nullptr) Fail(Fault::kUnownedNew, reinterpret_cast<void*>(pin_.target()));
+  Object(GranuleOf(pin_.target())).set_type(*claimed_);
+}
+
+}  // namespace tenure::internal

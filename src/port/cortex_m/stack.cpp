@@ -1,0 +1,115 @@
+#include "../stack.hpp"
+
+// Each linker script and C library has its own name for the main stack's base.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+[[gnu::weak]] extern char __stack[], _estack[], __StackTop[];
+[[gnu::weak]] extern std::uintptr_t __stack_base__;  // The debugger tells rdimon's crt0 this one.
+[[gnu::weak]] extern char end[];                     // Where static data stops.
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace tenure::internal::port {
+namespace {
+
+using Word = std::uintptr_t;
+
+// The most stack that the startup code is believed to have used when the first constructor runs.
+constexpr Word kStartupFrames = 1024;
+
+// No task that can use the heap has a smaller stack, so a frame this close belongs to the same one.
+constexpr Word kSmallestStack = 384;
+
+Word main_stack_base = 0;
+
+[[gnu::always_inline]] inline Word StackPointer() {
+  Word value = 0;
+  asm volatile("mov %0, sp" : "=r"(value));
+  return value;
+}
+
+Word Control() {
+  Word value = 0;
+  asm volatile("mrs %0, control" : "=r"(value));
+  return value;
+}
+
+bool UsesProcessStack() { return (Control() & 2) != 0; }
+
+// Vector 0, or zero when unprivileged. A core without VTOR reads that register as zero.
+Word InitialStackPointer() {
+  if ((Control() & 1) != 0) return 0;
+  Word value = *reinterpret_cast<volatile Word*>(0xE000ED08);
+  asm volatile("ldr %0, [%0]" : "+l"(value));  // C++ may not read address zero.
+  return value;
+}
+
+Word Address(const void* symbol) { return reinterpret_cast<Word>(symbol); }
+
+// Static data between here and the base means that this is some array in use as a stack.
+bool CouldBeBase(Word base) {
+  const Word here = StackPointer();
+  return !UsesProcessStack() && here < base && (Address(end) <= here || base <= Address(end));
+}
+
+#ifdef __ARM_FEATURE_QBIT
+// The core has no task identity, but every context switch saves the flags, and only an explicit
+// write clears the saturation flag. The ABI lets a call leave it set.
+constexpr Word kTaskMark = 1U << 27;
+void SetFlags(Word flags) { asm volatile("msr apsr_nzcvq, %0" : : "r"(flags) : "cc"); }
+#else
+constexpr Word kTaskMark = 0;
+void SetFlags(Word /*flags*/) {}
+#endif
+
+Word Flags() {
+  Word value = 0;
+  asm volatile("mrs %0, apsr" : "=r"(value));
+  return value;
+}
+
+}  // namespace
+
+// A name can be left over from another stack, and vector 0 can be a bootloader's. So a candidate
+// counts only if it lies just above the stack pointer, or if a name and the vector agree on it.
+[[gnu::weak]] bool FindMainStack() {
+  if (main_stack_base != 0) return true;
+  const Word vector = InitialStackPointer();
+  const Word names[] = {&__stack_base__ != nullptr ? __stack_base__ : 0, Address(__stack),
+                        Address(_estack), Address(__StackTop)};
+  const Word reach = StackPointer() + kStartupFrames;
+  Word base = vector <= reach && CouldBeBase(vector) ? vector : 0;
+  for (const Word name : names) {
+    if (name > base && (name <= reach || name == vector) && CouldBeBase(name)) base = name;
+  }
+  main_stack_base = base;
+  return base != 0;
+}
+
+[[gnu::weak]] Word MainStackBase() { return CouldBeBase(main_stack_base) ? main_stack_base : 0; }
+
+[[gnu::weak]] Word MarkTask() {
+  const Word before = Flags() & kTaskMark;
+  SetFlags(kTaskMark);
+  return before;
+}
+
+[[gnu::weak]] void UnmarkTask(Word mark) { SetFlags(mark); }
+
+[[gnu::weak]] bool IsMarkedTask(Word depth) {
+  return depth < kSmallestStack || (Flags() & kTaskMark) != 0 || MainStackBase() != 0;
+}
+
+[[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
+  __builtin_unwind_init();
+  asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
+  function(reinterpret_cast<const Word*>(StackPointer()));
+  asm volatile("" : : : "memory");  // Nor may it replace this one.
+}
+
+[[gnu::weak]] void ForEachLocalsArea(Word begin, Word limit, void (*scan)(Word, Word, const void*),
+                                     const void* context) {
+  scan(begin, limit, context);
+}
+
+}  // namespace tenure::internal::port

@@ -1,0 +1,80 @@
+#include "../stack.hpp"
+
+#include <pthread.h>
+
+#include <cstddef>
+
+// AddressSanitizer can keep a function's locals in a frame of its own, away from the stack.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+[[gnu::weak]] void* __asan_get_current_fake_stack();
+[[gnu::weak]] void* __asan_addr_is_in_fake_stack(void* stack, void* address, void** begin,
+                                                 void** end);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace tenure::internal::port {
+namespace {
+
+using Word = std::uintptr_t;
+
+// Every thread's own stack counts as a main stack here.
+thread_local Word stack_limit = 0;
+thread_local Word stack_base = 0;
+thread_local Word task_mark = 0;
+
+[[gnu::noinline]] Word StackPointer() { return reinterpret_cast<Word>(__builtin_frame_address(0)); }
+
+}  // namespace
+
+[[gnu::weak]] bool FindMainStack() {
+  if (stack_base != 0) return true;
+  std::size_t size = 0;
+#ifdef __APPLE__
+  size = pthread_get_stacksize_np(pthread_self());
+  stack_limit = reinterpret_cast<Word>(pthread_get_stackaddr_np(pthread_self())) - size;
+#else
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return false;
+  void* limit = nullptr;
+  pthread_attr_getstack(&attributes, &limit, &size);
+  pthread_attr_destroy(&attributes);
+  stack_limit = reinterpret_cast<Word>(limit);
+#endif
+  stack_base = stack_limit + size;
+  return true;
+}
+
+[[gnu::weak]] Word MainStackBase() {
+  const Word here = StackPointer();
+  return FindMainStack() && stack_limit <= here && here < stack_base ? stack_base : 0;
+}
+
+[[gnu::weak]] Word MarkTask() { return task_mark++; }
+[[gnu::weak]] void UnmarkTask(Word mark) { task_mark = mark; }
+[[gnu::weak]] bool IsMarkedTask(Word /*depth*/) { return task_mark != 0; }
+
+[[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
+  __builtin_unwind_init();
+  asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
+  function(reinterpret_cast<const Word*>(StackPointer()));
+  asm volatile("" : : : "memory");  // Nor may it replace this one.
+}
+
+[[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(
+    Word begin, Word end, void (*scan)(Word, Word, const void*), const void* context) {
+  scan(begin, end, context);
+  void* const fake_stack =
+      __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
+  if (fake_stack == nullptr) return;
+  for (Word address = begin; address < end; address += sizeof(Word)) {
+    void* frame = nullptr;
+    void* frame_end = nullptr;
+    if (__asan_addr_is_in_fake_stack(fake_stack, *reinterpret_cast<void**>(address), &frame,
+                                     &frame_end) != nullptr) {
+      scan(reinterpret_cast<Word>(frame), reinterpret_cast<Word>(frame_end), context);
+    }
+  }
+}
+
+}  // namespace tenure::internal::port

@@ -1,0 +1,34 @@
+// What the collected heap needs to know about stacks. They grow down, from their base.
+
+#ifndef TENURE_SRC_PORT_STACK_HPP_
+#define TENURE_SRC_PORT_STACK_HPP_
+
+#include <cstdint>
+
+namespace tenure::internal::port {
+
+/// Tries to confirm the main stack's base, unless that has been done. Gives whether it is known.
+bool FindMainStack();
+
+/// The main stack's base, if it is confirmed and the caller is running on that stack. Otherwise 0.
+std::uintptr_t MainStackBase();
+
+/// Marks the calling task, and gives what `UnmarkTask` needs to undo that.
+std::uintptr_t MarkTask();
+void UnmarkTask(std::uintptr_t mark);
+
+/// Whether the caller, `depth` bytes below a frame of the marked task, is that task.
+bool IsMarkedTask(std::uintptr_t depth);
+
+/// Calls `function` with the address from which the stack holds the callers' frames and their
+/// callee-saved registers, floating-point ones included.
+void CallWithRegistersOnStack(void (*function)(const std::uintptr_t* stack));
+
+/// Calls `scan` on the memory that holds the locals of the frames in [begin, end).
+void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end,
+                       void (*scan)(std::uintptr_t begin, std::uintptr_t end, const void* context),
+                       const void* context);
+
+}  // namespace tenure::internal::port
+
+#endif  // TENURE_SRC_PORT_STACK_HPP_

@@ -1,6 +1,11 @@
 add_subdirectory(support)
 add_subdirectory(unit/atexit)
+add_subdirectory(gc)
 add_subdirectory(consumers)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_subdirectory(fuzz)
+endif()
 
 if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(firmware/atexit)

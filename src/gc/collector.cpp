@@ -8,6 +8,7 @@
 #include "space.hpp"
 #include "stacks.hpp"
 #include "tenure/gc/control.hpp"
+#include "tenure/internal/allocate.hpp"
 
 namespace tenure::internal {
 namespace {
@@ -48,9 +49,10 @@ void CollectAll(const Word* stack) {
 
   const Granule first_gap = Live().NextClear(0, ArenaEnd());
   HoldObjectsInUse({first_gap, ArenaEnd()}, ArenaEnd(), stack);
-  heap.old_end = Compact(first_gap);
+  heap.nursery = heap.old_end = Compact(first_gap);
   heap.old_cursor = first_gap;
   PlaceNursery();
+  heap.largest_young = heap.young_used > kSmallGranules ? heap.young_used : kSmallGranules;
   RebuildDirtyList(Nursery());
   heap.full_is_due = false;
   ++heap.collections[0];

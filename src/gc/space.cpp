@@ -47,6 +47,12 @@ void PlaceNursery() {
     wanted = Live().Count(boundary, end);
     heap.young_used += wanted;
   }
+
+  // Objects that stayed in place and are now below the boundary have become old.
+  Granule at = heap.nursery > heap.old_end ? heap.nursery : heap.old_end;
+  while ((at = Live().NextSet(at, boundary)) != boundary) {
+    at = heap.old_end = Live().NextClear(at, boundary);
+  }
   heap.nursery = heap.run_begin = heap.cursor = heap.limit = boundary;
 }
 

@@ -19,6 +19,7 @@ class Tracer {
     const bool was_moving = moving_;
     Live().Clear(condemned_.begin, condemned_.end);
     TakeOverDirtyList();
+    while (first_pending_ != kEndOfList) FollowPendingBlock();
 
     for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
       Word target = pin->target();

@@ -36,6 +36,11 @@ void Fail(const char* check, std::uint32_t left, std::uint32_t right) {
 using firmware_test::Passed;
 using firmware_test::running;
 
+void test::FailNow(const char* check, std::uint32_t seed) {
+  board::Print("With seed ", seed, ":\n");
+  firmware_test::Fail(check, 0, 1);
+}
+
 void tenure::OnFault(Fault fault, const void* /*address*/) {
   if (test::ToleratedFault::Count(fault)) return;
   const Fault expected = running != nullptr ? running->fault : Fault{};

@@ -10,3 +10,8 @@ void tenure::OnFault(Fault fault, const void* /*address*/) {
   std::fputs(Describe(fault), stderr);
   std::_Exit(1);
 }
+
+void test::FailNow(const char* check, std::uint32_t seed) {
+  std::fprintf(stderr, "With seed %u, this failed: %s\n", seed, check);
+  std::abort();
+}

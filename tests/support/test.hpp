@@ -32,6 +32,9 @@ std::string DeathNote(tenure::Fault fault);
 
 namespace test {
 
+/// Ends the run, from code that cannot go on, and prints the seed that replays it.
+[[noreturn]] void FailNow(const char* check, std::uint32_t seed);
+
 /// While one exists, the tests' `OnFault` counts its fault and returns.
 class ToleratedFault {
  public:

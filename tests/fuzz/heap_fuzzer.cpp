@@ -1,0 +1,47 @@
+// Lets libFuzzer make the choices of the model test's random programs.
+
+#include <fuzzer/FuzzedDataProvider.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "random_program.hpp"
+#include "tenure/gc.hpp"
+
+namespace {
+
+class Fuzzed final : public random_program::Choices {
+ public:
+  Fuzzed(const std::uint8_t* data, std::size_t size) : input_(data, size) {}
+  bool Remain() override { return input_.remaining_bytes() != 0; }
+  std::uint32_t Below(std::uint32_t bound) override {
+    return input_.ConsumeIntegralInRange<std::uint32_t>(0, bound - 1);
+  }
+
+ private:
+  FuzzedDataProvider input_;
+};
+
+template <std::size_t Bytes>
+void Run(Fuzzed& choices) {
+  const tenure::Heap<Bytes> heap({choices.Below(8) * Bytes / 12, 0});
+  tenure::GC::SetStress(choices.Below(8) == 0);
+  random_program::Run(choices);
+}
+
+}  // namespace
+
+void random_program::Disagree(const char* check) {
+  std::fprintf(stderr, "The heap and the model disagree: %s\n", check);
+  std::abort();
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  Fuzzed choices(data, size);
+  if (choices.Below(2) == 0) {
+    Run<4096>(choices);
+  } else {
+    Run<16384>(choices);
+  }
+  return 0;
+}

@@ -1,0 +1,49 @@
+#include "random_program.hpp"
+#include "tenure/gc.hpp"
+#include "test.hpp"
+
+namespace {
+
+// QEMU is the slower by far, and runs this in eight configurations.
+constexpr bool kOnHost = sizeof(void*) == 8;
+constexpr std::uint32_t kSeeds = kOnHost ? 12 : 1;
+constexpr int kSteps = kOnHost ? 2500 : 1500;
+
+class Seeded final : public random_program::Choices {
+ public:
+  Seeded(std::uint32_t seed, int steps) : random_(seed), steps_(steps) {}
+  bool Remain() override { return steps_-- > 0; }
+  std::uint32_t Below(std::uint32_t bound) override { return (random_.Next() >> 4) % bound; }
+
+ private:
+  test::Random random_;
+  int steps_;
+};
+
+std::uint32_t running_seed = 0;
+
+// Gives how many allocations were refused.
+template <std::size_t Bytes>
+std::size_t RunSeeds(tenure::HeapOptions options = {}, bool stress = false) {
+  std::size_t refused = 0;
+  for (running_seed = Bytes; running_seed != Bytes + kSeeds; ++running_seed) {
+    const tenure::Heap<Bytes> heap(options);
+    tenure::GC::SetStress(stress);
+    Seeded choices(running_seed, kSteps);
+    const random_program::Coverage coverage = random_program::Run(choices);
+    EXPECT_TRUE(coverage.made > 100 && coverage.moved > 20 && coverage.weak_cleared > 0);
+    refused += coverage.refused;
+  }
+  return refused;
+}
+
+TEST(Model, SmallestHeap) { EXPECT_GT(RunSeeds<2048>(), 0U); }
+TEST(Model, CrowdedHeap) { EXPECT_GT(RunSeeds<6001>(), 0U); }
+TEST(Model, RoomyHeap) { RunSeeds<32768>(); }
+TEST(Model, TinyNurseryAndFewRoots) { RunSeeds<12000>({300, 14 * sizeof(void*)}); }
+TEST(Model, NurseryLargerThanTheFreeSpace) { RunSeeds<10000>({8000, 0}); }
+TEST(Model, UnderStress) { RunSeeds<9000>({}, true); }
+
+}  // namespace
+
+void random_program::Disagree(const char* check) { test::FailNow(check, running_seed); }

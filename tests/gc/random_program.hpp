@@ -1,0 +1,34 @@
+// Does arbitrary things to a heap and to a plain model of it, and checks that they agree.
+
+#ifndef TENURE_TESTS_GC_RANDOM_PROGRAM_HPP_
+#define TENURE_TESTS_GC_RANDOM_PROGRAM_HPP_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace random_program {
+
+/// Where a program's decisions come from.
+class Choices {
+ public:
+  virtual bool Remain() = 0;
+  virtual std::uint32_t Below(std::uint32_t bound) = 0;
+
+ protected:
+  ~Choices() = default;
+};
+
+/// What a run did, so that a test can tell that it was not idle.
+struct Coverage {
+  std::size_t made, destroyed, moved, refused, weak_cleared;
+};
+
+/// Runs until the choices end, on the current heap, which must be empty and is left so.
+Coverage Run(Choices& choices);
+
+/// Defined by the caller. The heap and the model disagree.
+[[noreturn]] void Disagree(const char* check);
+
+}  // namespace random_program
+
+#endif  // TENURE_TESTS_GC_RANDOM_PROGRAM_HPP_

@@ -1,0 +1,3 @@
+// What every other size is measured from.
+
+int main() {}

@@ -53,24 +53,32 @@ TENURE_INTERNAL_FAST Granule TargetOf(Word value) {
 TENURE_INTERNAL_FAST void CopyGranules(Granule from, Granule to, std::size_t count) {
   const AnyWord* source = WordAt(2 * from);
   AnyWord* target = WordAt(2 * to);
-  for (const AnyWord* end = source + 2 * count; source != end; source += 2, target += 2) {
-    const Word first = source[0];
-    const Word second = source[1];
-    target[0] = first;
-    target[1] = second;
-    asm("" : "+r"(target));  // Or this becomes memmove, which newlib-nano does by the byte.
-  }
+  const AnyWord* const end = source + 2 * count;
+  do {
+    struct [[gnu::may_alias]] Pair {
+      Word words[2];
+    };
+    *reinterpret_cast<Pair*>(target) = *reinterpret_cast<const Pair*>(source);
+    source += 2;
+    target += 2;
+    KeepLoop(target);
+    KeepLoop(source);
+  } while (source != end);
+}
+
+TENURE_INTERNAL_FAST bool MayHaveDestructor(const TypeInfo& type) {
+  return type.destroy != nullptr || type.mobility == Mobility::kUnclaimed;
 }
 
 /// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
 class Object {
  public:
-  static constexpr Word kHeld = 1;       // In use, so it stays for this collection.
-  static constexpr Word kFixed = 2;      // An Immovable was constructed in it.
-  static constexpr Word kForwarded = 4;  // Copied: the rest of the header is how far, in bytes.
+  static constexpr Word kHeld = 1;   // In use, so it stays for this collection.
+  static constexpr Word kFixed = 2;  // An Immovable was constructed in it.
   static constexpr Word kFlags = 7;
 
   TENURE_INTERNAL_FAST explicit Object(Granule start) : header_(WordAt(2 * start)) {}
+  TENURE_INTERNAL_FAST explicit Object(AnyWord* header) : header_(header) {}
 
   /// The object that this occupied granule is part of.
   TENURE_INTERNAL_FAST static Object Around(Granule granule) {
@@ -92,25 +100,37 @@ class Object {
   }
   TENURE_INTERNAL_FAST std::size_t granules() const { return GranulesFor(payload_bytes()); }
 
-  TENURE_INTERNAL_FAST bool is_forwarded() const { return (*header_ & kForwarded) != 0; }
-  TENURE_INTERNAL_FAST Word distance_moved() const { return *header_ - kForwarded; }
+  /// What a copied object leaves behind: a type with no destructor, and how many bytes it moved.
+  TENURE_INTERNAL_FAST void Forward(Word distance) const {
+    header_[0] = reinterpret_cast<Word>(&kForwarded);
+    header_[1] = distance;
+  }
+  TENURE_INTERNAL_FAST bool is_forwarded() const {
+    return *header_ == reinterpret_cast<Word>(&kForwarded);
+  }
+  TENURE_INTERNAL_FAST Word distance_moved() const { return *payload(); }
 
   /// Whether its type, its contents or its use forbid moving it.
   TENURE_INTERNAL_FAST bool MustStay() const {
     const Mobility mobility = type().mobility;
-    if ((*header_ & (kHeld | kFixed)) != 0) {
+    if (!TENURE_INTERNAL_LIKELY((*header_ & (kHeld | kFixed)) == 0)) {
       return (*header_ & kHeld) != 0 || mobility != Mobility::kRelocatable;
     }
     return mobility == Mobility::kMayPointInside ? PointsInside() : mobility > Mobility::kPlain;
   }
 
  private:
+  static constexpr TypeInfo kForwarded{};
+
   // A pointer just past the end counts: it is how a full fixed-capacity vector looks.
   TENURE_INTERNAL_FAST bool PointsInside() const {
     const std::size_t bytes = payload_bytes();
     const auto begin = reinterpret_cast<Word>(payload());
-    for (const AnyWord* word = payload() + bytes / kWordBytes; word != payload();) {
-      if (*--word - begin <= bytes && !Slots().Test(WordIndex(word))) return true;
+    for (const AnyWord* word = header_ + bytes / kWordBytes; word != header_; --word) {
+      if (TENURE_INTERNAL_LIKELY(*word - begin > bytes)) continue;
+      const AnyWord* suspect = word;
+      asm volatile("" : "+r"(suspect));  // Or GCC prepares the test below for every word.
+      if (!Slots().Test(WordIndex(suspect))) return true;
     }
     return false;
   }

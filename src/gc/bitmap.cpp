@@ -4,32 +4,36 @@ namespace tenure::internal {
 
 void Bitmap::Fill(Bits* units, std::size_t begin, std::size_t end, Bits value) {
   Bits* unit = units + begin / kBitsPerUnit;
+  const Bits* const last = units + end / kBitsPerUnit;
   Bits mask = BitsFrom(begin);
-  for (const Bits* last = units + end / kBitsPerUnit; unit != last; ++unit, mask = kAllBits) {
+  if (unit != last) {
     *unit ^= (*unit ^ value) & mask;
+    while (++unit != last) {
+      *unit = value;
+      KeepLoop(unit);
+    }
+    mask = kAllBits;
   }
-  mask &= ~BitsFrom(end);
-  if (mask != 0) *unit ^= (*unit ^ value) & mask;
+  *unit ^= (*unit ^ value) & mask & ~BitsFrom(end);
 }
 
 std::size_t Bitmap::Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted) {
-  for (; begin < end; begin += kBitsPerUnit - begin % kBitsPerUnit) {
-    const Bits bits = (units[begin / kBitsPerUnit] ^ unwanted) << (begin % kBitsPerUnit);
-    if (bits != 0) {
-      begin += FirstBit(bits);
-      break;
-    }
+  const Bits* unit = units + begin / kBitsPerUnit;
+  const Bits* const last = units + end / kBitsPerUnit;
+  Bits bits = (*unit ^ unwanted) & BitsFrom(begin);
+  for (; bits == 0; bits = *++unit ^ unwanted) {
+    if (unit >= last) return end;
   }
-  return begin < end ? begin : end;
+  const std::size_t found = static_cast<std::size_t>(unit - units) * kBitsPerUnit + FirstBit(bits);
+  return found < end ? found : end;
 }
 
 std::size_t Bitmap::Sum(const Bits* units, std::size_t begin, std::size_t end) {
   std::size_t count = 0;
-  for (; begin < end; begin += kBitsPerUnit - begin % kBitsPerUnit) {
-    Bits bits = units[begin / kBitsPerUnit] << (begin % kBitsPerUnit);
-    if (bits == 0) continue;
-    if (end - begin < kBitsPerUnit) bits &= ~BitsFrom(end - begin);
-    count += CountBits(bits);
+  for (; (begin = Find(units, begin, end, 0)) != end;) {
+    const std::size_t run_end = Find(units, begin, end, kAllBits);
+    count += run_end - begin;
+    begin = run_end;
   }
   return count;
 }

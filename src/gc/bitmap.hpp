@@ -7,6 +7,13 @@ namespace tenure::internal {
 
 inline constexpr Bits kAllBits = ~Bits{0};
 
+/// Stops the compiler from turning the loop that steps this pointer into a call of memset or
+/// memmove, which newlib-nano does by the byte.
+template <typename T>
+TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
+  asm("" : "+r"(pointer));
+}
+
 /// The bits from `index` to the end of its unit.
 TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
 
@@ -18,7 +25,7 @@ TENURE_INTERNAL_FAST std::size_t FirstBit(Bits bits) {
 /// Clears that bit, and gives its position.
 TENURE_INTERNAL_FAST std::size_t TakeFirstBit(Bits& bits) {
   const std::size_t position = FirstBit(bits);
-  bits ^= Bits{0x80000000} >> position;
+  bits &= 0x7FFFFFFFU >> position;
   return position;
 }
 
@@ -29,7 +36,8 @@ TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
   return (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24;
 }
 
-/// A view of one of the heap's maps. Ranges are [begin, end), and take time by the unit.
+/// A view of one of the heap's maps. Ranges are [begin, end), and take time by the unit. The unit
+/// after the last may be read, and written back unchanged, so each map has something after it.
 class Bitmap {
  public:
   TENURE_INTERNAL_FAST explicit Bitmap(Bits* units) : units_(units) {}
@@ -48,6 +56,18 @@ class Bitmap {
 
   void Set(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, kAllBits); }
   void Clear(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, 0); }
+
+  /// The `count` bits from `index` on, or the first 32 of them, wherever the units' edges fall.
+  TENURE_INTERNAL_FAST Bits Read(std::size_t index, std::size_t count) const {
+    const Bits* const at = units_ + index / kBitsPerUnit;
+    const Bits bits = (at[0] << (index % kBitsPerUnit)) | (at[1] >> 1 >> (~index % kBitsPerUnit));
+    return count < kBitsPerUnit ? bits & ~(kAllBits >> count) : bits;
+  }
+  TENURE_INTERNAL_FAST void Flip(std::size_t index, Bits bits) const {
+    Bits* const at = units_ + index / kBitsPerUnit;
+    at[0] ^= bits >> (index % kBitsPerUnit);
+    at[1] ^= bits << 1 << (~index % kBitsPerUnit);
+  }
 
   /// The first such bit in the range, or `end`.
   std::size_t NextSet(std::size_t begin, std::size_t end) const {
@@ -70,16 +90,11 @@ class Bitmap {
   std::size_t Count(std::size_t begin, std::size_t end) const { return Sum(units_, begin, end); }
 
   /// Calls `visit(index)` for each set bit in the range. It may change the map meanwhile, but
-  /// changes within the current unit go unseen.
+  /// changes to the next 31 bits may go unseen.
   template <typename Visit>
   TENURE_INTERNAL_FAST void ForEach(std::size_t begin, std::size_t end, Visit visit) const {
-    for (; begin < end; begin += kBitsPerUnit - begin % kBitsPerUnit) {
-      Bits bits = units_[begin / kBitsPerUnit] << (begin % kBitsPerUnit);
-      while (bits != 0) {
-        const std::size_t index = begin + TakeFirstBit(bits);
-        if (index >= end) return;
-        visit(index);
-      }
+    for (; begin < end; begin += kBitsPerUnit) {
+      for (Bits bits = Read(begin, end - begin); bits != 0;) visit(begin + TakeFirstBit(bits));
     }
   }
 

@@ -13,18 +13,20 @@
 namespace tenure::internal {
 namespace {
 
-void DestroyUnreached(Range condemned) {
+void DestroyUnreached(Range condemned, bool destructors) {
   if (heap_state.update_weak != nullptr) heap_state.update_weak(condemned);
-  Sweep(condemned);
+  Sweep(condemned, destructors);
   FileRecentSlots();
 }
 
 }  // namespace
 
 bool Evacuate(Range condemned, std::size_t largest, const Word* stack) {
+  const bool destructors = heap_state.young_destructible != nullptr || condemned.begin == 0;
+  heap_state.young_destructible = nullptr;
   HoldObjectsInUse(condemned, largest, stack);
   const bool all_had_room = Trace(condemned, Survivors::kMoveToOld);
-  DestroyUnreached(condemned);
+  DestroyUnreached(condemned, destructors);
   return all_had_room;
 }
 
@@ -44,7 +46,7 @@ void CollectAll(const Word* stack) {
   do {
     heap.used = heap.released = 0;
     Trace(WholeArena(), Survivors::kStay);
-    DestroyUnreached(WholeArena());
+    DestroyUnreached(WholeArena(), true);
   } while (heap.released != 0);
 
   const Granule first_gap = Live().NextClear(0, ArenaEnd());
@@ -54,6 +56,7 @@ void CollectAll(const Word* stack) {
   PlaceNursery();
   heap.largest_young = heap.young_used > kSmallGranules ? heap.young_used : kSmallGranules;
   RebuildDirtyList(Nursery());
+  heap.young_destructible = heap.young_used != 0 ? &heap : nullptr;
   heap.full_is_due = false;
   ++heap.collections[0];
   ++heap.collections[1];

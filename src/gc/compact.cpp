@@ -95,11 +95,12 @@ void Redirect(AnyWord* slot) {
   *slot += (place - start) * kGranuleBytes;
 }
 
-void MoveBits(Bitmap map, std::size_t begin, std::size_t end, std::size_t distance) {
-  map.ForEach(begin, end, [map, distance](std::size_t index) {
-    map.Clear(index);
-    map.Set(index - distance);
-  });
+void MoveBits(Bitmap map, std::size_t from, std::size_t to, std::size_t count) {
+  for (std::size_t done = 0; done < count; done += kBitsPerUnit) {
+    const Bits bits = map.Read(from + done, count - done);
+    map.Flip(from + done, bits);
+    map.Flip(to + done, bits);
+  }
 }
 
 // Moves as many neighbours at once as fit before the next object that stays.
@@ -111,11 +112,12 @@ Granule Move(Granule first_gap) {
     const std::size_t run = Live().NextClear(from, ArenaEnd()) - from;
     if (NextStaying(cursor + size, cursor + run) == cursor + run) size = run;
 
-    CopyGranules(from, cursor, size);
-    MoveBits(Starts(), from, from + size, from - cursor);
-    MoveBits(Slots(), 2 * from, 2 * (from + size), 2 * (from - cursor));
-    Live().Clear(from, from + size);
-    Live().Set(cursor, cursor + size);
+    if (cursor != from) {
+      CopyGranules(from, cursor, size);
+      MoveBits(Starts(), from, cursor, size);
+      MoveBits(Live(), from, cursor, size);
+      MoveBits(Slots(), 2 * from, 2 * cursor, 2 * size);
+    }
     from += size;
     cursor += size;
   }

@@ -42,23 +42,24 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
 
   auto address = reinterpret_cast<Word>(storage);
   const Word end = address + bytes;
-  heap.recent_top = Carve<Word>(address, 1 + kRecentSlots);
+  heap.recent_top = Carve<SlotAddress>(address, 1 + kRecentSlots);
   heap.recent_end = heap.recent_top + kRecentSlots;
   heap.pages = heap.pages_end = Carve<RootPage>(address, pages) + pages;
-  heap.starts = Carve<Bits>(address, 4 * blocks);
+  heap.notes = Carve<BlockNote>(address, blocks);
+  heap.starts = Carve<Bits>(address, 4 * blocks + 2);  // Bitmap reads past the end.
   heap.live = heap.starts + blocks;
   heap.slots = heap.live + blocks;
-  heap.notes = Carve<BlockNote>(address, blocks);
   heap.base = ((address + kWordBytes - 1) | (kGranuleBytes - 1)) + 1 - kWordBytes;
   heap.words = (end - heap.base) / kGranuleBytes * 2;
   if (nursery_bytes > ArenaEnd() * kGranuleBytes) Fail(Fault::kBadHeapOptions, storage);
 
-  *heap.recent_top = 0;
-  Starts().Clear(0, 4 * blocks * kBitsPerUnit);  // And the two maps after it.
+  *heap.recent_top = SlotAddress::kNone;
+  heap.last_page = NoPage();
+  Starts().Clear(0, (4 * blocks + 1) * kBitsPerUnit);  // And the two maps after it.
   heap.largest_young = kSmallGranules;
   heap.nursery_is_fixed = nursery_bytes != 0;
   heap.nursery_target =
-      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : SmallestNursery();
+      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : NurseryStep();
   PlaceNursery();
   RebuildDirtyList(Nursery());
 }
@@ -71,10 +72,11 @@ void DestroyHeap() noexcept {
   FileRecentSlots();
   ForEachRoot([](AnyWord* slot) { *slot = 0; });
   heap.pages = heap.pages_end;
+  heap.last_page = NoPage();
 
   heap.collecting = true;
   Live().Clear(0, ArenaEnd());
-  Sweep(WholeArena());
+  Sweep(WholeArena(), true);
 
   // Only now, because an object's destructor may release its own Pin.
   if (heap.users.pins != nullptr) Fail(Fault::kPinOutlivesHeap, heap.users.pins);

@@ -32,7 +32,7 @@ void HoldIfNear(const Scan& scan, Granule word, Granule probe) {
 // An object no further away than its length covers some power of two of distance.
 void HoldNear(const Scan& scan, Granule word) {
   HoldIfNear(scan, word, word);
-  for (std::size_t distance = 1; distance < 2 * scan.reach + 2; distance *= 2) {
+  for (std::size_t distance = 1; distance <= 2 * scan.reach; distance *= 2) {
     HoldIfNear(scan, word, word + distance);
     HoldIfNear(scan, word, word - distance);
   }
@@ -61,12 +61,14 @@ void HoldNear(const Scan& scan, Granule word) {
   }
 }
 
+void HoldExactly(const Scan& scan, Word address) {
+  HoldIfNear(scan, GranuleOf(address), GranuleOf(address));
+}
+
 void HoldAnchored(const Scan& scan, const Anchor* anchor) {
   for (; anchor != nullptr; anchor = anchor->next()) {
-    const Granule target = GranuleOf(anchor->target());
-    const Granule owner = GranuleOf(reinterpret_cast<Word>(anchor));
-    HoldIfNear(scan, target, target);
-    HoldIfNear(scan, owner, owner);
+    HoldExactly(scan, anchor->target());
+    HoldExactly(scan, reinterpret_cast<Word>(anchor));
   }
 }
 
@@ -74,6 +76,9 @@ void HoldAnchored(const Scan& scan, const Anchor* anchor) {
 
 void HoldObjectsInUse(Range condemned, std::size_t largest, const Word* stack) {
   const Scan scan{condemned, largest < kLargestBias ? largest : kLargestBias};
+  for (const Unfinished* object = heap_state.unfinished; object != nullptr; object = object->outer) {
+    HoldExactly(scan, reinterpret_cast<Word>(object->payload));
+  }
   HoldAnchored(scan, heap_state.users.pins);
   HoldAnchored(scan, heap_state.users.iterators);
   port::ForEachLocalsArea(reinterpret_cast<Word>(stack), StackBase(), ScanWords, &scan);

@@ -20,8 +20,8 @@ enum class Survivors : bool { kStay, kMoveToOld };
 bool Trace(Range condemned, Survivors survivors);
 
 /// Nulls the slots of the objects in `condemned` that are not `live`, then destroys and forgets
-/// those objects.
-void Sweep(Range condemned);
+/// those objects. Without `destructors`, it need not look at them.
+void Sweep(Range condemned, bool destructors);
 
 /// Slides the objects from `first_gap` on down over the gaps, around those that must stay. Gives
 /// where the last one that could move now ends. It overwrites the blocks' notes.

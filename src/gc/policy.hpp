@@ -7,19 +7,17 @@
 
 namespace tenure::internal {
 
-inline std::size_t SmallestNursery() { return ArenaEnd() / 8; }
-inline std::size_t LargestNursery() { return ArenaEnd() / 2; }
+/// The default nursery is one to five of these, and starts as one.
+inline std::size_t NurseryStep() { return ArenaEnd() / 10; }
 
-/// A larger nursery lengthens pauses. It pays only when objects die, but too late: when nearly all
-/// die there is little copying to save, and when nearly all survive it saves none.
+/// A larger nursery lengthens pauses, so it grows only as far as that saves copying: not at all
+/// while everything survives, a little while little does, and most when objects die, but late.
 inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
   std::size_t& target = heap_state.nursery_target;
   if (heap_state.nursery_is_fixed || allocated < target / 2) return;
-  if (survived > allocated / 4 && survived < allocated - allocated / 8) {
-    if (target + SmallestNursery() <= LargestNursery()) target += SmallestNursery();
-  } else if (survived < allocated / 16 || survived > allocated / 2) {
-    if (target > SmallestNursery()) target -= SmallestNursery();
-  }
+  const std::size_t eighths = 8 * survived / (allocated + 1);
+  const std::size_t best = NurseryStep() * (eighths == 7 ? 2 : eighths == 0 ? 5 : 10) / 2;
+  target = best < target + NurseryStep() ? best : target + NurseryStep();
 }
 
 /// Whether generation 1 can take as many survivors again. If not, a young collection is wasted.

@@ -46,7 +46,7 @@ void FixInPlace(const void* address) noexcept {
 
 void* Ticket::Allocate(std::size_t bytes, const PointerBase& named) noexcept {
   size = static_cast<std::uint32_t>(bytes);
-  void* const payload = internal::Allocate(*this, GranulesFor(bytes), IfFull::kFault);
+  void* const payload = AllocateSlowly(*this, GranulesFor(bytes), IfFull::kFault);
   named_ = &named;
   SetPin(pin_, reinterpret_cast<Word>(payload));
   return payload;

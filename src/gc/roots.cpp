@@ -6,6 +6,10 @@ HeapState heap_state;
 
 namespace {
 
+void CheckAlignment(Word address) {
+  if (address % kWordBytes != 0) Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
+}
+
 Word PageOf(Word address) { return address - address % kRootPageBytes; }
 
 // The first page at or above this address.
@@ -22,8 +26,10 @@ RootPage* FindPage(Word page_address) {
   return low;
 }
 
-bool IsPage(const RootPage* page, Word page_address) {
-  return page != heap_state.pages_end && page->address == page_address;
+bool IsPage(RootPage* page, Word page_address) {
+  if (page == heap_state.pages_end || page->address != page_address) return false;
+  heap_state.last_page = page;
+  return true;
 }
 
 // The table grows at its low end, as the stack does, so a deeper frame shifts only static roots.
@@ -36,65 +42,81 @@ void AddRoot(Word address) {
     --page;
     for (RootPage* lower = --heap_state.pages; lower != page; ++lower) {
       lower[0] = lower[1];
-      asm("" : "+r"(lower));  // Or this becomes memmove.
+      KeepLoop(lower);
     }
     *page = {PageOf(address), 0};
   }
   page->slots |= BitFor(address / kWordBytes);
 }
 
-void RemoveRoot(Word address) {
-  RootPage* page = FindPage(PageOf(address));
-  if (!IsPage(page, PageOf(address))) return;
+void RemoveRoot(RootPage* page, Word address) {
   page->slots &= ~BitFor(address / kWordBytes);
   if (page->slots != 0) return;
   for (; page != heap_state.pages; --page) {
     page[0] = page[-1];
-    asm("" : "+r"(page));  // Or this becomes memmove.
+    KeepLoop(page);
   }
   ++heap_state.pages;
+  heap_state.last_page = NoPage();
+}
+
+// Closing the gap keeps the rest in the order in which they will probably be released.
+bool RemoveRecent(SlotAddress address) {
+  SlotAddress* recent = heap_state.recent_top;
+  for (; *recent != address; --recent) {
+    if (*recent == SlotAddress::kNone) return false;
+  }
+  for (; recent != heap_state.recent_top; ++recent) {
+    recent[0] = recent[1];
+    KeepLoop(recent);
+  }
+  --heap_state.recent_top;
+  return true;
 }
 
 }  // namespace
 
 Bits RootsInPage(Word page_address) {
-  const RootPage* const page = FindPage(page_address);
+  RootPage* const page = FindPage(page_address);
   return IsPage(page, page_address) ? page->slots : 0;
 }
 
 void FileRecentSlots() noexcept {
-  for (; *heap_state.recent_top != 0; --heap_state.recent_top) {
-    const Word address = *heap_state.recent_top;
+  for (; *heap_state.recent_top != SlotAddress::kNone; --heap_state.recent_top) {
+    const auto address = static_cast<Word>(*heap_state.recent_top);
     const std::size_t index = WordIndex(reinterpret_cast<void*>(address));
     if (index < heap_state.words) {
       Slots().Set(index);
       MarkDirty(index);
-    } else if (address % kWordBytes == 0) {
-      AddRoot(address);
     } else {
-      Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
+      CheckAlignment(address);
+      AddRoot(address);
     }
+  }
+}
+
+void RememberRoot(Word address) noexcept {
+  CheckAlignment(address);
+  RootPage& page = *heap_state.last_page;
+  if (page.address == PageOf(address)) {
+    page.slots |= BitFor(address / kWordBytes);
+  } else {
+    PushRecent(address);
   }
 }
 
 void ForgetSlot(Word address) noexcept {
   heap_state.released = address;
   const std::size_t index = WordIndex(reinterpret_cast<void*>(address));
-  if (index < heap_state.words && Slots().Test(index)) {
-    Slots().Clear(index);
-    return;
+  const Bits bit = BitFor(address / kWordBytes);
+  RootPage* page = heap_state.last_page;
+  if (index < heap_state.words && Slots().Test(index)) return Slots().Clear(index);
+  if (page->address != PageOf(address) || (page->slots & bit) == 0) {
+    if (RemoveRecent(SlotAddress{address})) return;
+    page = FindPage(PageOf(address));
+    if (!IsPage(page, PageOf(address))) return;  // A Pointer that was copied as bytes.
   }
-  // Closing the gap keeps the rest in the order in which they will probably be released.
-  for (Word* recent = heap_state.recent_top; *recent != 0; --recent) {
-    if (*recent != address) continue;
-    for (; recent != heap_state.recent_top; ++recent) {
-      recent[0] = recent[1];
-      asm("" : "+r"(recent));  // Or this becomes memmove.
-    }
-    --heap_state.recent_top;
-    return;
-  }
-  RemoveRoot(address);
+  RemoveRoot(page, address);
 }
 
 }  // namespace tenure::internal

@@ -13,7 +13,13 @@ inline constexpr std::size_t kRecentSlots = 16;
 inline constexpr std::size_t kRootPageBytes = kBitsPerUnit * kWordBytes;
 
 /// The zero under the recent slots, which no slot's address equals.
-TENURE_INTERNAL_FAST Word* RecentBottom() { return heap_state.recent_end - kRecentSlots; }
+TENURE_INTERNAL_FAST SlotAddress* RecentBottom() { return heap_state.recent_end - kRecentSlots; }
+
+/// For `last_page`: its address is no page's, so it is never written.
+inline RootPage* NoPage() {
+  static constexpr RootPage kNoPage{1, 0};
+  return const_cast<RootPage*>(&kNoPage);
+}
 
 /// The filed roots in the page that starts at this address. O(log pages).
 Bits RootsInPage(Word page_address);

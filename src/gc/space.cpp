@@ -60,7 +60,7 @@ void RebuildDirtyList(Range targets) {
   heap_state.first_dirty = kEndOfList;
   for (BlockNote* note = heap_state.notes + BlocksFor(ArenaEnd()); note != heap_state.notes;) {
     (--note)->next = {0, 0};
-    asm("" : "+r"(note));  // Or this becomes memset, which newlib-nano does by the byte.
+    KeepLoop(note);
   }
   if (Live().NextSet(targets.begin, targets.end) == targets.end) return;
   Slots().ForEach(0, heap_state.words, [targets](std::size_t index) {

@@ -12,37 +12,38 @@ Bits WordsOf(Bits granules) {
   return granules * 3;
 }
 
-// Outside the condemned range every object is `live`, so whole blocks can be swept.
-void NullDeadSlots(std::size_t first_block, std::size_t end_block) {
-  for (std::size_t unit = 2 * first_block; unit != 2 * end_block; ++unit) {
+[[gnu::noinline]] void NullDeadSlots(Range blocks) {
+  for (std::size_t unit = 2 * blocks.begin; unit != 2 * blocks.end; ++unit) {
     Bits dead = Slots().unit(unit);
     if (dead == 0) continue;
-    const Bits live = (Live().unit(unit / 2) << (unit % 2 * 16)) >> 16;
-    if (live != 0) dead &= ~WordsOf(live);
+    const Bits live = Live().unit(unit / 2);
+    if (live != 0) dead &= ~WordsOf(unit % 2 == 0 ? live >> 16 : live & 0xFFFF);
     Slots().unit(unit) ^= dead;
     AnyWord* const words = WordAt(unit * kBitsPerUnit);
     while (dead != 0) words[TakeFirstBit(dead)] = 0;
   }
 }
 
-void DestroyDeadObjects(std::size_t first_block, std::size_t end_block) {
-  for (std::size_t block = first_block; block != end_block; ++block) {
-    for (Bits dead = Starts().unit(block) & ~Live().unit(block); dead != 0;) {
-      const Object object(block * kBlockGranules + TakeFirstBit(dead));
-      if (object.is_forwarded()) continue;
-      if (const auto destroy = object.type().destroy) destroy(object.payload());
-    }
-    Starts().unit(block) &= Live().unit(block);
-  }
+[[gnu::noinline]] void DestroyEach(AnyWord* block, Bits dead) {
+  do {
+    const Object object(block + 2 * TakeFirstBit(dead));
+    if (const auto destroy = object.type().destroy) destroy(object.payload());
+  } while (dead != 0);
 }
 
 }  // namespace
 
-void Sweep(Range condemned) {
-  const std::size_t first_block = condemned.begin / kBlockGranules;
-  const std::size_t end_block = BlocksFor(condemned.end);
-  NullDeadSlots(first_block, end_block);
-  DestroyDeadObjects(first_block, end_block);
+// Outside the condemned range every object is `live`, so whole blocks can be swept.
+void Sweep(Range condemned, bool destructors) {
+  const Range blocks{condemned.begin / kBlockGranules, BlocksFor(condemned.end)};
+  NullDeadSlots(blocks);
+  const Bitmap starts = Starts();
+  const Bitmap live = Live();
+  for (std::size_t block = blocks.begin; block != blocks.end; ++block) {
+    const Bits dead = starts.unit(block) & ~live.unit(block);
+    starts.unit(block) ^= dead;
+    if (destructors && dead != 0) DestroyEach(WordAt(block * kBlockWords), dead);
+  }
 }
 
 }  // namespace tenure::internal

@@ -1,6 +1,8 @@
 // Follows slots depth first, without recursion. The slots still to follow wait in the spare part of
 // the root area. When that is full, their block goes on a list and is searched again later, so the
 // time stays linear and the memory constant.
+//
+// The steps are small functions on purpose: merged, they need more registers than the core has.
 
 #include "phases.hpp"
 #include "roots.hpp"
@@ -10,158 +12,191 @@
 namespace tenure::internal {
 namespace {
 
-class Tracer {
- public:
-  Tracer(Range condemned, Survivors survivors)
-      : condemned_(condemned), moving_(survivors == Survivors::kMoveToOld) {}
-
-  bool Run() {
-    const bool was_moving = moving_;
-    Live().Clear(condemned_.begin, condemned_.end);
-    TakeOverDirtyList();
-    while (first_pending_ != kEndOfList) FollowPendingBlock();
-
-    for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
-      Word target = pin->target();
-      Follow(&target);
-    }
-    ForEachRoot([this](AnyWord* slot) { FollowIfCondemned(slot); });
-    while (first_pending_ != kEndOfList) FollowPendingBlock();
-
-    FinishRun();
-    return moving_ == was_moving;
-  }
-
- private:
-  void TakeOverDirtyList() {
-    first_pending_ = heap_state.first_dirty;
-    heap_state.first_dirty = kEndOfList;
-    for (BlockLink link = first_pending_; link != kEndOfList;) {
-      auto& next = heap_state.notes[link - 1].next;
-      link = next.dirty;
-      next = {0, link};
-    }
-  }
-
-  void FollowPendingBlock() {
-    const std::size_t block = first_pending_ - 1U;
-    BlockLink& next = heap_state.notes[block].next.pending;
-    first_pending_ = next;
-    next = 0;
-
-    const Granule first = block * kBlockGranules;
-    const bool is_condemned = first >= condemned_.begin && first + kBlockGranules <= condemned_.end;
-    if (is_condemned && Live().unit(block) == 0) return;
-    Slots().ForEach(2 * first, 2 * first + kBlockWords, [this](std::size_t index) {
-      if (!condemned_.Contains(index / 2) || Live().Test(index / 2))
-        FollowIfCondemned(WordAt(index));
-    });
-  }
-
-  TENURE_INTERNAL_FAST bool RefersToCondemned(const AnyWord* slot) const {
-    const Granule target = GranuleOf(*slot);
-    if (condemned_.Contains(target)) return true;
-    if (condemned_.Contains(target - ArenaEnd())) Remember(slot);  // It is weak.
-    return false;
-  }
-
-  TENURE_INTERNAL_FAST static void Remember(const AnyWord* slot) {
-    const std::size_t index = WordIndex(slot);
-    if (index < heap_state.words) MarkDirty(index);
-  }
-
-  TENURE_INTERNAL_FAST void FollowIfCondemned(AnyWord* slot) {
-    if (RefersToCondemned(slot)) Follow(slot);
-  }
-
-  // Follows this slot, and all that it leads to.
-  void Follow(AnyWord* slot) {
-    Word* const bottom = RecentBottom();
-    for (Word* top = bottom; slot != nullptr; slot = reinterpret_cast<AnyWord*>(*top--)) {
-      top = Visit(slot, top);
-    }
-  }
-
-  TENURE_INTERNAL_FAST Word* Visit(AnyWord* slot, Word* top) {
-    const Granule target = GranuleOf(*slot);
-    if (!condemned_.Contains(target)) return top;  // A pending block led here first.
-    const Granule start = Starts().PreviousSet(target);
-    const Object object(start);
-    if (object.is_forwarded()) {
-      *slot += object.distance_moved();
-      return top;
-    }
-    if (Live().Test(start)) {
-      if (condemned_.begin != 0) Remember(slot);
-      return top;
-    }
-
-    const std::size_t size = object.granules();
-    Granule place = start;
-    if (moving_ && !object.MustStay() && HasRoomFor(size)) {
-      place = run_.begin;
-      run_.begin += size;
-      CopyGranules(start, place, size);
-      Starts().Set(place);
-      const Word distance = (place - start) * kGranuleBytes;
-      object.header() = distance + Object::kForwarded;
-      *slot += distance;
-    } else {
-      Live().Set(start, start + size);
-      object.header() &= ~Object::kHeld;
-      kept_ += size;
-      if (condemned_.begin != 0) Remember(slot);
-    }
-
-    Slots().ForEach(2 * start, 2 * (start + size), [&](std::size_t index) {
-      Slots().Clear(index);
-      index += 2 * (place - start);
-      Slots().Set(index);
-      if (!RefersToCondemned(WordAt(index))) return;
-      if (static_cast<void*>(top + 1) != heap_state.pages) {
-        *++top = reinterpret_cast<Word>(WordAt(index));
-      } else {
-        Postpone(index / kBlockWords);
-      }
-    });
-    return top;
-  }
-
-  void Postpone(std::size_t block) {
-    BlockLink& next = heap_state.notes[block].next.pending;
-    if (next != 0) return;
-    next = first_pending_;
-    first_pending_ = static_cast<BlockLink>(block + 1);
-  }
-
-  TENURE_INTERNAL_FAST bool HasRoomFor(std::size_t size) {
-    return TENURE_INTERNAL_LIKELY(size <= run_.size()) || StartRun(size);
-  }
-
-  bool StartRun(std::size_t size) {
-    FinishRun();
-    run_ = FindRun({heap_state.old_cursor, heap_state.nursery}, size);
-    run_start_ = run_.begin;
-    moving_ = run_.size() != 0;
-    return moving_;
-  }
-
-  void FinishRun() {
-    if (run_start_ != run_.begin) OccupyOld({run_start_, run_.begin});
-    heap_state.used += kept_;
-    kept_ = 0;
-  }
-
-  const Range condemned_;
-  bool moving_;
-  BlockLink first_pending_ = kEndOfList;
-  Range run_{0, 0};  // What is left of the free run that is being filled.
-  Granule run_start_ = 0;
-  std::size_t kept_ = 0;
+struct Tracer {
+  Word low, bytes;  // The condemned range, as addresses.
+  AnyWord* top;     // The last slot that waits. Under the first is a zero.
+  Range room;       // What is left of the free run that survivors are copied to.
+  Granule room_begin;
+  BlockLink first_pending;
+  bool evacuating;
+  bool moving;  // The same, until generation 1 is full.
 };
+
+TENURE_INTERNAL_FAST void Remember(const AnyWord* slot) {
+  const std::size_t index = WordIndex(slot);
+  if (index < heap_state.words) MarkDirty(index);
+}
+
+[[gnu::noinline]] void Postpone(Tracer& tracer, const AnyWord* slot) {
+  const std::size_t block = WordIndex(slot) / kBlockWords;
+  BlockLink& next = heap_state.notes[block].next.pending;
+  if (next != 0) return;
+  next = tracer.first_pending;
+  tracer.first_pending = static_cast<BlockLink>(block + 1);
+}
+
+TENURE_INTERNAL_FAST bool RefersToCondemned(const Tracer& tracer, const AnyWord* slot) {
+  const Word offset = *slot - tracer.low;
+  if (offset < tracer.bytes) return true;
+  if (offset - WeakBias() < tracer.bytes) Remember(slot);
+  return false;
+}
+
+// Queues the slots that `bits` picks from the 32 words at `words`.
+TENURE_INTERNAL_FAST void Queue(Tracer& tracer, AnyWord* words, Bits bits) {
+  do {
+    AnyWord* const slot = words + TakeFirstBit(bits);
+    if (!RefersToCondemned(tracer, slot)) continue;
+    if (TENURE_INTERNAL_LIKELY(static_cast<void*>(tracer.top + 1) != heap_state.pages)) {
+      *++tracer.top = reinterpret_cast<Word>(slot);
+    } else {
+      Postpone(tracer, slot);
+    }
+  } while (bits != 0);
+}
+
+// Queues the slots of an object that was at word `from`, and maps them at word `to` if it moved.
+[[gnu::noinline]] void QueueFields(Tracer& tracer, std::size_t from, std::size_t to,
+                                   std::size_t words) {
+  for (;; from += kBitsPerUnit, to += kBitsPerUnit, words -= kBitsPerUnit) {
+    if (const Bits bits = Slots().Read(from, words)) {
+      if (to != from) Slots().Flip(to, bits);
+      Queue(tracer, WordAt(to), bits);
+    }
+    if (TENURE_INTERNAL_LIKELY(words <= kBitsPerUnit)) return;
+    asm("" : "+r"(from), "+r"(to));  // Few objects get here, so nothing is worth hoisting.
+  }
+}
+
+void CloseRoom(const Tracer& tracer) {
+  if (tracer.room_begin != tracer.room.begin) OccupyOld({tracer.room_begin, tracer.room.begin});
+}
+
+[[gnu::noinline]] bool FindRoom(Tracer& tracer, std::size_t size) {
+  CloseRoom(tracer);
+  tracer.room = FindRun({heap_state.old_cursor, heap_state.nursery}, size);
+  tracer.room_begin = tracer.room.begin;
+  tracer.moving = tracer.room.size() != 0;
+  return tracer.moving;
+}
+
+[[gnu::noinline]] void Keep(Tracer& tracer, const AnyWord* slot, Granule start) {
+  const Object object(start);
+  const std::size_t size = object.granules();
+  if (size < kBitsPerUnit) {
+    Live().Flip(start, ~(kAllBits >> size));
+  } else {
+    Live().Set(start, start + size);
+  }
+  heap_state.used += size;
+  if (tracer.evacuating) {
+    object.header() &= ~Object::kHeld;
+    if (MayHaveDestructor(object.type())) heap_state.young_destructible = &object.type();
+    Remember(slot);
+  }
+  QueueFields(tracer, 2 * start, 2 * start, 2 * size);
+}
+
+[[gnu::noinline]] void MoveOrKeep(Tracer& tracer, AnyWord* slot, Granule start) {
+  const Object object(start);
+  const std::size_t size = object.granules();
+  if (object.MustStay()) return Keep(tracer, slot, start);
+  if (!TENURE_INTERNAL_LIKELY(size <= tracer.room.size()) && !FindRoom(tracer, size)) {
+    return Keep(tracer, slot, start);
+  }
+  const Granule place = tracer.room.begin;
+  tracer.room.begin += size;
+  Starts().Set(place);
+  CopyGranules(start, place, size);
+  object.Forward((place - start) * kGranuleBytes);
+  *slot += (place - start) * kGranuleBytes;
+  QueueFields(tracer, 2 * start, 2 * place, 2 * size);
+}
+
+// Follows this slot, and all that it leads to.
+[[gnu::noinline]] void Follow(Tracer& tracer, AnyWord* slot) {
+  for (;; --tracer.top) {
+    if (*slot - tracer.low < tracer.bytes) {  // Unless a pending block led here first.
+      Granule start = GranuleOf(*slot);
+      if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
+      const Object object(start);
+      if (Live().Test(start)) {
+        if (tracer.evacuating) Remember(slot);
+      } else if (object.is_forwarded()) {
+        *slot += object.distance_moved();
+      } else if (tracer.moving) {
+        MoveOrKeep(tracer, slot, start);
+      } else {
+        Keep(tracer, slot, start);
+      }
+    }
+    slot = reinterpret_cast<AnyWord*>(*tracer.top);
+    if (slot == nullptr) return;
+  }
+}
+
+TENURE_INTERNAL_FAST void FollowIfCondemned(Tracer& tracer, AnyWord* slot) {
+  if (RefersToCondemned(tracer, slot)) Follow(tracer, slot);
+}
+
+// A condemned block's slots count only in the objects that have been reached there.
+[[gnu::noinline]] void FollowPendingBlocks(Tracer& tracer) {
+  while (tracer.first_pending != kEndOfList) {
+    const std::size_t block = tracer.first_pending - 1U;
+    BlockLink& next = heap_state.notes[block].next.pending;
+    tracer.first_pending = next;
+    next = 0;
+    const auto is_condemned = [&tracer](const AnyWord* word) {
+      return reinterpret_cast<Word>(word) - tracer.low < tracer.bytes;
+    };
+    const AnyWord* const words = WordAt(block * kBlockWords);
+    if (Live().unit(block) == 0 && is_condemned(words) && is_condemned(words + kBlockWords - 1)) continue;
+    Slots().ForEach(block * kBlockWords, (block + 1) * kBlockWords, [&](std::size_t index) {
+      AnyWord* const slot = WordAt(index);
+      if (!is_condemned(slot) || Live().Test(index / 2)) FollowIfCondemned(tracer, slot);
+    });
+  }
+}
+
+[[gnu::noinline]] void FollowRoots(Tracer& tracer) {
+  const auto follow_fixed = [&tracer](Word address) { Follow(tracer, &address); };
+  for (const Unfinished* object = heap_state.unfinished; object != nullptr; object = object->outer) {
+    follow_fixed(reinterpret_cast<Word>(object->payload));
+  }
+  for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
+    follow_fixed(pin->target());
+  }
+  ForEachRoot([&tracer](AnyWord* slot) { FollowIfCondemned(tracer, slot); });
+}
+
+// Makes every dirty block a pending one instead, and gives the first.
+BlockLink TakeDirtyList() {
+  const BlockLink first = heap_state.first_dirty;
+  heap_state.first_dirty = kEndOfList;
+  for (BlockLink link = first; link != kEndOfList;) {
+    auto& next = heap_state.notes[link - 1].next;
+    link = next.dirty;
+    next = {0, link};
+  }
+  return first;
+}
 
 }  // namespace
 
-bool Trace(Range condemned, Survivors survivors) { return Tracer(condemned, survivors).Run(); }
+bool Trace(Range condemned, Survivors survivors) {
+  const bool moving = survivors == Survivors::kMoveToOld;
+  Tracer tracer{reinterpret_cast<Word>(WordAt(2 * condemned.begin)),
+                condemned.size() * kGranuleBytes,
+                reinterpret_cast<AnyWord*>(RecentBottom()),
+                {0, 0},
+                0,
+                TakeDirtyList(), moving, moving};
+  Live().Clear(condemned.begin, condemned.end);
+  FollowPendingBlocks(tracer);
+  FollowRoots(tracer);
+  FollowPendingBlocks(tracer);
+  CloseRoom(tracer);
+  return tracer.moving == tracer.evacuating;
+}
 
 }  // namespace tenure::internal

@@ -22,7 +22,7 @@ bool ObjectsAreSound() {
   for (Granule start; (start = Starts().NextSet(end, ArenaEnd())) != ArenaEnd();) {
     const Object object(start);
     if (Live().NextSet(end, ArenaEnd()) != start) return false;
-    if ((object.header() & (Object::kHeld | Object::kForwarded)) != 0) return false;
+    if ((object.header() & Object::kHeld) != 0 || object.is_forwarded()) return false;
     if (object.header() <= Object::kFlags || Slots().Test(2 * start)) return false;
     if (object.granules() > ArenaEnd() - start) return false;
     end = start + object.granules();
@@ -67,14 +67,14 @@ bool FieldsAreSound() {
 }
 
 bool RootsAreSound() {
-  bool sound = *RecentBottom() == 0;
+  bool sound = *RecentBottom() == SlotAddress::kNone;
   for (const RootPage* page = heap_state.pages; page != heap_state.pages_end; ++page) {
     sound =
         sound && page->slots != 0 && (page == heap_state.pages || page[-1].address < page->address);
   }
   if (!sound) return false;
   ForEachRoot([&sound](const AnyWord* slot) { sound = sound && RefersToObject(*slot); });
-  for (const Word* recent = heap_state.recent_top; *recent != 0; --recent) {
+  for (const SlotAddress* recent = heap_state.recent_top; *recent != SlotAddress::kNone; --recent) {
     sound = sound && RefersToObject(*reinterpret_cast<const AnyWord*>(*recent));
   }
   for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {

@@ -41,6 +41,11 @@ class Pointer<T[]> : public internal::PointerBase {
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
+  TENURE_INTERNAL_FAST Pointer(const Pointer&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer(Pointer&&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer& operator=(const Pointer&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer& operator=(Pointer&&) noexcept = default;
+  TENURE_INTERNAL_FAST ~Pointer() = default;
 
   template <typename U, typename = internal::IfAddsConst<U, T>>
   Pointer(const Pointer<U[]>& other) noexcept : PointerBase(other) {}

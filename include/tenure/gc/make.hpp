@@ -22,11 +22,22 @@ constexpr void CheckCollectable() {
                 "The collector runs the destructor: make it public and noexcept");
 }
 
-/// Keeps an object in place while it is built. If that throws, it undoes the part that was.
+/// Keeps an object alive and in place while it is built. Around a constructor that calls nothing,
+/// the compiler removes nearly all of this.
+class Rooted : Unfinished {
+ public:
+  TENURE_INTERNAL_FAST explicit Rooted(void* object) : Unfinished{heap_state.unfinished, object} {
+    ListLocal<const Unfinished>(heap_state.unfinished, this);
+  }
+  Rooted(const Rooted&) = delete;
+  Rooted& operator=(const Rooted&) = delete;
+  TENURE_INTERNAL_FAST ~Rooted() { heap_state.unfinished = outer; }
+};
+
+/// If a constructor throws, this undoes the ones that did not.
 template <typename T>
-struct Construction {
-  TENURE_INTERNAL_FAST ~Construction() {
-    KeepInPlaceUntilHere(payload);
+struct Progress {
+  TENURE_INTERNAL_FAST ~Progress() {
     if (built == count) return;
     DestroyEach(elements, built);
     Abandon(payload);
@@ -44,18 +55,18 @@ TENURE_INTERNAL_FAST Pointer<T> New(IfFull if_full, Args&&... args) {
   using Object = std::remove_cv_t<T>;
   CheckCollectable<Object>();
 
-  void* const payload = Allocate(kTypeInfo<Object>, GranulesFor(sizeof(T)), if_full);
-  auto result = Access::Wrap<Pointer<T>>(payload);
+  void* const payload = Allocate<Object>(GranulesFor(sizeof(T)), if_full);
   if (payload != nullptr) {
-    Construction<Object> construction{payload, static_cast<Object*>(payload), 1};
+    const Rooted rooted(payload);
+    Progress<Object> progress{payload, static_cast<Object*>(payload), 1};
     if constexpr (std::is_aggregate_v<Object> && !std::is_constructible_v<Object, Args...>) {
       ::new (payload) Object{std::forward<Args>(args)...};
     } else {
       ::new (payload) Object(std::forward<Args>(args)...);
     }
-    construction.built = 1;
+    progress.built = 1;
   }
-  return result;
+  return Access::Wrap<Pointer<T>>(payload);
 }
 
 enum class Elements : bool { kDefaultInitialised, kValueInitialised };
@@ -69,16 +80,16 @@ TENURE_INTERNAL_FAST Pointer<T[]> NewArray(IfFull if_full, std::size_t count) {
   // A count that would overflow asks for more than any heap has instead.
   constexpr std::size_t kTooMany = (std::size_t{1} << 30) / sizeof(T) + 1;
   const std::size_t bytes = Layout::kOffset + (count < kTooMany ? count : kTooMany) * sizeof(T);
-  void* const payload = Allocate(kTypeInfo<Element[]>, GranulesFor(bytes), if_full);
-  auto result = Access::Wrap<Pointer<T[]>>(payload);
+  void* const payload = Allocate<Element[]>(GranulesFor(bytes), if_full);
   if (payload != nullptr) {
     ::new (payload) std::size_t(count);
-    Element* const elements = Layout::Elements(reinterpret_cast<Word>(payload));
     if constexpr (kElements == Elements::kValueInitialised ||
                   !std::is_trivially_default_constructible_v<Element>) {
-      Construction<Element> construction{payload, elements, count};
-      for (; construction.built != count; ++construction.built) {
-        void* const element = elements + construction.built;
+      const Rooted rooted(payload);
+      Element* const elements = Layout::Elements(reinterpret_cast<Word>(payload));
+      for (Progress<Element> progress{payload, elements, count}; progress.built != count;
+           ++progress.built) {
+        void* const element = elements + progress.built;
         if constexpr (kElements == Elements::kValueInitialised) {
           ::new (element) Element();
         } else {
@@ -87,7 +98,7 @@ TENURE_INTERNAL_FAST Pointer<T[]> NewArray(IfFull if_full, std::size_t count) {
       }
     }
   }
-  return result;
+  return Access::Wrap<Pointer<T[]>>(payload);
 }
 
 }  // namespace internal

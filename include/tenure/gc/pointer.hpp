@@ -64,6 +64,11 @@ class Pointer : public internal::PointerBase {
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
+  TENURE_INTERNAL_FAST Pointer(const Pointer&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer(Pointer&&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer& operator=(const Pointer&) noexcept = default;
+  TENURE_INTERNAL_FAST Pointer& operator=(Pointer&&) noexcept = default;
+  TENURE_INTERNAL_FAST ~Pointer() = default;
 
   template <typename U, typename = internal::IfConverts<U, T>>
   TENURE_INTERNAL_FAST Pointer(const Pointer<U>& other) noexcept : PointerBase(Bits(other.get())) {}

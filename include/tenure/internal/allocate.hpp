@@ -10,7 +10,7 @@ namespace tenure::internal {
 enum class IfFull : bool { kGiveNull, kFault };
 
 /// `largest_young` is never less, so allocating a type this small need not look at it.
-inline constexpr std::size_t kSmallGranules = 8;
+inline constexpr std::size_t kSmallGranules = 4;
 
 /// Makes every check, and collects if it must. Gives the payload, or null.
 void* AllocateSlowly(const TypeInfo& type, std::size_t granules, IfFull if_full);
@@ -28,17 +28,23 @@ TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
   return payload;
 }
 
-/// The same as `AllocateSlowly`, but inline while the nursery's current run has room.
-TENURE_INTERNAL_FAST void* Allocate(const TypeInfo& type, std::size_t granules, IfFull if_full) {
-  const bool is_small = __builtin_constant_p(granules) != 0 && granules <= kSmallGranules;
+/// The same as `AllocateSlowly` for a `T` or a `T[]`, but inline while the nursery's run has room.
+template <typename T>
+TENURE_INTERNAL_FAST void* Allocate(std::size_t granules, IfFull if_full) {
+  constexpr const TypeInfo& kType = kTypeInfo<T>;
+  constexpr bool kIsSmall = !std::is_array_v<T> && GranulesFor(kType.size) <= kSmallGranules;
   const Granule at = heap_state.cursor;
-  if (TENURE_INTERNAL_LIKELY(at + granules <= heap_state.limit && !port::InInterrupt() &&
-                             type.mobility != Mobility::kImmovable &&
-                             (is_small || granules <= heap_state.largest_young))) {
+  if (kType.mobility != Mobility::kImmovable &&
+      TENURE_INTERNAL_LIKELY(at + granules <= heap_state.limit) &&
+      TENURE_INTERNAL_LIKELY(!port::InInterrupt()) &&
+      TENURE_INTERNAL_LIKELY(kIsSmall || granules <= heap_state.largest_young)) {
     heap_state.cursor = at + granules;
-    return BeginObject(at, type);
+    if constexpr (!std::is_trivially_destructible_v<std::remove_extent_t<T>>) {
+      heap_state.young_destructible = &kType;
+    }
+    return BeginObject(at, kType);
   }
-  return AllocateSlowly(type, granules, if_full);
+  return AllocateSlowly(kType, granules, if_full);
 }
 
 }  // namespace tenure::internal

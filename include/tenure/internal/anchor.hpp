@@ -25,13 +25,7 @@ class Anchor {
     next_ = list;
     link_ = &list;
     if (next_ != nullptr) next_->link_ = &next_;
-// GCC cannot see that the destructor takes a local off the list again.
-#pragma GCC diagnostic push
-#if __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
-    list = this;
-#pragma GCC diagnostic pop
+    ListLocal(list, this);
   }
 
  private:

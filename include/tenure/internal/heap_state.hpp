@@ -61,6 +61,15 @@ struct RootPage {
   Bits slots;
 };
 
+/// A type of its own, so that the compiler knows that no other store changes a recent slot.
+enum class SlotAddress : Word { kNone };
+
+/// An object whose constructor is running: a root that stays in place.
+struct Unfinished {
+  const Unfinished* outer;
+  void* payload;
+};
+
 class Anchor;
 struct Range;
 
@@ -72,9 +81,11 @@ struct HeapState {
   Bits* starts;                   // Per granule: an object begins here.
   Bits* slots;                    // Per word: a non-null Pointer or WeakPointer is here.
   BlockNote* notes;               // Per block.
-  Word *recent_top, *recent_end;  // The stack of slots that were registered last.
+  SlotAddress *recent_top, *recent_end;  // The stack of slots that were registered last.
   Word released;                  // Made non-zero whenever a reference is dropped.
   std::size_t largest_young;      // No object in the nursery has more granules.
+  const Unfinished* unfinished;
+  const void* young_destructible;  // Null while no object in the nursery has a destructor.
   BlockLink first_dirty;
 
   bool collecting;
@@ -83,6 +94,7 @@ struct HeapState {
   bool full_is_due;
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
+  RootPage* last_page;  // A guess at the next one wanted.
   Granule run_begin;   // `live` lags behind from here to `cursor`.
   Granule nursery;     // Generation 0 is everything from here on.
   Granule old_cursor;  // Where the search for room in generation 1 resumes.
@@ -115,6 +127,17 @@ TENURE_INTERNAL_FAST void MarkDirty(std::size_t word_index) {
   if (TENURE_INTERNAL_LIKELY(next != 0)) return;
   next = heap_state.first_dirty;
   heap_state.first_dirty = static_cast<BlockLink>(block + 1);
+}
+
+/// Puts a node at the head of a list. GCC cannot see that a local's destructor takes it off again.
+template <typename Node>
+TENURE_INTERNAL_FAST void ListLocal(Node*& head, Node* node) {
+#pragma GCC diagnostic push
+#if __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+  head = node;
+#pragma GCC diagnostic pop
 }
 
 /// Makes the compiler keep `address` itself, where the stack scan finds it, until this point. Left

@@ -9,8 +9,17 @@ namespace tenure::internal {
 /// Files the recent slots in the slot map or the root pages, and empties their stack.
 void FileRecentSlots() noexcept;
 
+/// Registers a slot outside the arena that is being assigned. Unlike a new one, it is likely to
+/// outlast the recent slots, and to have neighbours.
+void RememberRoot(Word address) noexcept;
+
 /// Unregisters the slot at this address, wherever it is filed.
 void ForgetSlot(Word address) noexcept;
+
+TENURE_INTERNAL_FAST void PushRecent(Word address) noexcept {
+  if (!TENURE_INTERNAL_LIKELY(heap_state.recent_top != heap_state.recent_end)) FileRecentSlots();
+  *++heap_state.recent_top = SlotAddress{address};
+}
 
 /// A word that the collector traces and updates. It is registered, in one place, exactly while it
 /// is not zero: in the slot map if it lies in the arena, and otherwise as a root.
@@ -22,14 +31,21 @@ class Slot {
 
   TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept {
     if (value == 0) return;
-    Register();
+    const std::size_t index = WordIndex(this);
+    if (index < heap_state.words) {
+      RegisterField(index);
+    } else if (index <= ~Word{0} / kWordBytes) {
+      PushRecent(address());
+    } else {
+      Fail(Fault::kMisalignedPointer, this);
+    }
     value_ = value;
   }
 
   /// For a slot that is probably about to be moved from. It does not ask where it lies, so the
   /// compiler can cancel this against `Take`.
   TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : value_(value) {
-    if (value != 0) PushRecent();
+    if (value != 0) PushRecent(address());
   }
 
   TENURE_INTERNAL_FAST Slot(const Slot& other) noexcept : Slot(other.value_) {}
@@ -56,12 +72,14 @@ class Slot {
       Take();
       return;
     }
-    if (value_ == 0) {
-      Register();
-    } else {
+    const std::size_t index = WordIndex(this);
+    if (value_ != 0) {
       heap_state.released = value_;
-      const std::size_t index = WordIndex(this);
       if (index < heap_state.words) MarkDirty(index);
+    } else if (index < heap_state.words) {
+      RegisterField(index);
+    } else {
+      RememberRoot(address());
     }
     value_ = value;
   }
@@ -77,25 +95,13 @@ class Slot {
  private:
   TENURE_INTERNAL_FAST Word address() const noexcept { return reinterpret_cast<Word>(this); }
 
-  TENURE_INTERNAL_FAST void Register() noexcept {
-    const std::size_t index = WordIndex(this);
-    if (index < heap_state.words) {
-      heap_state.slots[index / kBitsPerUnit] |= BitFor(index);
-      MarkDirty(index);
-    } else if (index <= ~Word{0} / kWordBytes) {
-      PushRecent();
-    } else {
-      Fail(Fault::kMisalignedPointer, this);
-    }
-  }
-
-  TENURE_INTERNAL_FAST void PushRecent() noexcept {
-    if (!TENURE_INTERNAL_LIKELY(heap_state.recent_top != heap_state.recent_end)) FileRecentSlots();
-    *++heap_state.recent_top = address();
+  TENURE_INTERNAL_FAST static void RegisterField(std::size_t index) noexcept {
+    heap_state.slots[index / kBitsPerUnit] |= BitFor(index);
+    MarkDirty(index);
   }
 
   TENURE_INTERNAL_FAST void Unregister() noexcept {
-    if (TENURE_INTERNAL_LIKELY(*heap_state.recent_top == address())) {
+    if (TENURE_INTERNAL_LIKELY(*heap_state.recent_top == SlotAddress{address()})) {
       --heap_state.recent_top;
     } else {
       ForgetSlot(address());

@@ -1,6 +1,6 @@
 """Reads a linked image, and reports its static destructors and its heap.
 
-Reading:    binutils, image, thumb, program, jump_tables, unwind_tables
+Reading:    binutils, image, thumb, program, jump_tables, unwind_tables, declarations
 Following:  values, machine, flow
 Judging:    runtime, registrations, names, heap
 Reporting:  audit, report, cli

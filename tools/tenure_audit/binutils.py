@@ -16,6 +16,9 @@ class Binutils:
     def symbol_table(self) -> str:
         return self._run("readelf", ["--syms", "--wide", self._image])
 
+    def debug_dump(self, part: str) -> str:
+        return self._run("readelf", [f"--debug-dump={part}", self._image])
+
     def disassemble(self, sections: Sequence[str]) -> str:
         return self._run("objdump", ["--disassemble", "--no-show-raw-insn", "-Mreg-names-std",
                                      *(f"--section={name}" for name in sections), self._image])
@@ -24,7 +27,7 @@ class Binutils:
         return self._run("c++filt", [], names).splitlines()
 
     def source_lines(self, addresses: Sequence[int]) -> list[str]:
-        """A `file:line` for each address of code or data, with `?` or 0 for what is not known."""
+        """A `file:line` for each address of code, with `?` or 0 for what is not known."""
         return self._run("addr2line", ["-e", self._image], [*map(hex, addresses)]).splitlines()
 
     def _run(self, tool: str, arguments: Sequence[str], lines: Sequence[str] = ()) -> str:

@@ -179,8 +179,14 @@ class Flow:
             return
         for address in _next(function, node.address):
             # What follows a call that never returns is some other path's code.
-            if not callee or self._program.returns(callee) or address not in self._labels(function):
+            if not callee or self._program.returns(callee) or not self._is_label(function, address):
                 yield node.callers, address, after
+
+    def _is_label(self, function: Function, address: int) -> bool:
+        """Whether a branch leads here, or to the end of the padding that starts here."""
+        return address in self._labels(function) or (
+            function.instructions[address].name == "nop"
+            and any(self._is_label(function, after) for after in _next(function, address)))
 
     def _return(self, callers: tuple[int, ...],
                 state: State) -> Iterator[tuple[tuple[int, ...], int, State]]:
@@ -227,9 +233,9 @@ def _outcomes(node: Node,
         yield bool(taken.if_set), node.guards, node.state, None
     else:
         others = tuple(guard for guard in node.guards if guard != taken.guard)
-        yield bool(taken.if_set), others, node.state.assuming(taken.guard, clear=False), None
+        yield bool(taken.if_set), others, node.state, None
         yield (bool(taken.if_clear), (*others, taken.guard),
-               node.state.assuming(taken.guard, clear=True), taken.guard)
+               node.state.assuming_clear(taken.guard), taken.guard)
 
 
 def _entering(callee: Function, before: State, links: bool) -> State:

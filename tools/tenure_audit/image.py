@@ -42,8 +42,8 @@ class Symbol(NamedTuple):
     name: str
 
 
-def _read_elf(path: Path) -> tuple[list[Section], int]:
-    """Gives the sections that the target holds, and the entry point."""
+def _read_elf(path: Path) -> tuple[list[Section], int, bytes]:
+    """Gives the sections that the target holds, the entry point, and .debug_addr."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -68,14 +68,15 @@ def _read_elf(path: Path) -> tuple[list[Section], int]:
             if flags & SH_FLAGS.SHF_ALLOC and size:
                 sections.append(Section(section.name, section["sh_type"], start, start + size,
                                         flags, content[offset:offset + stored]))
-        return sections, elf["e_entry"] & ~1
+        debug_addresses = elf.get_section_by_name(".debug_addr")
+        return sections, elf["e_entry"] & ~1, debug_addresses.data() if debug_addresses else b""
     except (ELFError, ValueError, OverflowError) as error:
         raise InputError("truncated or damaged: its ELF headers cannot be read") from error
 
 
 class Image:
     def __init__(self, path: Path, binutils: Binutils) -> None:
-        self.sections, self.entry = _read_elf(path)
+        self.sections, self.entry, self.debug_addresses = _read_elf(path)
         self.symbols: list[Symbol] = []
         marks_code = False
         for value, size, kind, _, name in SYMBOL_ROW.findall(binutils.symbol_table()):
@@ -90,9 +91,15 @@ class Image:
         self.symbols.sort()
         self.addresses = {symbol.name: symbol.address for symbol in self.symbols}
         # Of several objects at one address, the largest is last.
-        self._objects = [symbol for symbol in self.symbols if symbol.kind == "OBJECT"
-                         and not symbol.name.startswith((".L", "_MergedGlobals"))]
+        self._objects = [symbol for symbol in self.symbols if self._is_object(symbol)]
         self._object_starts = [symbol.address for symbol in self._objects]
+
+    def _is_object(self, symbol: Symbol) -> bool:
+        if symbol.kind == "NOTYPE" and symbol.size:
+            # Without -fdata-sections, GCC gives no type to a local variable that starts as zero.
+            section = self.section_at(symbol.address)
+            return section is not None and not section.data
+        return symbol.kind == "OBJECT" and not symbol.name.startswith((".L", "_MergedGlobals"))
 
     def section_at(self, address: int) -> Section | None:
         # .tbss shares its addresses with what follows it, so the last match is the real one.

@@ -72,9 +72,9 @@ class State:
         test, flags = CONDITIONS[condition]
         return compute(test, *(self.registers[flag] for flag in flags))
 
-    def assuming(self, guard: int, clear: bool) -> "State":
+    def assuming_clear(self, guard: int) -> "State":
         """The flags stay as they are, for the rest of an IT block."""
-        known = [assume(value, guard, clear) for value in self.registers[:N]]
+        known = [assume(value, guard, clear=True) for value in self.registers[:N]]
         return State(known + self.registers[N:], self.stack)
 
 
@@ -237,7 +237,7 @@ def _as_mask(value: Value, other: Value) -> Value:
     """Only a compiler reads a guard, and only for bit 0. It may take the 1 from a register that it
     knows more about than the audit does, such as that of `case 1`."""
     is_guard = isinstance(other, Split) and (other.if_clear, other.if_set) == (0, 1)
-    return 1 if is_guard and isinstance(value, frozenset) else value
+    return 1 if is_guard and not isinstance(value, Split) else value
 
 
 def _calculate(state: State, name: str, operands: list[str]) -> bool:

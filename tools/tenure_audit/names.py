@@ -1,9 +1,9 @@
 """Turns addresses into the names and lines of the source."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
+from . import declarations
 from .binutils import Binutils
 from .flow import Flow, Unfollowable
 from .image import Symbol
@@ -13,6 +13,9 @@ from .unwind_tables import UnwindTables
 
 # What optimisers add to a symbol: `.lto_priv.0`, `.constprop.1`, `.llvm.123` and so on.
 SUFFIX = re.compile(r"(?<=.)\..*")
+# A variable in the global namespace has no mangled name, although its guard does.
+GUARD_OF_GLOBAL = re.compile(r"_ZGV(\d+)(\w+)")
+SOURCE_LINE = re.compile(r"([^?].*):([1-9]\d*)( \(discriminator \d+\))?")
 
 
 @dataclass
@@ -36,6 +39,8 @@ class Namer:
     def symbol(self, mangled: str, *addresses: int) -> Name:
         """Its line is that of the first of the addresses to have one."""
         name = Name(SUFFIX.sub("", mangled))
+        if name.name.startswith("_ZGR"):  # c++filt knows only an older mangling of temporaries.
+            name.name = name.name.removesuffix("_")
         self._pending.append((name, list(addresses)))
         return name
 
@@ -48,10 +53,7 @@ class Namer:
     def static(self, static: Static) -> Name:
         image = self._program.image
         variable = image.object_at(static.object) if static.object else None
-        guard = image.object_at(static.guard) if static.guard else None
-        if variable is None and guard:
-            # An array is registered with a null object, and an unused object may have no symbol.
-            name = guard.name.replace("_ZGV", "_Z", 1)
+        if variable is None and (name := self._name_in_helpers(static)):
             address = [image.addresses[name]] if name in image.addresses else []
             return self.symbol(name, *address, static.site)
         if variable is None and static.destructor:
@@ -61,6 +63,20 @@ class Namer:
         unnamed = self.symbol(static.destructor.name if static.destructor else "?", static.site)
         self._unnamed.append(unnamed)
         return unnamed
+
+    def _name_in_helpers(self, static: Static) -> str | None:
+        """An array is registered with a null object, and an unused object may have no symbol. Its
+        guard still has its name, as does the stub that clang gives to `atexit`."""
+        guard = self._program.image.object_at(static.guard) if static.guard else None
+        if guard:
+            plain = GUARD_OF_GLOBAL.fullmatch(guard.name)
+            if plain and int(plain[1]) == len(plain[2]):
+                return plain[2]
+            return guard.name.replace("_ZGV", "_Z", 1)
+        stub = static.destructor
+        if stub and len(stub.names) == 1 and stub.name.startswith("__dtor_"):
+            return stub.name.removeprefix("__dtor_")
+        return None
 
     def variables_used_by(self, function: Function) -> dict[Symbol, int]:
         """The variables that it passes as `this` or accesses, each with the furthest offset."""
@@ -80,27 +96,23 @@ class Namer:
 
     def _destroyed_by(self, stub: Function) -> Symbol | None:
         """The variable that a compiler's stub destroys. For an array, it starts at the far end."""
-        named = self._program.image.addresses.get(stub.name.removeprefix("__dtor_"))
-        if stub.name.startswith("__dtor_") and named:
-            return self._program.image.object_at(named)
         used = self.variables_used_by(stub)
         arrays = [variable for variable, offset in used.items() if 2 * offset >= variable.size]
         return arrays[0] if len(arrays) == 1 else None
 
     def resolve(self, binutils: Binutils) -> None:
-        addresses = sorted({address for _, options in self._pending for address in options})
-        lines = dict(zip(addresses, binutils.source_lines(addresses))) if addresses else {}
+        lines = self._lines(binutils, {a for _, options in self._pending for a in options})
         readable = binutils.demangle([name.name for name, _ in self._pending])
         for (name, options), text in zip(self._pending, readable):
             name.name = text
-            name.file, name.line = _first_known(lines[address] for address in options)
+            name.file, name.line = next((lines[a] for a in options if a in lines), (None, None))
         for name in self._unnamed:
             name.name = f"(an object destroyed by {name.name})"
 
-
-def _first_known(lines: Iterable[str]) -> tuple[str | None, int | None]:
-    for text in lines:
-        match = re.fullmatch(r"([^?].*):([1-9]\d*)( \(discriminator \d+\))?", text)
-        if match:
-            return match[1], int(match[2])
-    return None, None
+    def _lines(self, binutils: Binutils, addresses: set[int]) -> dict[int, declarations.Line]:
+        image = self._program.image
+        variables = set(filter(image.object_at, addresses))
+        code = sorted(addresses - variables)
+        matches = map(SOURCE_LINE.fullmatch, binutils.source_lines(code))
+        lines = {a: (match[1], int(match[2])) for a, match in zip(code, matches) if match}
+        return lines | declarations.find(image, binutils, variables)

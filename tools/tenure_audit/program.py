@@ -12,7 +12,7 @@ from .binutils import Binutils
 from .image import Image, Symbol
 
 LABEL = re.compile(r"\n([0-9a-f]{8}) <.*>:\n")
-BRANCH = re.compile(r"\t([0-9a-f]+) <")
+BRANCH = re.compile(r"\t(?:cbn?z\tr\d, )?([0-9a-f]+) <")
 LITERAL = re.compile(r"\[pc[^\n\]]*\]\t[@;] \(?([0-9a-f]+)")
 HALF = re.compile(r"\tmov([wt])\w*\t(\w+), #(\d+)")
 PADDING = re.compile(r"^ *([0-9a-f]+):\tbmi\.n\t.*", re.M)

@@ -38,6 +38,10 @@ def join(left: Value, right: Value, keep: Callable[[int], object]) -> Value:
     """A value that may be either. It remembers the constants that pass `keep`."""
     if left == right:
         return left
+    # A compiler may keep a guard in a register, and set both at the end of the initialiser.
+    for value, other in ((left, right), (right, left)):
+        if isinstance(value, Split) and value.guard != NO_GUARD and value.if_set == other:
+            return value
     return frozenset(filter(keep, candidates(left) | candidates(right)))
 
 

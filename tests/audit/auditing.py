@@ -28,6 +28,11 @@ def names(entries: Sequence[dict[str, Any]]) -> list[str]:
     return [entry["name"] for entry in entries]
 
 
+def source_line(entry: dict[str, Any]) -> str:
+    assert entry["file"], entry
+    return Path(entry["file"]).read_text().splitlines()[int(entry["line"]) - 1]
+
+
 class Builder:
     """Builds images in one directory, against the installed libraries."""
 

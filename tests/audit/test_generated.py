@@ -4,15 +4,17 @@ import random
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from auditing import TENURE, Builder, audit
-from firmware import Toolchain
+from auditing import TENURE, Builder, audit, source_line
+from firmware import run
 from generator import Program
 
 LEVELS = ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-Oz"]
+STATIC = re.compile(r"\bs\d+\b")
 
 
-def choose_flags(seed: int, toolchain: Toolchain) -> list[str]:
+def choose_flags(seed: int) -> list[str]:
     """Seven seeds in a row have every level. The other flags are random."""
     chance = random.Random(f"flags {seed}")
     flags = [LEVELS[seed % len(LEVELS)], chance.choice(["-flto", "-fno-lto", "-fno-lto"])]
@@ -21,26 +23,36 @@ def choose_flags(seed: int, toolchain: Toolchain) -> list[str]:
     return flags + [option for option in options if chance.random() < 0.3]
 
 
+def check_lines(image: Path, statics: list[dict[str, Any]]) -> None:
+    """A temporary, or a variable that the optimiser removed, has no line of its own."""
+    kept = run("arm-none-eabi-nm", "--demangle", "--format=just-symbols", image).splitlines()
+    for static in statics:
+        if static["name"] in kept and "temporary" not in static["name"]:
+            assert STATIC.findall(static["name"])[-1] in STATIC.findall(source_line(static)), static
+
+
 def test_the_bound_is_exact(builder: Builder, seed: int) -> None:
     program = Program(seed)
-    flags = choose_flags(seed, builder.toolchain)
+    flags = choose_flags(seed)
     folding = ["-Wl,--icf=all"] if builder.toolchain.clang and seed % 3 == 0 else []
     image = builder.build(*program.write(builder.directory), flags=flags, link=TENURE + folding)
     print(*flags, *folding)
 
     facts = audit(image)
-    assert facts["bound"] == builder.peak(image)
+    peak = builder.peak(image)
+    if folding and "-fno-use-cxa-atexit" in flags:
+        # Only its stub tells one static from another, and the linker has merged the stubs.
+        assert facts["bound"] >= peak
+        return
+    assert facts["bound"] == peak
     assert facts["atexit_calls"] == []
 
-    # Each is named, at the line that defines it.
-    found: Counter[str] = Counter()
-    for static in facts["statics"]:
-        match = re.search(r"\bs\d+\b", static["name"])
-        if match:
-            found[match[0]] += 1
-        else:
-            print("UNNAMED", static)
-        if match and "-g0" not in flags:
-            if not static["file"] or not re.search(rf"\b{match[0]}\b", Path(static["file"]).read_text().splitlines()[static["line"] - 1]):
-                print("BADLINE", static)
-    assert not found - Counter(program.statics)
+    # Nothing in an image need tie a global array to the stub that destroys it.
+    named = Counter(match[0] for static in facts["statics"]
+                    if (match := STATIC.search(static["name"])))
+    expected = Counter(program.statics)
+    assert not named - expected
+    if builder.toolchain.clang or "-fno-use-cxa-atexit" not in flags:
+        assert (expected - named).keys() <= program.global_arrays
+    if "-g0" not in flags:
+        check_lines(image, facts["statics"])

@@ -1,95 +1,94 @@
 """Where variables are declared, from readelf's text: addr2line is dependable only for code."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Set
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Set
 from pathlib import PurePath
+from typing import NamedTuple
 
 from .binutils import Binutils
 from .image import Image
 
 Line = tuple[str, int]
 
-UNIT = "\n  Compilation Unit @ "
-DECLARATION = re.compile(r"><(\w+)>: Abbrev Number: \d+ \(DW_TAG_(?:variable|member)\)")
+ENTRY = re.compile(r"><(\w+)>: Abbrev Number: \d+ \(DW_TAG_(?:variable|member)\)\n((?:    .*\n)*)")
 # GCC gives an address, and clang an index into .debug_addr.
 LOCATION = re.compile(r"\t\(DW_OP_addr(?:: (\w+)|x <(\w+)>)(?:; DW_OP_plus_uconst: (\d+))?\)\n")
 
-LINE_TABLE = re.compile(r"\n  Offset: +(\w+)\n")
 NAME = r"(?:\(ind[^)]*\): )?([^\t\n]*)$"
 DIRECTORY_ROW = re.compile(rf"^  (\d+)\t{NAME}", re.M)
 FILE_ROW = re.compile(rf"^  (\d+)\t(\d+)(?:\s\w+)*\t{NAME}", re.M)
 COMPILATION_DIRECTORY = re.compile(rf"DW_AT_comp_dir *: {NAME}", re.M)
 
 
+class Entry(NamedTuple):
+    """The attributes of a variable or a member, and those of its compilation unit."""
+
+    attributes: str
+    unit: str
+
+
 def find(image: Image, binutils: Binutils, addresses: Set[int]) -> dict[int, Line]:
     if not addresses:
         return {}
-    info = _DebugInfo(binutils)
-    return {address: line for address, place in info.variables(image.debug_addresses)
-            if address in addresses and (line := info.declaration(place))}
+    entries = _entries(binutils)
+    line_tables = {int(table.split(maxsplit=1)[0], 0): table.partition("Line Number Statements")[0]
+                   for table in binutils.debug_dump("rawline", "\n  Offset: ")}
+    found = defaultdict(set)
+    for entry in entries.values():
+        address = _address(entry, image)
+        if address in addresses:
+            origins = _origins(entry, entries)
+            path = next(filter(None, (_path(origin, line_tables) for origin in origins)), None)
+            numbers = [number for origin in origins
+                       if (number := _number(origin.attributes, "decl_line")) > 0]
+            if path and numbers:
+                found[address].add((path, numbers[0]))
+    # Equal constants may have been given one address.
+    return {address: lines.pop() for address, lines in found.items() if len(lines) == 1}
 
 
-class _DebugInfo:
-    """An entry is known by a place in its text."""
-
-    def __init__(self, binutils: Binutils) -> None:
-        self._text = binutils.debug_dump("info")
-        pieces = LINE_TABLE.split(binutils.debug_dump("rawline"))
-        self._line_tables = {int(offset, 0): table.partition("Line Number Statements")[0]
-                             for offset, table in zip(pieces[1::2], pieces[2::2])}
-        self._units = [unit.end() for unit in re.finditer(UNIT, self._text)]
-        self._files = cache(self._read_files)
-
-    def variables(self, debug_addresses: bytes) -> Iterator[tuple[int, int]]:
-        """The address and place of each static variable."""
-        for location in LOCATION.finditer(self._text):
-            direct, index, offset = location.groups()
-            if direct:
-                address = int(direct, 16)
-            else:
-                slot = _number(self._unit(location.start()), "addr_base") + 4 * int(index, 16)
-                address = int.from_bytes(debug_addresses[slot:slot + 4], "little")
-            yield address + int(offset or 0), location.start()
-
-    def declaration(self, place: int) -> Line | None:
-        """An entry leaves out what it shares with the one that it refers to."""
-        path, line = None, -1
-        for _ in range(3):  # An optimised instance, its definition, and its declaration.
-            entry = self._entry(place)
-            path = path or self._files(self._unit(place)).get(_number(entry, "decl_file"))
-            line = line if line > 0 else _number(entry, "decl_line")
-            if path and line > 0:
-                return path, line
-            other = _number(entry, "(?:specification|abstract_origin)")
-            if other not in self._places:
-                break
-            place = self._places[other]
-        return None
-
-    @cached_property
-    def _places(self) -> dict[int, int]:
-        """Of the entries that a variable may refer to, by their offsets."""
-        return {int(entry[1], 16): entry.end() for entry in DECLARATION.finditer(self._text)}
-
-    def _entry(self, place: int) -> str:
-        return self._text[self._text.rfind("\n <", 0, place):self._text.find("\n <", place)]
-
-    def _unit(self, place: int) -> str:
-        """The first entry of the unit."""
-        start = self._units[bisect_right(self._units, place) - 1]
-        return self._entry(self._text.find("Abbrev Number", start))
-
-    def _read_files(self, unit: str) -> dict[int, str]:
-        table = self._line_tables.get(_number(unit, "stmt_list"), "")
-        directories = dict(DIRECTORY_ROW.findall(table))
-        base = COMPILATION_DIRECTORY.findall(unit)
-        return {int(number): str(PurePath(*base, directories.get(directory, ""), name))
-                for number, directory, name in FILE_ROW.findall(table)}
+def _entries(binutils: Binutils) -> dict[int, Entry]:
+    entries = {}
+    for text in binutils.debug_dump("info", "\n  Compilation Unit @ "):
+        unit = text[:text.find("\n <1>")]
+        for offset, attributes in ENTRY.findall(text):
+            entries[int(offset, 16)] = Entry(attributes, unit)
+    return entries
 
 
-def _number(entry: str, attribute: str) -> int:
+def _address(entry: Entry, image: Image) -> int:
+    """Of a static variable, or -1."""
+    location = LOCATION.search(entry.attributes)
+    if location is None:
+        return -1
+    direct, index, offset = location.groups()
+    if direct:
+        return int(direct, 16) + int(offset or 0)
+    slot = _number(entry.unit, "addr_base") + 4 * int(index, 16)
+    return int.from_bytes(image.debug_addresses[slot:slot + 4], "little") + int(offset or 0)
+
+
+def _origins(entry: Entry, entries: dict[int, Entry]) -> list[Entry]:
+    """The entry, then its definition and declaration. Each leaves out what the next one says."""
+    origins = [entry]
+    for reference in ("abstract_origin", "specification"):
+        if origin := entries.get(_number(origins[-1].attributes, reference)):
+            origins.append(origin)
+    return origins
+
+
+def _path(entry: Entry, line_tables: dict[int, str]) -> str | None:
+    table = line_tables.get(_number(entry.unit, "stmt_list"), "")
+    wanted = _number(entry.attributes, "decl_file")
+    for number, directory, name in FILE_ROW.findall(table):
+        if int(number) == wanted:
+            return str(PurePath(*COMPILATION_DIRECTORY.findall(entry.unit),
+                                dict(DIRECTORY_ROW.findall(table)).get(directory, ""), name))
+    return None
+
+
+def _number(attributes: str, name: str) -> int:
     """The value of an attribute, or -1."""
-    match = re.search(rf"DW_AT_{attribute} *: <?(0x[0-9a-f]+|\d+)", entry)
+    match = re.search(rf"DW_AT_{name} *: <?(0x[0-9a-f]+|\d+)", attributes)
     return int(match[1], 0) if match else -1

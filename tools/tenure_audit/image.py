@@ -68,6 +68,8 @@ def _read_elf(path: Path) -> tuple[list[Section], int, bytes]:
             if flags & SH_FLAGS.SHF_ALLOC and size:
                 sections.append(Section(section.name, section["sh_type"], start, start + size,
                                         flags, content[offset:offset + stored]))
+        if not any(section.executable and section.data for section in sections):
+            raise InputError("has no code: give the linker's output, not its debug information")
         debug_addresses = elf.get_section_by_name(".debug_addr")
         return sections, elf["e_entry"] & ~1, debug_addresses.data() if debug_addresses else b""
     except (ELFError, ValueError, OverflowError) as error:

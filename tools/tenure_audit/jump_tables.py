@@ -48,7 +48,10 @@ def _offsets(program: Program, function: Function, table: int, base: int, size: 
         if entry in function.instructions or entry in function.literals:
             return
         offset = int.from_bytes(program.image.read(entry, entry + size), "little", signed=signed)
-        yield base + offset * (1 if size == 4 else 2)
+        target = base + offset * (1 if size == 4 else 2)
+        if table <= target <= entry:  # Padding, which objdump shows as more of the table.
+            return
+        yield target
 
 
 def _addresses(program: Program, function: Function, jump: Instruction) -> Iterator[int]:

@@ -159,6 +159,8 @@ class Program:
         wanted = {start + 1 for start in self.functions}
         pointers = defaultdict(list)
         for section in self.image.sections:
+            if section.name.startswith((".ARM.exidx", ".ARM.extab")):  # Offsets and opcodes.
+                continue
             for address, word in self.image.words(section.start, section.end):
                 if word in wanted and not self._in_code(address):
                     pointers[word].append(address)

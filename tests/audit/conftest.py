@@ -6,6 +6,9 @@ import pytest
 from auditing import Builder
 from firmware import Toolchain, install
 
+# In this program, clang puts an initialiser after a call that never returns and a `nop`.
+PADDED_AFTER_NORETURN = 32
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--seeds", nargs=2, type=int, metavar=("FIRST", "END"),
@@ -16,8 +19,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "seed" in metafunc.fixturenames:
         toolchain = Toolchain()
         first = zlib.crc32(f"{toolchain.cpu} {toolchain.clang}".encode()) % 1000
-        seeds = metafunc.config.getoption("seeds") or (first, first + 7)
-        metafunc.parametrize("seed", range(*seeds))
+        chosen = metafunc.config.getoption("seeds")
+        usual = [*range(first, first + 7), *([PADDED_AFTER_NORETURN] if toolchain.clang else [])]
+        metafunc.parametrize("seed", range(*chosen) if chosen else usual)
 
 
 @pytest.fixture(scope="session")

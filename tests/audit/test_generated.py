@@ -24,8 +24,8 @@ def choose_flags(seed: int) -> list[str]:
 
 
 def check_lines(image: Path, statics: list[dict[str, Any]]) -> None:
-    """A temporary, or a variable that the optimiser removed, has no line of its own."""
-    kept = run("arm-none-eabi-nm", "--demangle", "--format=just-symbols", image).splitlines()
+    """A temporary has no line of its own, nor has what the optimiser took out of RAM."""
+    kept = re.findall(r" [bBdDV] (.*)", run("arm-none-eabi-nm", "--demangle", image))
     for static in statics:
         if static["name"] in kept and "temporary" not in static["name"]:
             assert STATIC.findall(static["name"])[-1] in STATIC.findall(source_line(static)), static

@@ -1,4 +1,5 @@
 tenure_add_pytest(link_shutdown test_shutdown.py)
+tenure_add_pytest(link_no_heap test_no_heap.py)
 
 # Link order concerns the linker, the C library and LTO, so neither -O0 build adds a case.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -15,4 +16,4 @@ endif()
 
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 tenure_lint_only(link_programs ${programs})
-target_compile_definitions(link_programs PRIVATE CAPACITY=1)
+target_compile_definitions(link_programs PRIVATE CAPACITY=1 ALLOCATION=storage ATTEMPT=throw)

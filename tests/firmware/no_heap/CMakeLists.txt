@@ -11,5 +11,3 @@ tenure_add_test(no_heap_exceptions SOURCES exceptions_test.cpp
 tenure_add_firmware_test(no_heap_ordinary SOURCES ordinary.cpp)
 target_link_libraries(no_heap_ordinary PRIVATE tenure::atexit tenure::guards tenure::no_heap)
 tenure_audit(no_heap_ordinary FORBID_HEAP)
-
-tenure_add_pytest(no_heap_images test_images.py)

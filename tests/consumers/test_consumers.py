@@ -11,6 +11,11 @@ from firmware import ROOT, attempt, run, symbols
 ALL_RAN = 50
 NONE_RAN = 150
 
+HEAP = {"malloc", "_malloc_r", "_free_r"}
+
+FROM_SOURCE_OR_INSTALLED = pytest.mark.parametrize(
+    "variable, place", [("TENURE_SOURCE", "checkout"), ("CMAKE_PREFIX_PATH", "prefix")])
+
 
 def boot(image: Path) -> int:
     return attempt(ROOT / "tests/boards/qemu", "cortex-m3", image).returncode
@@ -31,9 +36,15 @@ def build(project: Path, *options: str) -> Path:
     return directory
 
 
+def check_image(image: Path) -> None:
+    assert boot(image) == ALL_RAN
+    assert "tenure_guard_acquire" in symbols(image)
+    assert not HEAP & symbols(image)
+
+
 def check_firmware(directory: Path, suffix: str = "") -> None:
-    assert boot(directory / f"firmware{suffix}") == ALL_RAN
-    assert boot(directory / f"indirect{suffix}") == ALL_RAN
+    check_image(directory / f"firmware{suffix}")
+    check_image(directory / f"indirect{suffix}")
 
 
 def test_without_tenure_the_firmware_loses_destructors(projects: Path) -> None:
@@ -41,6 +52,7 @@ def test_without_tenure_the_firmware_loses_destructors(projects: Path) -> None:
     project = projects / "make_installed"
     run("make", "--always-make", "COMPONENTS=", "OBJECTS=startup.o main.o drivers.o", cwd=project)
     assert boot(project / "firmware") in (0, NONE_RAN)
+    assert HEAP & symbols(project / "firmware")
 
 
 def test_fetch_content(projects: Path, checkout: Path) -> None:
@@ -111,24 +123,53 @@ def test_package_refuses_a_newer_version(projects: Path, prefix: Path) -> None:
     assert "considered but not accepted" in result.stdout
 
 
-@pytest.mark.parametrize("variable, place", [("TENURE_SOURCE", "checkout"),
-                                             ("CMAKE_PREFIX_PATH", "prefix")])
+@FROM_SOURCE_OR_INSTALLED
+def test_the_audit_fails_a_build(projects: Path, variable: str, place: str,
+                                 request: pytest.FixtureRequest) -> None:
+    allocating = projects / "allocating.cmake"
+    allocating.write_text("add_compile_definitions(ALLOCATE)\n")
+    generator = "Ninja" if place == "checkout" else "Unix Makefiles"
+    directory = build(projects / "c_only", f"-D{variable}={request.getfixturevalue(place)}",
+                      "-G", generator, "-DAUDIT=ATEXIT_BUDGET;60",
+                      f"-DCMAKE_PROJECT_consumer_INCLUDE={allocating}")
+    for options, failure in [("ATEXIT_BUDGET;65", "the pool holds 64 entries"),
+                             ("FORBID_HEAP", "a heap is linked: main -> malloc")]:
+        run("cmake", f"-DAUDIT={options}", directory)
+        for _ in range(2):  # The image that failed does not pass for up to date.
+            result = attempt("cmake", "--build", directory)
+            assert result.returncode != 0
+            assert failure in result.stdout
+
+
+@pytest.mark.parametrize("options, error", [("FORBID_MALLOC", "'FORBID_MALLOC' is not FORBID_HEAP"),
+                                            ("ATEXIT_BUDGET", "needs a number of entries")])
+def test_the_audit_refuses_bad_options(projects: Path, prefix: Path, options: str,
+                                       error: str) -> None:
+    result = attempt(*configure(projects / "c_only", f"-DCMAKE_PREFIX_PATH={prefix}",
+                                f"-DAUDIT={options}")[0])
+    assert result.returncode != 0
+    assert error in result.stdout
+
+
+@FROM_SOURCE_OR_INSTALLED
 def test_c_only_project(projects: Path, variable: str, place: str,
                         request: pytest.FixtureRequest) -> None:
     option = f"-D{variable}={request.getfixturevalue(place)}"
     image = build(projects / "c_only", option) / "firmware"
     assert boot(image) == ALL_RAN
-    assert not {"malloc", "_malloc_r"} & symbols(image)
+    assert not HEAP & symbols(image)
 
 
 def test_makefile_with_installed_libraries(projects: Path, prefix: Path) -> None:
     run("make", "--always-make", f"PREFIX={prefix}", cwd=projects / "make_installed")
-    assert boot(projects / "make_installed/firmware") == ALL_RAN
+    check_image(projects / "make_installed/firmware")
+    report = run(prefix / "bin/tenure-audit", "--forbid-heap", projects / "make_installed/firmware")
+    assert "Entries needed: at most 50; the pool holds 50" in report
 
 
 def test_makefile_with_bare_sources(projects: Path, checkout: Path) -> None:
     run("make", "--always-make", f"TENURE={checkout}", cwd=projects / "make_sources")
-    assert boot(projects / "make_sources/firmware") == ALL_RAN
+    check_image(projects / "make_sources/firmware")
 
 
 def test_makefile_with_bare_sources_of_discard(projects: Path, checkout: Path) -> None:

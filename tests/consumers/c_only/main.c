@@ -8,6 +8,9 @@ static void Count(void) { ++runs; }
 static void Report(void) { _Exit(runs); }
 
 int main(void) {
+#ifdef ALLOCATE
+  if (malloc(1) == NULL) return 1;
+#endif
   atexit(Report);
   for (int i = 0; i < 50; ++i) atexit(Count);
   return 0;

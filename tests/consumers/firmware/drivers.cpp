@@ -1,5 +1,6 @@
 // More statics than any stock library holds. The program's exit status is the number that were
-// destroyed in their turn. Nothing here names Tenure, so only the link decides.
+// destroyed in their turn. Nothing here names Tenure, so only the link decides. The
+// virtual destructor and the local static each link a heap without it.
 
 #include <cstdlib>
 
@@ -11,7 +12,7 @@ int destroyed = 0;
 class Driver {
  public:
   Driver() : number_(++constructed) {}
-  ~Driver() {
+  virtual ~Driver() {
     if (number_ == constructed - destroyed) ++destroyed;
     if (number_ == 1) std::_Exit(destroyed);
   }
@@ -26,4 +27,7 @@ Driver TEN(a), TEN(b), TEN(c), TEN(d), TEN(e);
 
 }  // namespace
 
-int DriverCount() { return constructed; }
+int DriverCount() {
+  static const int count = constructed;
+  return count;
+}

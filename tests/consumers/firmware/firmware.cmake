@@ -6,10 +6,12 @@ add_link_options(-T "${here}/firmware.ld")
 
 add_executable(firmware "${here}/startup.c" "${here}/main.cpp" "${here}/pool.cpp")
 target_link_libraries(firmware PRIVATE tenure::atexit)
+target_link_libraries(firmware PRIVATE tenure::guards tenure::no_heap)
+tenure_audit(firmware FORBID_HEAP)
 
 # Tenure reaches this image a second time, through a library.
 add_library(drivers STATIC "${here}/drivers.cpp")
-target_link_libraries(drivers PRIVATE tenure::atexit)
+target_link_libraries(drivers PRIVATE tenure::atexit tenure::guards tenure::no_heap)
 target_link_libraries(firmware PRIVATE drivers)
 
 # It reaches this one only through an object library and a static one, and after libstdc++.

@@ -1,6 +1,6 @@
 # What both Makefiles share: the consumer's own tools, flags and objects.
 
-COMPONENTS = atexit
+COMPONENTS = atexit guards no_heap
 
 CC = arm-none-eabi-gcc
 CXX = arm-none-eabi-g++

@@ -13,8 +13,8 @@ using tenure::Fault;
 using tenure::internal::Fail;
 
 // Every class with a virtual destructor refers to one of these.
-#define TENURE_DELETE(...)                                           \
-  [[gnu::used]] void operator __VA_ARGS__ noexcept {                 \
+#define TENURE_DELETE(...)                                          \
+  [[gnu::used]] void operator __VA_ARGS__ noexcept {                \
     if (object != nullptr) Fail(Fault::kDeleteWithoutHeap, object); \
   }
 
@@ -24,12 +24,12 @@ TENURE_DELETE(delete(void* object, std::align_val_t))
 TENURE_DELETE(delete(void* object, std::size_t, std::align_val_t))
 TENURE_DELETE(delete(void* object, const std::nothrow_t&))
 TENURE_DELETE(delete(void* object, std::align_val_t, const std::nothrow_t&))
-TENURE_DELETE(delete[](void* object))
-TENURE_DELETE(delete[](void* object, std::size_t))
-TENURE_DELETE(delete[](void* object, std::align_val_t))
-TENURE_DELETE(delete[](void* object, std::size_t, std::align_val_t))
-TENURE_DELETE(delete[](void* object, const std::nothrow_t&))
-TENURE_DELETE(delete[](void* object, std::align_val_t, const std::nothrow_t&))
+TENURE_DELETE(delete[] (void* object))
+TENURE_DELETE(delete[] (void* object, std::size_t))
+TENURE_DELETE(delete[] (void* object, std::align_val_t))
+TENURE_DELETE(delete[] (void* object, std::size_t, std::align_val_t))
+TENURE_DELETE(delete[] (void* object, const std::nothrow_t&))
+TENURE_DELETE(delete[] (void* object, std::align_val_t, const std::nothrow_t&))
 
 namespace std {
 
@@ -61,7 +61,8 @@ TENURE_LIBRARY_ERROR(__throw_overflow_error(const char* what), what)
 TENURE_LIBRARY_ERROR(__throw_range_error(const char* what), what)
 TENURE_LIBRARY_ERROR(__throw_runtime_error(const char* what), what)
 TENURE_LIBRARY_ERROR(__throw_underflow_error(const char* what), what)
-TENURE_LIBRARY_ERROR(__glibcxx_assert_fail(const char*, int, const char*, const char* check) noexcept,
+TENURE_LIBRARY_ERROR(__glibcxx_assert_fail(const char*, int, const char*,
+                                           const char* check) noexcept,
                      check)
 
 [[gnu::used]] void terminate() noexcept { Fail(Fault::kTerminate); }

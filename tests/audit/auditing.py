@@ -41,15 +41,14 @@ class Builder:
         self.directory = directory
         self._libraries = libraries
 
-    def build(self, *sources: str | Path, flags: Arguments = (), link: Arguments = TENURE,
-              script: Path | None = None, startup: str = "crt0") -> Path:
+    def build(self, *sources: str | Path, flags: Arguments = (), link: Arguments = TENURE) -> Path:
         """A source is a path, or a name in programs/. `flags` go to the compiler and the linker."""
         objects = [self.toolchain.compile(PROGRAMS / source, self.directory / f"{number}.o", flags)
                    for number, source in enumerate(sources)]
         # The board and the libraries may be built for link-time optimisation.
         flags = [flag for flag in flags if flag != "-fno-lto"]
         return self.toolchain.link(self.directory / "firmware.elf",
-                                   [*flags, *objects, "-L", self._libraries, *link], startup, script)
+                                   [*flags, *objects, "-L", self._libraries, *link])
 
     def peak(self, image: Path) -> int:
         """The programs print the most entries that were in use."""

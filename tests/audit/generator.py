@@ -132,7 +132,8 @@ class Program:
         self._uses[file].append(f"asm(\"\" : : \"r\"(&{name}));")
 
     def _local(self, file: int) -> None:
-        self._uses[file].append(self._function(file, f"if (n < 0) Die(n); {self._static()}") + "(1);")
+        body = f"if (n < 0) Die(n); {self._static()}"
+        self._uses[file].append(self._function(file, body) + "(1);")
 
     def _inlined_local(self, file: int) -> None:
         name = f"F{next(self._numbers)}"
@@ -174,7 +175,8 @@ class Program:
         self._uses[file].append(self._function(file, body) + "(0);")
 
     def _in_loop(self, file: int) -> None:
-        body = f"for (; n > 0; --n) {{ if (n & 1) {{ {self._static()} }} else {{ {self._static()} }} }}"
+        odd, even = self._static(), self._static()
+        body = f"for (; n > 0; --n) {{ if (n & 1) {{ {odd} }} else {{ {even} }} }}"
         self._uses[file].append(self._function(file, body) + "(4 + (sink & 1));")
 
     def _behind_pointer(self, file: int) -> None:
@@ -184,4 +186,5 @@ class Program:
 
     def _without_destructor(self, file: int) -> None:
         """A guard that must not be counted."""
-        self._uses[file].append(self._function(file, "static int plain = sink; sink = plain;") + "(0);")
+        body = "static int plain = sink; sink = plain;"
+        self._uses[file].append(self._function(file, body) + "(0);")

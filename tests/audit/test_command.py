@@ -70,8 +70,8 @@ def test_discard_needs_no_entries(builder: Builder) -> None:
 def test_calls_of_atexit_are_listed_and_budgeted(builder: Builder) -> None:
     image = builder.build("handlers.cpp")
     facts = audit(image)
-    assert {(call["caller"]["name"], call["handler"]["name"]) for call in facts["atexit_calls"]} == {
-        ("OpenChannel()", "Flush()"), ("OpenLog()", "Close(void*)")}
+    calls = {(call["caller"]["name"], call["handler"]["name"]) for call in facts["atexit_calls"]}
+    assert calls == {("OpenChannel()", "Flush()"), ("OpenLog()", "Close(void*)")}
     assert (facts["bound"], facts["atexit_budget_assumed"]) == (needed(builder, 2), True)
     assert "assumption of one per call site" in run_audit(image).stdout
 

@@ -9,7 +9,7 @@ from generator import Program
 
 def test_the_bound_holds_for_a_megabyte(builder: Builder) -> None:
     original = run("arm-none-eabi-g++", f"-mcpu={builder.toolchain.cpu}", "-mthumb",
-                    "-print-file-name=libstdc++.a")
+                   "-print-file-name=libstdc++.a")
     library = shutil.copy(original.strip(), builder.directory)
     run("arm-none-eabi-ar", "d", library, "atexit_arm.o")  # Tenure defines all that it has.
     program = Program(seed=1)

@@ -63,7 +63,8 @@ def audit(path: Path, binutils_prefix: str, atexit_budget: int | None, forbid_he
     # tenure::atexit_discard stores nothing, and its one function may be folded with any other.
     found = (registrations.Registrations() if linked.atexit == "discard"
              else registrations.find(program, unwind))
-    calls = sorted(found.calls, key=lambda call: (call.site, call.handler.start if call.handler else 0))
+    calls = sorted(found.calls,
+                   key=lambda call: (call.site, call.handler.start if call.handler else 0))
     budget = len(calls) if atexit_budget is None else atexit_budget
     allocators = heap.allocators(program)
     chain = heap.chain(program, unwind, allocators) if allocators else []
@@ -77,7 +78,7 @@ def audit(path: Path, binutils_prefix: str, atexit_budget: int | None, forbid_he
         statics=[namer.static(static) for static in found.statics],
         library_entries=found.library_entries,
         atexit_calls=[AtexitCall(namer.place(call.site), namer.symbol(call.entry_point.name),
-                                 call.handler and namer.place(call.handler.start),
+                                 namer.place(call.handler.start) if call.handler else None,
                                  call.through_pointer) for call in calls],
         atexit_budget=budget,
         atexit_budget_assumed=atexit_budget is None and bool(calls),
@@ -86,7 +87,8 @@ def audit(path: Path, binutils_prefix: str, atexit_budget: int | None, forbid_he
                                for variable in namer.variables_used_by(function)])
                     for function in _finalisers(program)],
         heap_linked=bool(allocators),
-        heap_chain=[namer.symbol(link.name, link.start if isinstance(link, Function) else link.address)
+        heap_chain=[namer.symbol(link.name,
+                                 link.start if isinstance(link, Function) else link.address)
                     for link in chain])
     namer.resolve(binutils)
     result.failures = list(_failures(result, forbid_heap))

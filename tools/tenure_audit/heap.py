@@ -80,6 +80,7 @@ def _references(program: Program, unwind: UnwindTables, link: Link) -> Iterator[
     else:
         values = {word for _, word in program.image.words(link.address, link.address + link.size)}
     # Zero is null, although the vector table may be there.
-    links = (program.pointed_at(v) or program.image.object_at(v) for v in sorted(values) if v > 0xFF)
-    for other in dict.fromkeys(filter(None, links)):
-        yield ADDRESS, other
+    for value in sorted(values):
+        other: Link | None = program.pointed_at(value) or program.image.object_at(value)
+        if other and value > 0xFF:
+            yield ADDRESS, other

@@ -15,7 +15,8 @@ from elftools.elf.elffile import ELFFile
 from . import InputError
 from .binutils import Binutils
 
-SYMBOL_ROW = re.compile(r"^ *\d+: (\w+) +(\w+) (FUNC|OBJECT|NOTYPE) +\w+ +\w+ +(\d+|ABS) (.+)", re.M)
+SYMBOL_ROW = re.compile(r"^ *\d+: (\w+) +(\w+) (FUNC|OBJECT|NOTYPE) +\w+ +\w+ +(\d+|ABS) (.+)",
+                        re.M)
 
 
 class Section(NamedTuple):

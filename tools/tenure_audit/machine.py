@@ -6,14 +6,11 @@ unknown.
 
 import operator
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from .program import Program
 from .thumb import LR, PC, REGISTERS, SP, Instruction, register_list
-from .values import UNKNOWN, Split, Value, assume, candidates, compute, join, split
-
-Operation = Callable[..., int]
+from .values import UNKNOWN, Operation, Split, Value, assume, candidates, compute, join, split
 
 N, Z, C, V = FLAGS = range(16, 20)
 
@@ -34,7 +31,8 @@ SHIFTS: dict[str, Operation] = {
     "asr": lambda a, n: _signed(a) >> (n & 0xFF)}
 UNARY: dict[str, Operation] = {
     "mov": int, "movw": int, "mvn": operator.invert, "clz": lambda a: 32 - a.bit_length(),
-    "uxtb": lambda a: a & 0xFF, "uxth": lambda a: a & 0xFFFF, "sxtb": lambda a: (a & 0xFF ^ 128) - 128}
+    "uxtb": lambda a: a & 0xFF, "uxth": lambda a: a & 0xFFFF,
+    "sxtb": lambda a: (a & 0xFF ^ 128) - 128}
 BINARY: dict[str, Operation] = {
     **SHIFTS, "and": operator.and_, "tst": operator.and_, "eor": operator.xor, "teq": operator.xor,
     "orr": operator.or_, "bic": lambda a, b: a & ~b, "movt": lambda a, b: b << 16 | a & 0xFFFF}
@@ -273,8 +271,8 @@ def _calculate(state: State, name: str, operands: list[str]) -> bool:
         result = compute(BINARY[name], left, right)
     else:
         result = right if name == "mov" else compute(UNARY[name], right)
-        if name == "mov" and last == -1:
-            carry = state.registers[C] if operands[-1] in REGISTERS or right in range(256) else carry
+        if name == "mov" and last == -1 and (operands[-1] in REGISTERS or right in range(256)):
+            carry = state.registers[C]
 
     if name not in COMPARISONS:
         state.registers[REGISTERS[operands[0]]] = result

@@ -107,7 +107,8 @@ class _Search:
     def _users(self, functions: set[Function]) -> set[Function]:
         users = {user for function in functions for user in self._program.users(function)}
         outlined = {user for user in users if user.outlined}
-        return (users - outlined - self._entry_points) | (self._users(outlined) if outlined else set())
+        direct = users - outlined - self._entry_points
+        return direct | self._users(outlined) if outlined else direct
 
     def _handlers(self, node: Node) -> list[Function]:
         """Only `__aeabi_atexit` takes its handler second."""

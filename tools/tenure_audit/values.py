@@ -1,7 +1,7 @@
 """What is known about a register or a stack slot."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Split(NamedTuple):
@@ -17,6 +17,9 @@ class Split(NamedTuple):
 
 # A set is an unknown value, with the constants that it had on some of the paths here.
 Value = int | Split | frozenset[int]
+
+# From integers to an integer or a truth value. mypy cannot type the arguments of such a lambda.
+Operation = Callable[..., Any]
 
 UNKNOWN: Value = frozenset()
 NO_GUARD = 0
@@ -58,7 +61,7 @@ def split(guard: int, if_clear: Value, if_set: Value) -> Split:
                  if_set if isinstance(if_set, int) else None)
 
 
-def compute(operation: Callable[..., int], *operands: Value) -> Value:
+def compute(operation: Operation, *operands: Value) -> Value:
     """Applies a 32-bit operation."""
     for operand in operands:
         if isinstance(operand, frozenset):

@@ -21,7 +21,8 @@ void __cxa_bad_typeid();
 void __cxa_throw_bad_array_new_length();
 
 // Only some builds of libstdc++ declare it.
-void GlibcxxAssertFail(const char*, int, const char*, const char*) asm("_ZSt21__glibcxx_assert_failPKciS0_S0_");
+void GlibcxxAssertFail(const char*, int, const char*,
+                       const char*) asm("_ZSt21__glibcxx_assert_failPKciS0_S0_");
 }
 
 namespace {
@@ -33,7 +34,7 @@ volatile unsigned two = 2;
 struct Base {
   Base() = default;
   explicit Base(Base* volatile self) {
-    void (Base::*volatile member)() = &Base::Pure;
+    void (Base::* volatile member)() = &Base::Pure;
     (self->*member)();
   }
   virtual ~Base() = default;
@@ -61,21 +62,21 @@ using Alignment = std::align_val_t;
 using NoThrow = const std::nothrow_t&;
 
 // Null is ignored, in a test of its own, and anything else is the fault.
-#define DELETE_TESTS(name, parameters, ...)                                  \
-  void (*volatile name##_single) parameters = operator delete;               \
-  void (*volatile name##_array) parameters = operator delete[];              \
-  TEST(Delete, name##OfNull) {                                               \
-    void* const address = nullptr;                                           \
-    name##_single(__VA_ARGS__);                                              \
-    name##_array(__VA_ARGS__);                                               \
-  }                                                                          \
-  FAULT_TEST(Delete, name, Fault::kDeleteWithoutHeap) {                      \
-    void* const address = object;                                            \
-    name##_single(__VA_ARGS__);                                              \
-  }                                                                          \
-  FAULT_TEST(Delete, name##Array, Fault::kDeleteWithoutHeap) {               \
-    void* const address = object;                                            \
-    name##_array(__VA_ARGS__);                                               \
+#define DELETE_TESTS(name, parameters, ...)                    \
+  void(*volatile name##_single) parameters = operator delete;  \
+  void(*volatile name##_array) parameters = operator delete[]; \
+  TEST(Delete, name##OfNull) {                                 \
+    void* const address = nullptr;                             \
+    name##_single(__VA_ARGS__);                                \
+    name##_array(__VA_ARGS__);                                 \
+  }                                                            \
+  FAULT_TEST(Delete, name, Fault::kDeleteWithoutHeap) {        \
+    void* const address = object;                              \
+    name##_single(__VA_ARGS__);                                \
+  }                                                            \
+  FAULT_TEST(Delete, name##Array, Fault::kDeleteWithoutHeap) { \
+    void* const address = object;                              \
+    name##_array(__VA_ARGS__);                                 \
   }
 
 DELETE_TESTS(Plain, (void*), address)
@@ -86,7 +87,9 @@ DELETE_TESTS(Nothrow, (void*, NoThrow), address, std::nothrow)
 DELETE_TESTS(AlignedNothrow, (void*, Alignment, NoThrow), address, kAlignment, std::nothrow)
 
 FAULT_TEST(Library, ArrayAt, Fault::kLibraryError) { two = std::array<unsigned, 2>{}.at(two); }
-FAULT_TEST(Library, Substr, Fault::kLibraryError) { two = std::string_view("a").substr(two).size(); }
+FAULT_TEST(Library, Substr, Fault::kLibraryError) {
+  two = std::string_view("a").substr(two).size();
+}
 FAULT_TEST(Library, EmptyFunction, Fault::kLibraryError) { std::function<void()>()(); }
 
 #define HELPER_TEST(name, call) \

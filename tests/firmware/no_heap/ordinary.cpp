@@ -50,7 +50,7 @@ int main() {
       placed.Read(),
       Opaque(function)(),
       array.at(one),
-      Opaque(optional).value(),
+      Opaque(optional).value(),  // NOLINT(bugprone-unchecked-optional-access)
       std::get<unsigned>(Opaque(variant)),
       std::string_view("ab").substr(one).size(),
       static_cast<unsigned>(std::uint64_t{one} * 0x100000001 / (std::uint64_t{one} << 32 | one)),

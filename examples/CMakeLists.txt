@@ -1,5 +1,24 @@
+# The build that `./dev demo` uses. The long runs are tested only there.
+set(is_demo_build FALSE)
+if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(is_demo_build TRUE)
+endif()
+
+add_subdirectory(lisp)
+
 if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(statics)
   add_subdirectory(bootloader)
   add_subdirectory(modules)
+
+  add_custom_target(demo DEPENDS demo_statics lisp)
+endif()
+
+if(is_demo_build)
+  add_test(NAME example_demo
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/demo.sh" "${CMAKE_CURRENT_BINARY_DIR}")
+  string(REPEAT [0-9] 7 millions)
+  set_tests_properties(example_demo PROPERTIES PASS_REGULAR_EXPRESSION "\
+100 of 100.*\\(eight-queens 92\\)\n\\(hundredth-prime 541\\)\n\n +allocations +${millions}\n\
+ +collections +[1-9][0-9]+ young.*still reachable +[0-9]+ bytes\n$")
 endif()

@@ -10,8 +10,12 @@ if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(statics)
   add_subdirectory(bootloader)
   add_subdirectory(modules)
+  add_subdirectory(pinned_buffer)
+  add_subdirectory(fragmentation)
 
   add_custom_target(demo DEPENDS demo_statics lisp)
+elseif(TENURE_BUILD_TESTS)
+  add_subdirectory(host_test)
 endif()
 
 if(is_demo_build)

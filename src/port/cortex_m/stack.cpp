@@ -101,7 +101,12 @@ Word Flags() {
 }
 
 [[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
+#if defined(__clang__) && !defined(__ARM_FP)
+  // Clang's builtin would save d8-d15 too, which faults without an FPU. r7 is the frame pointer.
+  asm volatile("" : : "r"(__builtin_frame_address(0)) : "r4", "r5", "r6", "r8", "r9", "r10", "r11");
+#else
   __builtin_unwind_init();
+#endif
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
   function(reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.

@@ -11,16 +11,21 @@ class OutboxTest : public testing::Test {
   OutboxTest() { tenure::GC::SetStress(true); }
   ~OutboxTest() override { EXPECT_TRUE(tenure::GC::Verify()); }
 
+  // An address left in the test's own frame would hold the packet in place, and hide a missing Pin.
+  [[gnu::noinline]] void Send(std::string_view text) {
+    ASSERT_TRUE(outbox.Post(text));
+    dma = outbox.StartSending();
+  }
+
   tenure::Heap<4096> heap;  // First, so that it outlives what uses it.
   Outbox outbox;
   std::string_view dma;  // Like a real DMA register, it is out of the stack scan's sight.
 };
 
 TEST_F(OutboxTest, PacketStaysPutWhileItIsSent) {
-  ASSERT_TRUE(outbox.Post("first"));
-  dma = outbox.StartSending();
+  Send("first");
   for (int i = 0; i < 4; ++i) {
-    ASSERT_TRUE(outbox.Post("later"));
+    tenure::MakeArray<char>(20);  // The rest of the firmware goes on allocating.
     EXPECT_EQ(dma, "first");
   }
 }

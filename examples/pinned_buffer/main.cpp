@@ -1,6 +1,5 @@
 // A timer interrupt fills a buffer in the heap while the main loop allocates and collects.
 
-#include <atomic>
 #include <cstdint>
 #include <tenure/gc.hpp>
 
@@ -12,7 +11,7 @@ constexpr std::size_t kSamples = 200;
 
 tenure::Heap<8 * 1024> heap;
 tenure::Pin<std::uint16_t[]> capture;  // Keeps the buffer alive and in place.
-std::atomic<std::size_t> captured{0};
+volatile std::size_t captured = 0;
 
 std::uint16_t ReadSensor(std::size_t time) { return static_cast<std::uint16_t>(1000 + 7 * time); }
 
@@ -39,7 +38,7 @@ int main() {
   tenure::Pointer<Reading> latest;
   while (captured < kSamples) {
     if (latest) latest->previous = nullptr;
-    latest = tenure::Make<Reading>(captured.load(), latest);
+    latest = tenure::Make<Reading>(captured, latest);
   }
 
   board::StopSysTick();

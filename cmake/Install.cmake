@@ -1,5 +1,6 @@
-# `cmake --install`: headers, the audit, a CMake package, and one self-contained library per
-# component for other build systems. Nothing installed names the prefix, so it can be moved.
+# `cmake --install`: headers, the audit, the GDB script, a CMake package, and one self-contained
+# library per component for other build systems. Nothing installed names the prefix, so it can be
+# moved.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -13,6 +14,8 @@ install(FILES LICENSE TYPE DOC)
 # The script looks for its package in ../share/tenure, so these two places are fixed.
 install(PROGRAMS tools/tenure-audit DESTINATION bin)
 install(DIRECTORY tools/tenure_audit DESTINATION share/tenure PATTERN __pycache__ EXCLUDE)
+
+install(DIRECTORY tools/gdb/ DESTINATION share/tenure PATTERN __pycache__ EXCLUDE)
 
 get_property(targets GLOBAL PROPERTY TENURE_TARGETS)
 install(TARGETS ${targets} EXPORT tenure

@@ -30,7 +30,8 @@ struct Allocator {
   explicit Allocator(std::size_t largest_object) {
     alignas(8) static char ram[65536];
     block_bytes = largest_object;
-    for (std::size_t at = 0; at + block_bytes <= request.ram_bytes; at += block_bytes) Free(ram + at);
+    for (std::size_t at = 0; at + block_bytes <= request.ram_bytes; at += block_bytes)
+      Free(ram + at);
   }
 };
 

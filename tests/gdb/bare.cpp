@@ -1,0 +1,3 @@
+// Uses neither half of Tenure.
+
+int main() { return 0; }

@@ -1,0 +1,12 @@
+"""Teaches GDB about Tenure: `source` this file, and see `help tenure`."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from tenure_gdb import commands, operators, printer  # noqa: E402
+
+commands.register()
+operators.register()
+printer.register()

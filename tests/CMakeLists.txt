@@ -3,6 +3,10 @@ add_subdirectory(unit/atexit)
 add_subdirectory(gc)
 add_subdirectory(consumers)
 
+if(TENURE_PORT STREQUAL "host")
+  add_subdirectory(docs)
+endif()
+
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_subdirectory(fuzz)
 endif()

@@ -1,7 +1,6 @@
 """The atexit pool's pending entries."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
 
 import gdb
 
@@ -21,11 +20,7 @@ def _function(address: int) -> str:
     if gdb.selected_inferior().architecture().name().startswith("arm"):
         address &= ~THUMB_BIT
     name = _name(address)
-    if not name.startswith(ARRAY_DESTRUCTORS):
-        return name
-    source = gdb.find_pc_line(address)
-    line = f", at {PurePath(source.symtab.filename).name}:{source.line}" if source.line else ""
-    return f"an array: {name}{line}"
+    return f"an array: {name}" if name.startswith(ARRAY_DESTRUCTORS) else name
 
 
 def _describe(entry: gdb.Value, registry: int) -> str:

@@ -5,7 +5,7 @@ target_compile_options(lisp_interpreter PRIVATE -fno-exceptions)
 
 # The long program takes seconds, so only the demo's build runs it.
 if(TENURE_PORT STREQUAL "cortex_m")
-  tenure_add_firmware(lisp SOURCES main.cpp LIBRARIES lisp_interpreter)
+  tenure_add_firmware(lisp SOURCES main.cpp LIBRARIES lisp_interpreter tenure::atexit)
   if(NOT is_demo_build)
     set_target_properties(lisp PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

@@ -70,7 +70,9 @@ STOPS = {
               "tenure why ring->next"],
     "counted": ["output stats", "with language c -- tenure heap"],
     "finalizing": ["tenure destructors", "output tenure::internal::atexit_registry"],
-    "collecting": ["tenure heap", "output ring"],
+    "collecting": ["tenure heap", "output ring",
+                   "set variable tenure::internal::atexit_registry.refused = 2",
+                   "tenure destructors"],
 }
 
 Session = dict[tuple[str, str], str]
@@ -162,6 +164,11 @@ def test_skips_the_entry_that_is_running(session: Session) -> None:
                                              "output tenure::internal::atexit_registry"]
     before = entries(session["built", "tenure destructors"])
     assert entries(session["finalizing", "tenure destructors"]) == before[:2] + before[3:]
+
+
+def test_mentions_refused_entries(session: Session) -> None:
+    assert "pool full" not in session["built", "tenure destructors"]
+    assert "2 more found the pool full" in session["collecting", "tenure destructors"]
 
 
 def test_says_when_the_heap_cannot_be_read(session: Session) -> None:

@@ -3,12 +3,13 @@
 // Tenure needs headroom too. A raw pointer that lingers in a register holds its object in place for
 // that collection, so size the heap to keep three times the largest request free.
 
-#include <malloc.h>
-
 #include <cstdlib>
 #include <memory>
 #include <tenure/gc.hpp>
 #include <utility>
+
+// With clang, newlib's header must follow <cstdlib>.
+#include <malloc.h>
 
 #include "board.hpp"
 #include "gateway.hpp"

@@ -43,9 +43,9 @@ Value Arithmetic(Runtime& runtime, const Value& a, const Value& b) {
 }
 
 template <Value Pair::* kPart>
-Value Part(Runtime& runtime, const Value& pair, const Value& /*unused*/) {
-  if (As<Pair>(pair) == nullptr) return runtime.Fail("not a pair", pair);
-  return As<Pair>(pair)->*kPart;
+Value Part(Runtime& runtime, const Value& value, const Value& /*unused*/) {
+  const Pair* pair = As<Pair>(value);
+  return pair != nullptr ? pair->*kPart : runtime.Fail("not a pair", value);
 }
 
 Value Cons(Runtime& runtime, const Value& a, const Value& b) { return runtime.Cons(a, b); }

@@ -38,8 +38,8 @@ Value Reader::ReadList(int depth) {
 }
 
 Value Reader::ReadAtom() {
-  const std::string_view word(text_.data(),
-                              std::min(text_.find_first_of(" \t\r\n()';"), text_.size()));
+  std::string_view word = text_;
+  word.remove_suffix(word.size() - std::min(word.find_first_of(" \t\r\n()';"), word.size()));
   text_.remove_prefix(word.size());
 
   std::int32_t number = 0;

@@ -3,7 +3,11 @@ add_subdirectory(unit/atexit)
 add_subdirectory(gc)
 add_subdirectory(consumers)
 
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+if(TENURE_PORT STREQUAL "host")
+  add_subdirectory(docs)
+endif()
+
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
   add_subdirectory(fuzz)
 endif()
 
@@ -15,4 +19,5 @@ if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(audit)
 else()
   add_subdirectory(unit/no_heap)
+  add_subdirectory(gdb)
 endif()

@@ -31,7 +31,10 @@ Granule TakeOld(Range within, std::size_t size) {
   const Granule end = run.begin + size;
   OccupyOld({run.begin, end});
   if (end > heap.nursery) {
-    heap.nursery = heap.run_begin = heap.cursor = heap.limit = end;
+    // The young objects that become old were stored to without the write barrier.
+    for (Granule at = heap.nursery; at < end; at = (at | (kBlockGranules - 1)) + 1)
+      MarkDirty(2 * at);
+    SetNursery(end);
     heap.young_used = Live().Count(end, ArenaEnd());
   }
   return run.begin;

@@ -9,9 +9,6 @@
 
 namespace tenure::internal {
 
-/// A word of the program's memory, whatever type the program stored there.
-using AnyWord [[gnu::may_alias]] = Word;
-
 /// Granules [begin, end).
 struct Range {
   Granule begin, end;
@@ -49,21 +46,26 @@ TENURE_INTERNAL_FAST Granule TargetOf(Word value) {
   return granule < ArenaEnd() ? granule : granule - ArenaEnd();
 }
 
-/// Copies granules upwards in memory, so `to` may overlap `from` if it is lower.
+template <std::size_t kGranules>
+TENURE_INTERNAL_FAST void CopyAndAdvance(const AnyWord*& source, AnyWord*& target) {
+  Word words[2 * kGranules];
+  for (Word& word : words) word = *source++;
+  KeepLoop(source);
+  for (const Word word : words) *target++ = word;
+  KeepLoop(target);
+}
+
+/// Copies at least one granule, from the first up, so `to` may overlap `from` if it is lower.
 TENURE_INTERNAL_FAST void CopyGranules(Granule from, Granule to, std::size_t count) {
   const AnyWord* source = WordAt(2 * from);
   AnyWord* target = WordAt(2 * to);
   const AnyWord* const end = source + 2 * count;
-  do {
-    struct [[gnu::may_alias]] Pair {
-      Word words[2];
-    };
-    *reinterpret_cast<Pair*>(target) = *reinterpret_cast<const Pair*>(source);
-    source += 2;
-    target += 2;
-    KeepLoop(target);
-    KeepLoop(source);
-  } while (source != end);
+  if (kFavourSpeed) {
+    if (count % 2 != 0) CopyAndAdvance<1>(source, target);
+    while (source != end) CopyAndAdvance<2>(source, target);
+  } else {
+    while (source != end) CopyAndAdvance<1>(source, target);
+  }
 }
 
 TENURE_INTERNAL_FAST bool MayHaveDestructor(const TypeInfo& type) {
@@ -126,13 +128,15 @@ class Object {
   TENURE_INTERNAL_FAST bool PointsInside() const {
     const std::size_t bytes = payload_bytes();
     const auto begin = reinterpret_cast<Word>(payload());
-    for (const AnyWord* word = header_ + bytes / kWordBytes; word != header_; --word) {
-      if (TENURE_INTERNAL_LIKELY(*word - begin > bytes)) continue;
-      const AnyWord* suspect = word;
-      asm volatile("" : "+r"(suspect));  // Or GCC prepares the test below for every word.
-      if (!Slots().Test(WordIndex(suspect))) return true;
+    for (std::size_t index = bytes / kWordBytes; index != 0; --index) {
+      if (!TENURE_INTERNAL_LIKELY(header_[index] - begin > bytes) && !IsSlot(header_ + index))
+        return true;
     }
     return false;
+  }
+
+  [[gnu::noinline]] static bool IsSlot(const AnyWord* word) {
+    return Slots().Test(WordIndex(word));
   }
 
   AnyWord* header_;

@@ -5,6 +5,13 @@
 
 namespace tenure::internal {
 
+/// Whether to compile the shortcuts that only save time.
+#ifdef __OPTIMIZE_SIZE__
+constexpr bool kFavourSpeed = false;
+#else
+constexpr bool kFavourSpeed = true;
+#endif
+
 inline constexpr Bits kAllBits = ~Bits{0};
 
 /// Stops the compiler from turning the loop that steps this pointer into a call of memset or
@@ -16,18 +23,6 @@ TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
 
 /// The bits from `index` to the end of its unit.
 TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
-
-/// The position of the first bit that is set. One must be.
-TENURE_INTERNAL_FAST std::size_t FirstBit(Bits bits) {
-  return static_cast<std::size_t>(__builtin_clz(bits));
-}
-
-/// Clears that bit, and gives its position.
-TENURE_INTERNAL_FAST std::size_t TakeFirstBit(Bits& bits) {
-  const std::size_t position = FirstBit(bits);
-  bits &= 0x7FFFFFFFU >> position;
-  return position;
-}
 
 /// No Cortex-M has an instruction for this, and the compiler's helper is a call.
 TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
@@ -69,6 +64,15 @@ class Bitmap {
     at[1] ^= bits << 1 << (~index % kBitsPerUnit);
   }
 
+  /// As `Set`, for `count` bits that are clear, and quicker if they are few.
+  TENURE_INTERNAL_FAST void SetFew(std::size_t begin, std::size_t count) const {
+    if (kFavourSpeed && TENURE_INTERNAL_LIKELY(begin % kBitsPerUnit + count < kBitsPerUnit)) {
+      units_[begin / kBitsPerUnit] |= ~(kAllBits >> count) >> (begin % kBitsPerUnit);
+    } else {
+      Set(begin, begin + count);
+    }
+  }
+
   /// The first such bit in the range, or `end`.
   std::size_t NextSet(std::size_t begin, std::size_t end) const {
     return Find(units_, begin, end, 0);
@@ -89,12 +93,13 @@ class Bitmap {
 
   std::size_t Count(std::size_t begin, std::size_t end) const { return Sum(units_, begin, end); }
 
-  /// Calls `visit(index)` for each set bit in the range. It may change the map meanwhile, but
-  /// changes to the next 31 bits may go unseen.
+  /// Calls `visit(index)` for each set bit from `begin` to the end of the range's last unit. It may
+  /// change the map meanwhile, but changes within the current unit go unseen.
   template <typename Visit>
   TENURE_INTERNAL_FAST void ForEach(std::size_t begin, std::size_t end, Visit visit) const {
-    for (; begin < end; begin += kBitsPerUnit) {
-      for (Bits bits = Read(begin, end - begin); bits != 0;) visit(begin + TakeFirstBit(bits));
+    for (; begin < end; begin = (begin | (kBitsPerUnit - 1)) + 1) {
+      Bits bits = units_[begin / kBitsPerUnit] << (begin % kBitsPerUnit);
+      while (bits != 0) visit(begin + TakeFirstBit(bits));
     }
   }
 

@@ -21,23 +21,22 @@ void DestroyUnreached(Range condemned, bool destructors) {
 
 }  // namespace
 
-bool Evacuate(Range condemned, std::size_t largest, const Word* stack) {
+void Evacuate(Range condemned, std::size_t largest, const Word* stack) {
   const bool destructors = heap_state.young_destructible != nullptr || condemned.begin == 0;
   heap_state.young_destructible = nullptr;
   HoldObjectsInUse(condemned, largest, stack);
-  const bool all_had_room = Trace(condemned, Survivors::kMoveToOld);
+  Trace(condemned, Survivors::kMoveToOld);
   DestroyUnreached(condemned, destructors);
-  return all_had_room;
 }
 
 void CollectYoung(const Word* stack) {
   HeapState& heap = heap_state;
   const std::size_t allocated = heap.young_used;
   const std::size_t old_used = heap.used -= allocated;
-  const bool all_had_room = Evacuate(Nursery(), heap.largest_young, stack);
+  Evacuate(Nursery(), heap.largest_young, stack);
   AdaptNursery(allocated, heap.used - old_used);
   PlaceNursery();
-  heap.full_is_due = !all_had_room || !OldHasRoomFor(heap.used - old_used);
+  heap.full_is_due = heap.trace.out_of_room || !OldHasRoomFor(heap.used - old_used);
   ++heap.collections[0];
 }
 

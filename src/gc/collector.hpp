@@ -11,10 +11,9 @@ using Collection = void (*)(const Word* stack);
 void CollectYoung(const Word* stack);
 void CollectAll(const Word* stack);
 
-/// Moves the survivors in `condemned` to generation 1, and destroys the rest. Gives false if some
-/// found no room. The dirty list must have every slot that refers there, and `used` must not count
-/// the range.
-bool Evacuate(Range condemned, std::size_t largest, const Word* stack);
+/// Moves the survivors in `condemned` to generation 1, and destroys the rest. The dirty list must
+/// have every slot outside the range that refers there, and `used` must not count the range.
+void Evacuate(Range condemned, std::size_t largest, const Word* stack);
 
 /// Runs a collection. The caller has passed `CheckCaller`.
 void Run(Collection collection);

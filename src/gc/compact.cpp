@@ -1,9 +1,9 @@
 // Sliding compaction, in place. Objects keep their order, except that they pass the ones that stay
 // and so fill the gaps below those.
 //
-// Meanwhile `live` covers only the objects that move: a start without it is one that stays. An
-// object's new place is its block's plan plus the `live` granules before it in the block, so no
-// object needs a forwarding word.
+// Meanwhile `live` covers only the objects that move: a start without it is one that stays. A
+// block's plan is where its first `live` granule goes, and the others follow that one, so no object
+// needs a forwarding word.
 
 #include "phases.hpp"
 #include "roots.hpp"
@@ -11,20 +11,15 @@
 namespace tenure::internal {
 namespace {
 
-// A plan is twice a granule. This bit says that an object that stays interrupts the block's.
+// A plan is twice a granule. This bit says that an object that stays comes between the block's.
 constexpr std::uint32_t kInterrupted = 1;
 
 // The first object in the range that stays, or the range's end.
 Granule NextStaying(Granule begin, Granule end) {
-  for (; begin < end; begin += kBlockGranules - begin % kBlockGranules) {
-    const std::size_t block = begin / kBlockGranules;
-    const Bits staying = (Starts().unit(block) & ~Live().unit(block)) << (begin % kBlockGranules);
-    if (staying != 0) {
-      begin += FirstBit(staying);
-      break;
-    }
+  while ((begin = Starts().NextSet(begin, end)) != end && Live().Test(begin)) {
+    begin = Live().NextClear(begin, end);
   }
-  return begin < end ? begin : end;
+  return begin;
 }
 
 // The first place from `cursor` on that has `size` granules clear of the objects that stay.
@@ -36,110 +31,120 @@ Granule Place(Granule cursor, std::size_t size) {
   }
 }
 
-// Places the moving objects that start in a block up to `last`, and gives where that one goes.
-Granule PlaceEach(Granule cursor, Granule last) {
-  const std::size_t block = last / kBlockGranules;
-  for (Bits moving = Starts().unit(block) & Live().unit(block);;) {
-    const Granule start = block * kBlockGranules + TakeFirstBit(moving);
-    const std::size_t size = Object(start).granules();
-    cursor = Place(cursor, size);
-    if (start == last) return cursor;
-    cursor += size;
-  }
-}
-
-void SetApartThoseThatStay(Granule first_gap) {
-  Starts().ForEach(first_gap, ArenaEnd(), [](Granule start) {
+// Gives where the last object that stays ends. Past that, nothing can be in the way.
+[[gnu::noinline]] Granule Plan(Granule first_gap) {
+  Granule cursor = first_gap;
+  Granule obstacles_end = 0;
+  Granule unplanned = 0;  // Where the blocks without a plan begin.
+  Starts().ForEach(first_gap, ArenaEnd(), [&](Granule start) {
     const Object object(start);
-    if (!object.MustStay()) return;
-    object.header() &= ~Object::kHeld;
-    Live().Clear(start, start + object.granules());
+    const std::size_t size = object.granules();
+    if (object.MustStay()) {
+      object.header() &= ~Object::kHeld;
+      obstacles_end = start + size;
+      return Live().Clear(start, obstacles_end);
+    }
+    if (cursor < obstacles_end) {
+      const Granule place = Place(cursor, size);
+      if (place != cursor) heap_state.notes[start / kBlockGranules].plan |= kInterrupted;
+      cursor = place;
+    }
+    while (start + size > unplanned) {
+      const Granule first = start > unplanned ? start : unplanned;
+      heap_state.notes[first / kBlockGranules].plan =
+          static_cast<std::uint32_t>(2 * (cursor + first - start));
+      unplanned = (first | (kBlockGranules - 1)) + 1;
+    }
+    cursor += size;
   });
   Live().Clear(0, first_gap);
+  return obstacles_end;
 }
 
-// The `live` granules of a block's own objects that come before the one at `start`.
-TENURE_INTERNAL_FAST std::size_t GranulesBefore(Granule start) {
-  const std::size_t block = start / kBlockGranules;
-  const Bits own = Live().unit(block) & BitsFrom(FirstBit(Starts().unit(block)));
-  return CountBits(own & ~BitsFrom(start));
-}
-
-void Plan(Granule first_gap) {
-  Granule cursor = first_gap;
-  for (std::size_t block = first_gap / kBlockGranules; block != BlocksFor(ArenaEnd()); ++block) {
-    const Bits moving = Starts().unit(block) & Live().unit(block);
-    if (moving == 0) continue;
-    const Granule last =
-        (block + 1) * kBlockGranules - 1 - static_cast<Granule>(__builtin_ctz(moving));
-    const std::size_t last_size = Object(last).granules();
-    const Granule end = cursor + GranulesBefore(last) + last_size;
-    std::uint32_t& plan = heap_state.notes[block].plan;
-    plan = static_cast<std::uint32_t>(2 * cursor);
-    if (NextStaying(cursor, end) == end) {
-      cursor = end;
-    } else {
-      plan |= kInterrupted;
-      cursor = PlaceEach(cursor, last) + last_size;
-    }
-  }
-}
-
-void Redirect(AnyWord* slot) {
-  const Granule target = TargetOf(*slot);
-  if (!Live().Test(target)) return;
-  const Granule start = Starts().PreviousSet(target);
-  const std::uint32_t plan = heap_state.notes[start / kBlockGranules].plan;
-  const Granule place =
-      (plan & kInterrupted) == 0 ? plan / 2 + GranulesBefore(start) : PlaceEach(plan / 2, start);
-  *slot += (place - start) * kGranuleBytes;
-}
-
-void MoveBits(Bitmap map, std::size_t from, std::size_t to, std::size_t count) {
-  for (std::size_t done = 0; done < count; done += kBitsPerUnit) {
-    const Bits bits = map.Read(from + done, count - done);
-    map.Flip(from + done, bits);
-    map.Flip(to + done, bits);
-  }
-}
-
-// Moves as many neighbours at once as fit before the next object that stays.
-Granule Move(Granule first_gap) {
-  Granule cursor = first_gap;
-  for (Granule from = cursor; (from = Live().NextSet(from, ArenaEnd())) != ArenaEnd();) {
-    std::size_t size = Object(from).granules();
+// Places an interrupted block's objects again, as far as `target`.
+[[gnu::noinline]] Granule Replay(Granule cursor, Granule target) {
+  for (Granule from = target - target % kBlockGranules;;) {
+    from = Live().NextSet(from, ArenaEnd());
+    const Granule start = Starts().PreviousSet(from);
+    const std::size_t size = start + Object(start).granules() - from;
     cursor = Place(cursor, size);
-    const std::size_t run = Live().NextClear(from, ArenaEnd()) - from;
-    if (NextStaying(cursor + size, cursor + run) == cursor + run) size = run;
-
-    if (cursor != from) {
-      CopyGranules(from, cursor, size);
-      MoveBits(Starts(), from, cursor, size);
-      MoveBits(Live(), from, cursor, size);
-      MoveBits(Slots(), 2 * from, 2 * cursor, 2 * size);
-    }
+    if (target < from + size) return cursor + (target - from);
     from += size;
     cursor += size;
   }
-  return cursor;
 }
 
-void RestoreThoseThatStayed(Granule first_gap) {
-  Live().Set(0, first_gap);
-  for (Granule start = first_gap; (start = NextStaying(start, ArenaEnd())) != ArenaEnd();) {
-    Live().Set(start, start + Object(start).granules());
+TENURE_INTERNAL_FAST void Redirect(AnyWord* slot) {
+  const Granule target = TargetOf(*slot);
+  const std::size_t block = target / kBlockGranules;
+  const Bits up_to_target = Live().unit(block) >> (~target % kBlockGranules);
+  if (up_to_target % 2 == 0) return;
+  const std::uint32_t plan = heap_state.notes[block].plan;
+  const Granule place = TENURE_INTERNAL_LIKELY((plan & kInterrupted) == 0)
+                            ? plan / 2 + CountBits(up_to_target) - 1
+                            : Replay(plan / 2, target);
+  *slot += (place - target) * kGranuleBytes;
+}
+
+[[gnu::noinline]] void RedirectEach(AnyWord* words, Bits slots) {
+  while (slots != 0) Redirect(words + TakeFirstBit(slots));
+}
+
+void RedirectAll() {
+  for (const RootPage* page = heap_state.pages; page != heap_state.pages_end; ++page) {
+    RedirectEach(reinterpret_cast<AnyWord*>(page->address), page->slots);
   }
+  for (std::size_t index = 0;
+       (index = Slots().NextSet(index, heap_state.words)) != heap_state.words;) {
+    RedirectEach(WordAt(index), Slots().unit(index / kBitsPerUnit) << (index % kBitsPerUnit));
+    index = (index | (kBitsPerUnit - 1)) + 1;
+  }
+}
+
+[[gnu::noinline]] void MoveBits(Bitmap map, std::size_t from, std::size_t to, std::size_t count) {
+  for (;; from += kBitsPerUnit, to += kBitsPerUnit, count -= kBitsPerUnit) {
+    if (const Bits bits = map.Read(from, count)) {
+      map.Flip(from, bits);
+      map.Flip(to, bits);
+    }
+    if (count <= kBitsPerUnit) return;
+  }
+}
+
+// Moves as many neighbours at once as fit before the next object that stays. `live` is brought up
+// to date a stretch at a time, behind the cursor.
+[[gnu::noinline]] Granule Move(Granule first_gap, Granule obstacles_end) {
+  Granule stretch = 0;
+  Granule cursor = first_gap;
+  for (Granule from = cursor; (from = Live().NextSet(from, ArenaEnd())) != ArenaEnd();) {
+    std::size_t size = Live().NextClear(from, ArenaEnd()) - from;
+    if (cursor < obstacles_end && Place(cursor, size) != cursor) {
+      size = Object(from).granules();
+      Live().Set(stretch, cursor);
+      stretch = Place(cursor, size);
+      Live().Clear(cursor, stretch);
+      cursor = stretch;
+    }
+    CopyGranules(from, cursor, size);
+    MoveBits(Starts(), from, cursor, size);
+    MoveBits(Slots(), 2 * from, 2 * cursor, 2 * size);
+    from += size;
+    cursor += size;
+  }
+  Live().Set(stretch, cursor);
+  Live().Clear(cursor, ArenaEnd());
+  return cursor;
 }
 
 }  // namespace
 
 Granule Compact(Granule first_gap) {
-  SetApartThoseThatStay(first_gap);
-  Plan(first_gap);
-  ForEachRoot(Redirect);
-  Slots().ForEach(0, heap_state.words, [](std::size_t index) { Redirect(WordAt(index)); });
-  const Granule end = Move(first_gap);
-  RestoreThoseThatStayed(first_gap);
+  const Granule obstacles_end = Plan(first_gap);
+  RedirectAll();
+  const Granule end = Move(first_gap, obstacles_end);
+  for (Granule at = first_gap; (at = NextStaying(at, ArenaEnd())) != ArenaEnd();) {
+    Live().Set(at, at + Object(at).granules());
+  }
   return end;
 }
 

@@ -43,19 +43,19 @@ void HoldNear(const Scan& scan, Granule word) {
   const Granule lowest = scan.condemned.begin - scan.reach;
   const Word low = heap_state.base + lowest * kGranuleBytes;
   const Word width = (scan.condemned.size() + 2 * scan.reach + 1) * kGranuleBytes;
-  const auto own_begin = reinterpret_cast<Word>(RecentBottom());
-  const auto own_end = reinterpret_cast<Word>(WordAt(heap_state.words));
+  const auto own = reinterpret_cast<Word>(RecentBottom());
+  const Word own_bytes = reinterpret_cast<Word>(WordAt(heap_state.words)) - own;
 
-  while (begin < end) {
-    if (begin == own_begin) begin = own_end;  // The Heap is a local.
-    const Word page = begin - begin % kRootPageBytes;
-    Word stop = page + kRootPageBytes < end ? page + kRootPageBytes : end;
-    if (own_begin - begin < stop - begin) stop = own_begin;
-    const Bits roots = RootsInPage(page);
-    for (; begin < stop; begin += kWordBytes) {
-      const Word offset = *reinterpret_cast<const AnyWord*>(begin) - low;
-      if (offset < width && (roots & BitFor(begin / kWordBytes)) == 0) {
-        HoldNear(scan, lowest + offset / kGranuleBytes);
+  for (Word page = begin - begin % kRootPageBytes; page < end; page += kRootPageBytes) {
+    // A Heap may be a local.
+    if (page - own < own_bytes) page += (own + own_bytes - page) / kRootPageBytes * kRootPageBytes;
+    Bits words = ~RootsInPage(page);
+    if (page < begin) words &= BitsFrom(begin / kWordBytes);
+    if (end - page < kRootPageBytes) words &= ~BitsFrom(end / kWordBytes);
+    while (words != 0) {
+      const AnyWord* const word = reinterpret_cast<const AnyWord*>(page) + TakeFirstBit(words);
+      if (*word - low < width && reinterpret_cast<Word>(word) - own >= own_bytes) {
+        HoldNear(scan, lowest + (*word - low) / kGranuleBytes);
       }
     }
   }
@@ -76,7 +76,8 @@ void HoldAnchored(const Scan& scan, const Anchor* anchor) {
 
 void HoldObjectsInUse(Range condemned, std::size_t largest, const Word* stack) {
   const Scan scan{condemned, largest < kLargestBias ? largest : kLargestBias};
-  for (const Unfinished* object = heap_state.unfinished; object != nullptr; object = object->outer) {
+  for (const Unfinished* object = heap_state.unfinished; object != nullptr;
+       object = object->outer) {
     HoldExactly(scan, reinterpret_cast<Word>(object->payload));
   }
   HoldAnchored(scan, heap_state.users.pins);

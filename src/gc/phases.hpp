@@ -16,8 +16,8 @@ enum class Survivors : bool { kStay, kMoveToOld };
 /// Finds the objects in `condemned` that the roots, the pins and the dirty blocks reach. Each is
 /// either copied to generation 1 and forwarded, or becomes the only kind that is `live` there. The
 /// dirty list is left with the slots that refer to the second kind, or weakly to anything there.
-/// Gives false if generation 1 ran out of room.
-bool Trace(Range condemned, Survivors survivors);
+/// A survivor that finds no room stays, and `trace.out_of_room` says so.
+void Trace(Range condemned, Survivors survivors);
 
 /// Nulls the slots of the objects in `condemned` that are not `live`, then destroys and forgets
 /// those objects. Without `destructors`, it need not look at them.

@@ -7,8 +7,8 @@
 
 namespace tenure::internal {
 
-/// The default nursery is one to five of these, and starts as one.
-inline std::size_t NurseryStep() { return ArenaEnd() / 10; }
+/// The default nursery is one to seven of these, and starts as one.
+inline std::size_t NurseryStep() { return ArenaEnd() / 12; }
 
 /// A larger nursery lengthens pauses, so it grows only as far as that saves copying: not at all
 /// while everything survives, a little while little does, and most when objects die, but late.
@@ -16,7 +16,7 @@ inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
   std::size_t& target = heap_state.nursery_target;
   if (heap_state.nursery_is_fixed || allocated < target / 2) return;
   const std::size_t eighths = 8 * survived / (allocated + 1);
-  const std::size_t best = NurseryStep() * (eighths == 7 ? 2 : eighths == 0 ? 5 : 10) / 2;
+  const std::size_t best = NurseryStep() * (eighths == 7 ? 1 : eighths == 0 ? 3 : 7);
   target = best < target + NurseryStep() ? best : target + NurseryStep();
 }
 

@@ -6,10 +6,6 @@ HeapState heap_state;
 
 namespace {
 
-void CheckAlignment(Word address) {
-  if (address % kWordBytes != 0) Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
-}
-
 Word PageOf(Word address) { return address - address % kRootPageBytes; }
 
 // The first page at or above this address.
@@ -74,6 +70,31 @@ bool RemoveRecent(SlotAddress address) {
   return true;
 }
 
+// Gives false for an address outside the arena.
+TENURE_INTERNAL_FAST bool FileField(Word address) {
+  const std::size_t index = WordsAbove(heap_state.base, address);
+  if (index >= heap_state.words) {
+    if (address % kWordBytes != 0)
+      Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
+    return false;
+  }
+  Slots().Set(index);
+  MarkDirty(index);
+  return true;
+}
+
+[[gnu::noinline]] void RememberElsewhere(Word address) {
+  if (!FileField(address)) PushRecent(address);
+}
+
+[[gnu::noinline]] void ForgetElsewhere(Word address) {
+  const std::size_t index = WordsAbove(heap_state.base, address);
+  if (index < heap_state.words && Slots().Test(index)) return Slots().Clear(index);
+  if (RemoveRecent(SlotAddress{address})) return;
+  RootPage* const page = FindPage(PageOf(address));
+  if (IsPage(page, PageOf(address))) RemoveRoot(page, address);  // Or it was copied as bytes.
+}
+
 }  // namespace
 
 Bits RootsInPage(Word page_address) {
@@ -84,39 +105,32 @@ Bits RootsInPage(Word page_address) {
 void FileRecentSlots() noexcept {
   for (; *heap_state.recent_top != SlotAddress::kNone; --heap_state.recent_top) {
     const auto address = static_cast<Word>(*heap_state.recent_top);
-    const std::size_t index = WordIndex(reinterpret_cast<void*>(address));
-    if (index < heap_state.words) {
-      Slots().Set(index);
-      MarkDirty(index);
-    } else {
-      CheckAlignment(address);
-      AddRoot(address);
-    }
+    if (!FileField(address)) AddRoot(address);
   }
 }
 
-void RememberRoot(Word address) noexcept {
-  CheckAlignment(address);
-  RootPage& page = *heap_state.last_page;
-  if (page.address == PageOf(address)) {
-    page.slots |= BitFor(address / kWordBytes);
+void RememberSlot(Word address) noexcept {
+  RootPage* const page = heap_state.last_page;
+  const std::size_t index = WordsAbove(page->address, address);
+  if (index < kBitsPerUnit) {
+    page->slots |= BitFor(index);
   } else {
-    PushRecent(address);
+    RememberElsewhere(address);
   }
 }
 
 void ForgetSlot(Word address) noexcept {
   heap_state.released = address;
-  const std::size_t index = WordIndex(reinterpret_cast<void*>(address));
-  const Bits bit = BitFor(address / kWordBytes);
-  RootPage* page = heap_state.last_page;
-  if (index < heap_state.words && Slots().Test(index)) return Slots().Clear(index);
-  if (page->address != PageOf(address) || (page->slots & bit) == 0) {
-    if (RemoveRecent(SlotAddress{address})) return;
-    page = FindPage(PageOf(address));
-    if (!IsPage(page, PageOf(address))) return;  // A Pointer that was copied as bytes.
+  RootPage* const page = heap_state.last_page;
+  const std::size_t index = WordsAbove(page->address, address);
+  if (kFavourSpeed && index < kBitsPerUnit) {
+    const Bits rest = page->slots & ~BitFor(index);
+    if (rest != 0 && rest != page->slots) {
+      page->slots = rest;
+      return;
+    }
   }
-  RemoveRoot(page, address);
+  ForgetElsewhere(address);
 }
 
 }  // namespace tenure::internal

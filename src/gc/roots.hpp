@@ -15,9 +15,9 @@ inline constexpr std::size_t kRootPageBytes = kBitsPerUnit * kWordBytes;
 /// The zero under the recent slots, which no slot's address equals.
 TENURE_INTERNAL_FAST SlotAddress* RecentBottom() { return heap_state.recent_end - kRecentSlots; }
 
-/// For `last_page`: its address is no page's, so it is never written.
+/// For `last_page`: no slot lies at the very end of memory, so it is never written.
 inline RootPage* NoPage() {
-  static constexpr RootPage kNoPage{1, 0};
+  static constexpr RootPage kNoPage{0 - kRootPageBytes, 0};
   return const_cast<RootPage*>(&kNoPage);
 }
 

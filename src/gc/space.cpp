@@ -53,7 +53,17 @@ void PlaceNursery() {
   while ((at = Live().NextSet(at, boundary)) != boundary) {
     at = heap.old_end = Live().NextClear(at, boundary);
   }
+  SetNursery(boundary);
+}
+
+void SetNursery(Granule boundary) {
+  HeapState& heap = heap_state;
   heap.nursery = heap.run_begin = heap.cursor = heap.limit = boundary;
+  const std::size_t unit = (2 * boundary + kBitsPerUnit - 1) / kBitsPerUnit;
+  const std::size_t word = unit * kBitsPerUnit;
+  heap.young_base = heap.base + word * kWordBytes;
+  heap.young_words = word < heap.words ? heap.words - word : 0;
+  heap.young_slots = heap.slots + unit;
 }
 
 void RebuildDirtyList(Range targets) {

@@ -24,6 +24,9 @@ void OccupyOld(Range range);
 /// but not below `old_end`.
 void PlaceNursery();
 
+/// Puts the boundary here, which must not be inside an object. It leaves `young_used` alone.
+void SetNursery(Granule boundary);
+
 /// Makes the dirty list the blocks that have a slot referring to `targets`. It is linear in the
 /// heap, and overwrites every block's note.
 void RebuildDirtyList(Range targets);

@@ -12,38 +12,41 @@ Bits WordsOf(Bits granules) {
   return granules * 3;
 }
 
-[[gnu::noinline]] void NullDeadSlots(Range blocks) {
-  for (std::size_t unit = 2 * blocks.begin; unit != 2 * blocks.end; ++unit) {
-    Bits dead = Slots().unit(unit);
+[[gnu::noinline]] void NullDeadSlots(std::size_t unit, std::size_t end) {
+  for (const Bitmap slots = Slots(); unit != end; ++unit) {
+    Bits dead = slots.unit(unit);
     if (dead == 0) continue;
     const Bits live = Live().unit(unit / 2);
     if (live != 0) dead &= ~WordsOf(unit % 2 == 0 ? live >> 16 : live & 0xFFFF);
-    Slots().unit(unit) ^= dead;
+    slots.unit(unit) ^= dead;
     AnyWord* const words = WordAt(unit * kBitsPerUnit);
     while (dead != 0) words[TakeFirstBit(dead)] = 0;
   }
 }
 
-[[gnu::noinline]] void DestroyEach(AnyWord* block, Bits dead) {
-  do {
-    const Object object(block + 2 * TakeFirstBit(dead));
-    if (const auto destroy = object.type().destroy) destroy(object.payload());
-  } while (dead != 0);
+[[gnu::noinline]] void DestroyDead(std::size_t block, std::size_t end) {
+  for (; block != end; ++block) {
+    AnyWord* const words = WordAt(block * kBlockWords);
+    for (Bits dead = Starts().unit(block) & ~Live().unit(block); dead != 0;) {
+      if (const DestroyRun destroy = Object(words + 2 * FirstBit(dead)).type().destroy) {
+        dead = destroy(words, dead);
+      } else {
+        TakeFirstBit(dead);
+      }
+    }
+  }
 }
 
 }  // namespace
 
 // Outside the condemned range every object is `live`, so whole blocks can be swept.
 void Sweep(Range condemned, bool destructors) {
-  const Range blocks{condemned.begin / kBlockGranules, BlocksFor(condemned.end)};
-  NullDeadSlots(blocks);
-  const Bitmap starts = Starts();
-  const Bitmap live = Live();
-  for (std::size_t block = blocks.begin; block != blocks.end; ++block) {
-    const Bits dead = starts.unit(block) & ~live.unit(block);
-    starts.unit(block) ^= dead;
-    if (destructors && dead != 0) DestroyEach(WordAt(block * kBlockWords), dead);
-  }
+  const std::size_t first = condemned.begin / kBlockGranules;
+  const std::size_t end = BlocksFor(condemned.end);
+  NullDeadSlots(2 * first, 2 * end);
+  if (destructors) DestroyDead(first, end);
+  const Bits* live = &Live().unit(first);
+  for (Bits* starts = &Starts().unit(first); starts != &Starts().unit(end);) *starts++ &= *live++;
 }
 
 }  // namespace tenure::internal

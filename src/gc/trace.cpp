@@ -12,191 +12,186 @@
 namespace tenure::internal {
 namespace {
 
-struct Tracer {
-  Word low, bytes;  // The condemned range, as addresses.
-  AnyWord* top;     // The last slot that waits. Under the first is a zero.
-  Range room;       // What is left of the free run that survivors are copied to.
-  Granule room_begin;
-  BlockLink first_pending;
-  bool evacuating;
-  bool moving;  // The same, until generation 1 is full.
-};
+constexpr auto& trace = heap_state.trace;
 
-TENURE_INTERNAL_FAST void Remember(const AnyWord* slot) {
+// Up to this size, reading every word is quicker than asking the map whether any is a slot.
+constexpr std::size_t kScanOutright = 4;
+
+TENURE_INTERNAL_FAST bool IsCondemned(Word address) { return address - trace.low < trace.bytes; }
+
+[[gnu::noinline]] void Remember(const AnyWord* slot) {
   const std::size_t index = WordIndex(slot);
   if (index < heap_state.words) MarkDirty(index);
 }
 
-[[gnu::noinline]] void Postpone(Tracer& tracer, const AnyWord* slot) {
-  const std::size_t block = WordIndex(slot) / kBlockWords;
-  BlockLink& next = heap_state.notes[block].next.pending;
-  if (next != 0) return;
-  next = tracer.first_pending;
-  tracer.first_pending = static_cast<BlockLink>(block + 1);
-}
-
-TENURE_INTERNAL_FAST bool RefersToCondemned(const Tracer& tracer, const AnyWord* slot) {
-  const Word offset = *slot - tracer.low;
-  if (offset < tracer.bytes) return true;
-  if (offset - WeakBias() < tracer.bytes) Remember(slot);
+TENURE_INTERNAL_FAST bool RefersToCondemned(const AnyWord* slot, Word value) {
+  if (IsCondemned(value)) return true;
+  if (IsCondemned(value - WeakBias())) Remember(slot);
   return false;
 }
 
-// Queues the slots that `bits` picks from the 32 words at `words`.
-TENURE_INTERNAL_FAST void Queue(Tracer& tracer, AnyWord* words, Bits bits) {
-  do {
-    AnyWord* const slot = words + TakeFirstBit(bits);
-    if (!RefersToCondemned(tracer, slot)) continue;
-    if (TENURE_INTERNAL_LIKELY(static_cast<void*>(tracer.top + 1) != heap_state.pages)) {
-      *++tracer.top = reinterpret_cast<Word>(slot);
-    } else {
-      Postpone(tracer, slot);
-    }
-  } while (bits != 0);
+[[gnu::noinline]] void Postpone(const AnyWord* slot) {
+  const std::size_t block = WordIndex(slot) / kBlockWords;
+  BlockLink& next = heap_state.notes[block].next.pending;
+  if (next != 0) return;
+  next = trace.first_pending;
+  trace.first_pending = static_cast<BlockLink>(block + 1);
 }
 
-// Queues the slots of an object that was at word `from`, and maps them at word `to` if it moved.
-[[gnu::noinline]] void QueueFields(Tracer& tracer, std::size_t from, std::size_t to,
-                                   std::size_t words) {
-  for (;; from += kBitsPerUnit, to += kBitsPerUnit, words -= kBitsPerUnit) {
-    if (const Bits bits = Slots().Read(from, words)) {
-      if (to != from) Slots().Flip(to, bits);
-      Queue(tracer, WordAt(to), bits);
-    }
-    if (TENURE_INTERNAL_LIKELY(words <= kBitsPerUnit)) return;
-    asm("" : "+r"(from), "+r"(to));  // Few objects get here, so nothing is worth hoisting.
-  }
+TENURE_INTERNAL_FAST void Queue(AnyWord* slot, Word value) {
+  if (!RefersToCondemned(slot, value)) return;
+  if (static_cast<void*>(trace.top + 1) == heap_state.pages) return Postpone(slot);
+  *++trace.top = SlotAddress{reinterpret_cast<Word>(slot)};
 }
 
-void CloseRoom(const Tracer& tracer) {
-  if (tracer.room_begin != tracer.room.begin) OccupyOld({tracer.room_begin, tracer.room.begin});
+// Most words are plainly no slot, which spares looking in the map.
+TENURE_INTERNAL_FAST bool MayBeSlot(Word value) { return value - heap_state.base < 2 * WeakBias(); }
+
+TENURE_INTERNAL_FAST bool HasNoSlots(Granule start, std::size_t size) {
+  return size > kScanOutright &&
+         Slots().NextSet(2 * start, 2 * (start + size)) == 2 * (start + size);
 }
 
-[[gnu::noinline]] bool FindRoom(Tracer& tracer, std::size_t size) {
-  CloseRoom(tracer);
-  tracer.room = FindRun({heap_state.old_cursor, heap_state.nursery}, size);
-  tracer.room_begin = tracer.room.begin;
-  tracer.moving = tracer.room.size() != 0;
-  return tracer.moving;
-}
-
-[[gnu::noinline]] void Keep(Tracer& tracer, const AnyWord* slot, Granule start) {
+[[gnu::noinline]] void Keep(Granule start) {
   const Object object(start);
   const std::size_t size = object.granules();
-  if (size < kBitsPerUnit) {
-    Live().Flip(start, ~(kAllBits >> size));
-  } else {
-    Live().Set(start, start + size);
-  }
+  Live().SetFew(start, size);
   heap_state.used += size;
-  if (tracer.evacuating) {
+  if (trace.evacuating) {
     object.header() &= ~Object::kHeld;
     if (MayHaveDestructor(object.type())) heap_state.young_destructible = &object.type();
-    Remember(slot);
   }
-  QueueFields(tracer, 2 * start, 2 * start, 2 * size);
+  if (HasNoSlots(start, size)) return;
+  for (std::size_t index = 2 * (start + size); --index != 2 * start;) {
+    const Word value = *WordAt(index);
+    if (value != 0 && Slots().Test(index)) Queue(WordAt(index), value);
+  }
 }
 
-[[gnu::noinline]] void MoveOrKeep(Tracer& tracer, AnyWord* slot, Granule start) {
-  const Object object(start);
-  const std::size_t size = object.granules();
-  if (object.MustStay()) return Keep(tracer, slot, start);
-  if (!TENURE_INTERNAL_LIKELY(size <= tracer.room.size()) && !FindRoom(tracer, size)) {
-    return Keep(tracer, slot, start);
+void CloseRoom() {
+  if (trace.room_begin != trace.room_cursor) OccupyOld({trace.room_begin, trace.room_cursor});
+}
+
+[[gnu::noinline]] bool FindRoom(std::size_t size) {
+  if (trace.out_of_room) return false;
+  CloseRoom();
+  const Range room = FindRun({trace.room_end, heap_state.nursery}, size);
+  trace.out_of_room = room.size() == 0;
+  if (trace.out_of_room) {
+    trace.room_begin = trace.room_end = trace.room_cursor;
+    return false;
   }
-  const Granule place = tracer.room.begin;
-  tracer.room.begin += size;
+  trace.room_begin = trace.room_cursor = room.begin;
+  trace.room_end = room.end;
+  return true;
+}
+
+// Maps and queues the slots of a copy. The original's are left for the sweep.
+[[gnu::noinline]] void QueueCopiedSlots(std::size_t from, std::size_t to, std::size_t words) {
+  for (std::size_t offset = words; --offset != 0;) {
+    AnyWord* const word = WordAt(to + offset);
+    const Word value = *word;
+    if (!MayBeSlot(value) || !Slots().Test(from + offset)) continue;
+    Slots().Set(to + offset);
+    Queue(word, value);
+  }
+}
+
+// Gives false if the object has to stay.
+[[gnu::noinline]] bool Move(Granule start) {
+  const Object object(start);
+  if (object.MustStay()) return false;
+  const std::size_t size = object.granules();
+  if (!TENURE_INTERNAL_LIKELY(trace.room_cursor + size <= trace.room_end) && !FindRoom(size)) {
+    return false;
+  }
+  const Granule place = trace.room_cursor;
+  trace.room_cursor += size;
   Starts().Set(place);
   CopyGranules(start, place, size);
   object.Forward((place - start) * kGranuleBytes);
-  *slot += (place - start) * kGranuleBytes;
-  QueueFields(tracer, 2 * start, 2 * place, 2 * size);
+  if (!HasNoSlots(start, size)) QueueCopiedSlots(2 * start, 2 * place, 2 * size);
+  return true;
 }
 
-// Follows this slot, and all that it leads to.
-[[gnu::noinline]] void Follow(Tracer& tracer, AnyWord* slot) {
-  for (;; --tracer.top) {
-    if (*slot - tracer.low < tracer.bytes) {  // Unless a pending block led here first.
-      Granule start = GranuleOf(*slot);
-      if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
-      const Object object(start);
-      if (Live().Test(start)) {
-        if (tracer.evacuating) Remember(slot);
-      } else if (object.is_forwarded()) {
-        *slot += object.distance_moved();
-      } else if (tracer.moving) {
-        MoveOrKeep(tracer, slot, start);
-      } else {
-        Keep(tracer, slot, start);
-      }
+// Follows this slot, which refers to a condemned object, and all that it leads to.
+[[gnu::noinline]] void Follow(AnyWord* slot) {
+  for (;; --trace.top) {
+    Granule start = GranuleOf(*slot);
+    if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
+    const Object object(start);
+    const bool kept = Live().Test(start);
+    if (!trace.evacuating) {
+      if (!kept) Keep(start);
+    } else if (object.is_forwarded() || (!kept && Move(start))) {
+      *slot += object.distance_moved();
+    } else {
+      if (!kept) Keep(start);
+      Remember(slot);
     }
-    slot = reinterpret_cast<AnyWord*>(*tracer.top);
+    slot = reinterpret_cast<AnyWord*>(*trace.top);
     if (slot == nullptr) return;
   }
 }
 
-TENURE_INTERNAL_FAST void FollowIfCondemned(Tracer& tracer, AnyWord* slot) {
-  if (RefersToCondemned(tracer, slot)) Follow(tracer, slot);
+TENURE_INTERNAL_FAST void FollowIfCondemned(AnyWord* slot) {
+  if (RefersToCondemned(slot, *slot)) Follow(slot);
 }
 
-// A condemned block's slots count only in the objects that have been reached there.
-[[gnu::noinline]] void FollowPendingBlocks(Tracer& tracer) {
-  while (tracer.first_pending != kEndOfList) {
-    const std::size_t block = tracer.first_pending - 1U;
-    BlockLink& next = heap_state.notes[block].next.pending;
-    tracer.first_pending = next;
+// A condemned slot counts only in an object that has been reached and kept.
+[[gnu::noinline]] void FollowPendingBlocks() {
+  while (trace.first_pending != kEndOfList) {
+    const std::size_t first = (trace.first_pending - 1U) * kBlockWords;
+    BlockLink& next = heap_state.notes[first / kBlockWords].next.pending;
+    trace.first_pending = next;
     next = 0;
-    const auto is_condemned = [&tracer](const AnyWord* word) {
-      return reinterpret_cast<Word>(word) - tracer.low < tracer.bytes;
-    };
-    const AnyWord* const words = WordAt(block * kBlockWords);
-    if (Live().unit(block) == 0 && is_condemned(words) && is_condemned(words + kBlockWords - 1)) continue;
-    Slots().ForEach(block * kBlockWords, (block + 1) * kBlockWords, [&](std::size_t index) {
+    Slots().ForEach(first, first + kBlockWords, [](std::size_t index) {
       AnyWord* const slot = WordAt(index);
-      if (!is_condemned(slot) || Live().Test(index / 2)) FollowIfCondemned(tracer, slot);
+      if (IsCondemned(reinterpret_cast<Word>(slot)) && !Live().Test(index / 2)) return;
+      FollowIfCondemned(slot);
     });
   }
 }
 
-[[gnu::noinline]] void FollowRoots(Tracer& tracer) {
-  const auto follow_fixed = [&tracer](Word address) { Follow(tracer, &address); };
-  for (const Unfinished* object = heap_state.unfinished; object != nullptr; object = object->outer) {
-    follow_fixed(reinterpret_cast<Word>(object->payload));
+void FollowHeld(Word address) { FollowIfCondemned(&address); }
+
+[[gnu::noinline]] void FollowRoots() {
+  for (const Unfinished* object = heap_state.unfinished; object != nullptr;
+       object = object->outer) {
+    FollowHeld(reinterpret_cast<Word>(object->payload));
   }
   for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
-    follow_fixed(pin->target());
+    FollowHeld(pin->target());
   }
-  ForEachRoot([&tracer](AnyWord* slot) { FollowIfCondemned(tracer, slot); });
+  ForEachRoot(FollowIfCondemned);
 }
 
-// Makes every dirty block a pending one instead, and gives the first.
-BlockLink TakeDirtyList() {
-  const BlockLink first = heap_state.first_dirty;
-  heap_state.first_dirty = kEndOfList;
-  for (BlockLink link = first; link != kEndOfList;) {
-    auto& next = heap_state.notes[link - 1].next;
-    link = next.dirty;
-    next = {0, link};
+// The dirty blocks become pending, except that a wholly condemned one cannot hold a root.
+void TakeDirtyList(Range condemned) {
+  trace.first_pending = kEndOfList;
+  while (heap_state.first_dirty != kEndOfList) {
+    const Granule first = (heap_state.first_dirty - 1U) * kBlockGranules;
+    BlockLink& next = heap_state.notes[first / kBlockGranules].next.dirty;
+    heap_state.first_dirty = next;
+    next = 0;
+    if (first < condemned.begin || condemned.end != ArenaEnd()) Postpone(WordAt(2 * first));
   }
-  return first;
 }
 
 }  // namespace
 
-bool Trace(Range condemned, Survivors survivors) {
-  const bool moving = survivors == Survivors::kMoveToOld;
-  Tracer tracer{reinterpret_cast<Word>(WordAt(2 * condemned.begin)),
-                condemned.size() * kGranuleBytes,
-                reinterpret_cast<AnyWord*>(RecentBottom()),
-                {0, 0},
-                0,
-                TakeDirtyList(), moving, moving};
+void Trace(Range condemned, Survivors survivors) {
+  trace.low = reinterpret_cast<Word>(WordAt(2 * condemned.begin));
+  trace.bytes = condemned.size() * kGranuleBytes;
+  trace.top = RecentBottom();
+  trace.room_begin = trace.room_cursor = trace.room_end = heap_state.old_cursor;
+  trace.evacuating = survivors == Survivors::kMoveToOld;
+  trace.out_of_room = false;
+  TakeDirtyList(condemned);
   Live().Clear(condemned.begin, condemned.end);
-  FollowPendingBlocks(tracer);
-  FollowRoots(tracer);
-  FollowPendingBlocks(tracer);
-  CloseRoom(tracer);
-  return tracer.moving == tracer.evacuating;
+  FollowRoots();
+  FollowPendingBlocks();
+  CloseRoom();
 }
 
 }  // namespace tenure::internal

@@ -34,9 +34,9 @@ TENURE_INTERNAL_FAST void* Allocate(std::size_t granules, IfFull if_full) {
   constexpr const TypeInfo& kType = kTypeInfo<T>;
   constexpr bool kIsSmall = !std::is_array_v<T> && GranulesFor(kType.size) <= kSmallGranules;
   const Granule at = heap_state.cursor;
+  const Granule too_far_in_a_handler = Granule{port::ExceptionNumber()} << 22;
   if (kType.mobility != Mobility::kImmovable &&
-      TENURE_INTERNAL_LIKELY(at + granules <= heap_state.limit) &&
-      TENURE_INTERNAL_LIKELY(!port::InInterrupt()) &&
+      TENURE_INTERNAL_LIKELY(((at + granules) | too_far_in_a_handler) <= heap_state.limit) &&
       TENURE_INTERNAL_LIKELY(kIsSmall || granules <= heap_state.largest_young)) {
     heap_state.cursor = at + granules;
     if constexpr (!std::is_trivially_destructible_v<std::remove_extent_t<T>>) {

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tenure/internal/port.hpp"
+
 // A fast path folds into its caller only if it is inlined. Builds for size or debugging choose.
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define TENURE_INTERNAL_FAST [[gnu::always_inline]] inline
@@ -17,6 +19,9 @@
 namespace tenure::internal {
 
 using Word = std::uintptr_t;
+
+/// A word of the program's memory, whatever type the program stored there.
+using AnyWord [[gnu::may_alias]] = Word;
 
 /// The index of two words of the arena. An object is whole granules, and begins with a one-word
 /// header, so granules start one word short of the strictest alignment.
@@ -33,14 +38,25 @@ inline constexpr std::size_t kBitsPerUnit = 32;
 inline constexpr std::size_t kBlockGranules = kBitsPerUnit;
 inline constexpr std::size_t kBlockWords = 2 * kBlockGranules;
 
-TENURE_INTERNAL_FAST constexpr Word RotateRight(Word value, unsigned count) {
-  return (value >> count) | (value << (8 * kWordBytes - count));
+/// How many words `address` lies above `base`. A rotation, so that misalignment makes it huge.
+TENURE_INTERNAL_FAST std::size_t WordsAbove(Word base, Word address) {
+  constexpr unsigned kShift = kWordBytes == 4 ? 2 : 3;
+  return ((address - base) >> kShift) | ((address - base) << (8 * kWordBytes - kShift));
 }
 
 /// The bit for `index`, within its unit.
-TENURE_INTERNAL_FAST constexpr Bits BitFor(std::size_t index) {
-  constexpr Bits kFirst = 0x80000000;
-  return (kFirst >> (index % 32)) | (kFirst << ((0 - index) % 32));  // One rotation.
+TENURE_INTERNAL_FAST Bits BitFor(std::size_t index) { return port::RotateRight(0x80000000, index); }
+
+/// The position of the first bit that is set. One must be.
+TENURE_INTERNAL_FAST std::size_t FirstBit(Bits bits) {
+  return static_cast<std::size_t>(__builtin_clz(bits));
+}
+
+/// Clears that bit, and gives its position.
+TENURE_INTERNAL_FAST std::size_t TakeFirstBit(Bits& bits) {
+  const std::size_t position = FirstBit(bits);
+  bits &= 0x7FFFFFFFU >> position;
+  return position;
 }
 
 /// A list of blocks links them by index plus one, so that zero means "not listed".
@@ -75,15 +91,18 @@ struct Range;
 
 struct HeapState {
   // The inline paths read these, mostly in pairs.
-  Granule cursor, limit;          // The free run being allocated from. Empty forces the slow path.
-  Word base;                      // The address of granule 0.
-  std::size_t words;              // The arena's length. Zero while there is no heap.
-  Bits* starts;                   // Per granule: an object begins here.
-  Bits* slots;                    // Per word: a non-null Pointer or WeakPointer is here.
-  BlockNote* notes;               // Per block.
+  Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
+  Word base;              // The address of granule 0.
+  std::size_t words;      // The arena's length. Zero while there is no heap.
+  Bits* starts;           // Per granule: an object begins here.
+  Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
+  BlockNote* notes;       // Per block.
   SlotAddress *recent_top, *recent_end;  // The stack of slots that were registered last.
-  Word released;                  // Made non-zero whenever a reference is dropped.
-  std::size_t largest_young;      // No object in the nursery has more granules.
+  Word young_base;                       // These three view the nursery's whole units of `slots`.
+  std::size_t young_words;
+  Bits* young_slots;
+  Word released;              // Made non-zero whenever a reference is dropped.
+  std::size_t largest_young;  // No object in the nursery has more granules.
   const Unfinished* unfinished;
   const void* young_destructible;  // Null while no object in the nursery has a destructor.
   BlockLink first_dirty;
@@ -95,12 +114,21 @@ struct HeapState {
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
   RootPage* last_page;  // A guess at the next one wanted.
-  Granule run_begin;   // `live` lags behind from here to `cursor`.
-  Granule nursery;     // Generation 0 is everything from here on.
-  Granule old_cursor;  // Where the search for room in generation 1 resumes.
-  Granule old_end;     // The nursery may grow down to here.
+  Granule run_begin;    // `live` lags behind from here to `cursor`.
+  Granule nursery;      // Generation 0 is everything from here on.
+  Granule old_cursor;   // Where the search for room in generation 1 resumes.
+  Granule old_end;      // The nursery may grow down to here.
   std::size_t nursery_target, used, young_used, peak;  // In granules.
   std::size_t collections[2];
+
+  // The state of trace.cpp. Here it costs no stack, and shares the register that finds the rest.
+  struct {
+    Word low, bytes;                            // The condemned range, as addresses.
+    SlotAddress* top;                           // The last slot that waits to be followed.
+    Granule room_begin, room_cursor, room_end;  // The free run that survivors are copied to.
+    BlockLink first_pending;
+    bool evacuating, out_of_room;
+  } trace;
 
   // Set by the features that need them, so that other programs do not link their code.
   void (*update_weak)(const Range& condemned);
@@ -117,7 +145,7 @@ extern HeapState heap_state;
 
 /// Below `heap_state.words` only for an aligned address in the arena.
 TENURE_INTERNAL_FAST std::size_t WordIndex(const volatile void* address) {
-  return RotateRight(reinterpret_cast<Word>(address) - heap_state.base, kWordBytes == 4 ? 2 : 3);
+  return WordsAbove(heap_state.base, reinterpret_cast<Word>(address));
 }
 
 /// The write barrier: makes the next young collection look at the slots around this word.

@@ -1,6 +1,8 @@
 // Picks the part of the port that must be inline. Each side defines, in `tenure::internal::port`:
 //
 //   bool InInterrupt();   whether the caller is an interrupt or exception handler
+//   ExceptionNumber();    the same as a number: zero if not, and otherwise below 512
+//   RotateRight(bits, count);   of 32 bits, by any count
 
 #ifndef TENURE_INTERNAL_PORT_HPP_
 #define TENURE_INTERNAL_PORT_HPP_

@@ -9,9 +9,9 @@ namespace tenure::internal {
 /// Files the recent slots in the slot map or the root pages, and empties their stack.
 void FileRecentSlots() noexcept;
 
-/// Registers a slot outside the arena that is being assigned. Unlike a new one, it is likely to
+/// Registers a slot outside the nursery that is being assigned. Unlike a new one, it is likely to
 /// outlast the recent slots, and to have neighbours.
-void RememberRoot(Word address) noexcept;
+void RememberSlot(Word address) noexcept;
 
 /// Unregisters the slot at this address, wherever it is filed.
 void ForgetSlot(Word address) noexcept;
@@ -31,9 +31,9 @@ class Slot {
 
   TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept {
     if (value == 0) return;
-    const std::size_t index = WordIndex(this);
-    if (index < heap_state.words) {
-      RegisterField(index);
+    const std::size_t index = WordsAbove(heap_state.young_base, address());
+    if (index < heap_state.young_words) {
+      RegisterYoung(index);
     } else if (index <= ~Word{0} / kWordBytes) {
       PushRecent(address());
     } else {
@@ -72,14 +72,17 @@ class Slot {
       Take();
       return;
     }
-    const std::size_t index = WordIndex(this);
     if (value_ != 0) {
       heap_state.released = value_;
+      const std::size_t index = WordIndex(this);
       if (index < heap_state.words) MarkDirty(index);
-    } else if (index < heap_state.words) {
-      RegisterField(index);
     } else {
-      RememberRoot(address());
+      const std::size_t index = WordsAbove(heap_state.young_base, address());
+      if (TENURE_INTERNAL_LIKELY(index < heap_state.young_words)) {
+        RegisterYoung(index);
+      } else {
+        RememberSlot(address());
+      }
     }
     value_ = value;
   }
@@ -95,9 +98,8 @@ class Slot {
  private:
   TENURE_INTERNAL_FAST Word address() const noexcept { return reinterpret_cast<Word>(this); }
 
-  TENURE_INTERNAL_FAST static void RegisterField(std::size_t index) noexcept {
-    heap_state.slots[index / kBitsPerUnit] |= BitFor(index);
-    MarkDirty(index);
+  TENURE_INTERNAL_FAST static void RegisterYoung(std::size_t index) noexcept {
+    heap_state.young_slots[index / kBitsPerUnit] |= BitFor(index);
   }
 
   TENURE_INTERNAL_FAST void Unregister() noexcept {

@@ -18,10 +18,15 @@ enum class Mobility : std::uint8_t {
   kUnclaimed,  // Made by `new (p)`, and described by a `Ticket` so far.
 };
 
-struct alignas(8) TypeInfo {       // A header keeps flags in the low bits of this address.
-  void (*destroy)(void* payload);  // Null if there is nothing to do.
-  std::uint32_t size;              // Of the object, or of one element.
-  std::uint8_t elements_offset;    // An array's length comes first. Zero for a single object.
+/// Destroys the first of a block's `dead` objects, and the next ones while they have the same
+/// header. Gives those that are left.
+using DestroyRun = Bits (*)(Word* block, Bits dead);
+
+/// A header keeps flags in the low bits of this address.
+struct alignas(8) TypeInfo {
+  DestroyRun destroy;            // Null if there is nothing to do.
+  std::uint32_t size;            // Of the object, or of one element.
+  std::uint8_t elements_offset;  // An array's length comes first. Zero for a single object.
   Mobility mobility;
 };
 
@@ -69,14 +74,20 @@ struct ArrayLayout {
 };
 
 template <typename T>
-void Destroy(void* payload) noexcept {
-  if constexpr (std::is_array_v<T>) {
-    using Layout = ArrayLayout<std::remove_extent_t<T>>;
-    const auto address = reinterpret_cast<Word>(payload);
-    DestroyEach(Layout::Elements(address), Layout::Length(address));
-  } else {
-    static_cast<T*>(payload)->~T();
-  }
+Bits Destroy(Word* block, Bits dead) noexcept {
+  const auto* const headers = reinterpret_cast<const AnyWord*>(block);
+  const Word header = headers[2 * FirstBit(dead)];
+  do {
+    Word* const payload = block + 2 * TakeFirstBit(dead) + 1;
+    if constexpr (std::is_array_v<T>) {
+      using Layout = ArrayLayout<std::remove_extent_t<T>>;
+      const auto address = reinterpret_cast<Word>(payload);
+      DestroyEach(Layout::Elements(address), Layout::Length(address));
+    } else {
+      reinterpret_cast<T*>(payload)->~T();
+    }
+  } while (dead != 0 && headers[2 * FirstBit(dead)] == header);
+  return dead;
 }
 
 template <typename T>

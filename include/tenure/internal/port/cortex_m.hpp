@@ -5,10 +5,22 @@
 
 namespace tenure::internal::port {
 
-[[gnu::always_inline]] inline bool InInterrupt() {
+[[gnu::always_inline]] inline std::uint32_t ExceptionNumber() {
   std::uint32_t exception = 0;
   asm("mrs %0, ipsr" : "=r"(exception));  // Not volatile: it is constant within one call.
-  return exception != 0;
+  return exception;
+}
+
+[[gnu::always_inline]] inline bool InInterrupt() { return ExceptionNumber() != 0; }
+
+// Written in C++, this gets a needless instruction to mask the count.
+[[gnu::always_inline]] inline std::uint32_t RotateRight(std::uint32_t bits, std::uint32_t count) {
+#ifdef __thumb2__
+  asm("ror %0, %1, %2" : "=r"(bits) : "r"(bits), "r"(count));
+  return bits;
+#else
+  return (bits >> (count % 32)) | (bits << ((0 - count) % 32));
+#endif
 }
 
 }  // namespace tenure::internal::port

@@ -1,9 +1,17 @@
 #ifndef TENURE_INTERNAL_PORT_HOST_HPP_
 #define TENURE_INTERNAL_PORT_HOST_HPP_
 
+#include <cstddef>
+#include <cstdint>
+
 namespace tenure::internal::port {
 
+constexpr std::uint32_t ExceptionNumber() { return 0; }
 constexpr bool InInterrupt() { return false; }
+
+constexpr std::uint32_t RotateRight(std::uint32_t bits, std::size_t count) {
+  return (bits >> (count % 32)) | (bits << ((0 - count) % 32));
+}
 
 }  // namespace tenure::internal::port
 

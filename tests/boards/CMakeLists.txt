@@ -31,6 +31,11 @@ add_startup(vendor startup_vendor.cpp _estack syscalls.cpp)
 add_startup(rdimon startup_crt0.cpp __stack)
 target_link_options(board_vendor INTERFACE LINKER:-u,main)
 
+# For programs that leave the main stack. The scheduler takes SysTick and PendSV.
+add_library(board_tasks OBJECT EXCLUDE_FROM_ALL other_stack.cpp scheduler.cpp)
+target_compile_options(board_tasks PRIVATE -fno-exceptions -fno-unwind-tables)
+target_link_libraries(board_tasks PUBLIC board_options tenure::support)
+
 # picolibc's default crt0 never calls `exit`; its hosted one does, as newlib's does.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(hosted_start --crt0=hosted)

@@ -1,5 +1,5 @@
 tenure_add_test(guards SOURCES guards_test.cpp LIBRARIES tenure::guards)
-tenure_add_test(guards_tasks SOURCES tasks_test.cpp scheduler.cpp LIBRARIES tenure::guards)
+tenure_add_test(guards_tasks SOURCES tasks_test.cpp LIBRARIES tenure::guards board_tasks)
 
 # Only newlib's libstdc++ is built to throw.
 if(TENURE_LIBC STREQUAL "newlib")

@@ -38,16 +38,16 @@ void SetPin(Anchor& pin, Word target) noexcept {
   pin.Set(heap_state.users.pins, target);
 }
 
-void FixInPlace(const void* address) noexcept {
+void FixInPlace(void* address) noexcept {
   const Granule granule = GranuleOf(reinterpret_cast<Word>(address));
   if (granule >= ArenaEnd()) return;
   Object::Around(granule).header() |= Object::kFixed;
 }
 
-void* Ticket::Allocate(std::size_t bytes, const PointerBase& named) noexcept {
+void* Ticket::Allocate(std::size_t bytes, Placement placement) noexcept {
   size = static_cast<std::uint32_t>(bytes);
   void* const payload = internal::Allocate(*this, GranulesFor(bytes), IfFull::kFault);
-  named_ = &named;
+  named_ = &placement.named;
   SetPin(pin_, reinterpret_cast<Word>(payload));
   return payload;
 }

@@ -7,7 +7,7 @@ namespace tenure {
 
 namespace internal {
 /// Keeps the collected object around this address, if there is one, in place for good.
-void FixInPlace(const void* address) noexcept;
+void FixInPlace(void* address) noexcept;
 }  // namespace internal
 
 /// An empty base or member that keeps a type in place, and every type that contains it. A type

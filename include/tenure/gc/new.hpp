@@ -12,6 +12,13 @@
 
 namespace tenure::internal {
 
+/// Takes the argument of `new (p)` without reading it: it may not be constructed yet.
+struct Placement {
+  Placement(PointerBase& pointer) noexcept : named(pointer) {}
+  Placement(const PointerBase& pointer) noexcept : named(pointer) {}
+  const PointerBase& named;
+};
+
 /// `operator new` never learns the type. This default argument of it lasts for the full expression,
 /// and meanwhile pins the object and stands in for its type. The Pointer that receives the result
 /// tells it the real one.
@@ -22,7 +29,7 @@ class Ticket : public TypeInfo {
   Ticket& operator=(const Ticket&) = delete;
   ~Ticket();
 
-  void* Allocate(std::size_t bytes, const PointerBase& named) noexcept;
+  void* Allocate(std::size_t bytes, Placement placement) noexcept;
   void Abandon() noexcept;
 
   /// A constructor or method may offer `this` as a base of the same size, so the last claim wins,
@@ -39,19 +46,12 @@ class Ticket : public TypeInfo {
   const TypeInfo* claimed_ = nullptr;
 };
 
-/// Takes the argument of `new (p)` without reading it: it may not be constructed yet.
-struct Placement {
-  Placement(PointerBase& pointer) noexcept : named(pointer) {}
-  Placement(const PointerBase& pointer) noexcept : named(pointer) {}
-  const PointerBase& named;
-};
-
 }  // namespace tenure::internal
 
 /// The result must reach a `Pointer` in the same full expression, or it is `kUnownedNew`.
 inline void* operator new(std::size_t bytes, tenure::internal::Placement placement,
                           tenure::internal::Ticket&& ticket = {}) noexcept {
-  return ticket.Allocate(bytes, placement.named);
+  return ticket.Allocate(bytes, placement);
 }
 
 /// Called only when the constructor throws.

@@ -32,18 +32,19 @@ class Ticket : public TypeInfo {
   void* Allocate(std::size_t bytes, Placement placement) noexcept;
   void Abandon() noexcept;
 
-  /// A constructor or method may offer `this` as a base of the same size, so the last claim wins,
-  /// unless the Pointer that `new` named has made one.
+  /// A constructor or method may offer `this` as a base of the same size. So the last claim wins,
+  /// and once the Pointer that `new` named has made one, only its own count.
   void Claim(const TypeInfo& type, const PointerBase* owner) noexcept {
-    if (named_ == nullptr || type.size != size) return;
+    if (type.size != size || (named_has_claimed_ && owner != named_)) return;
     claimed_ = &type;
-    if (owner == named_) named_ = nullptr;
+    named_has_claimed_ = owner == named_;
   }
 
  private:
   Anchor pin_;
   const PointerBase* named_ = nullptr;
   const TypeInfo* claimed_ = nullptr;
+  bool named_has_claimed_ = false;
 };
 
 }  // namespace tenure::internal

@@ -49,7 +49,7 @@ Granule Take(bool young, std::size_t size) {
   if (may_collect && heap.stress != nullptr) Run(heap.stress);
 
   Granule at = TakeUsualPlace(young, size);
-  if (at == kNowhere && may_collect && heap.stress == nullptr) {
+  if (at == kNowhere && may_collect) {
     heap.nursery_is_spent = false;
     if (young && !heap.full_is_due) {
       Run(CollectYoung);

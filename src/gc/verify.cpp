@@ -18,12 +18,15 @@ bool CountsAreSound() {
 
 // The objects tile the occupied granules exactly, and none straddles the generations.
 bool ObjectsAreSound() {
+  constexpr Word kLongest = ~Word{0} / 2;  // In bytes. More could wrap round to a plausible size.
   Granule end = 0;
   for (Granule start; (start = Starts().NextSet(end, ArenaEnd())) != ArenaEnd();) {
     const Object object(start);
     if (Live().NextSet(end, ArenaEnd()) != start) return false;
     if ((object.header() & (Object::kHeld | Object::kForwarded)) != 0) return false;
     if (object.header() <= Object::kFlags || Slots().Test(2 * start)) return false;
+    const TypeInfo& type = object.type();
+    if (type.elements_offset != 0 && *object.payload() > kLongest / type.size) return false;
     if (object.granules() > ArenaEnd() - start) return false;
     end = start + object.granules();
     if (Live().NextClear(start, end) != end || Starts().NextSet(start + 1, end) != end)

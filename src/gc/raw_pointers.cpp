@@ -5,8 +5,15 @@
 #include "tenure/gc/pointer.hpp"
 #include "tenure/internal/allocate.hpp"
 
+// std::uncaught_exceptions. Being weak, it adds no exception support to a program that has none.
+extern "C" [[gnu::weak]] int _ZSt19uncaught_exceptionsv() noexcept;
+
 namespace tenure::internal {
 namespace {
+
+bool IsUnwinding() {
+  return &_ZSt19uncaught_exceptionsv != nullptr && _ZSt19uncaught_exceptionsv() != 0;
+}
 
 bool IsOccupied(Granule granule) {
   return Range{heap_state.run_begin, heap_state.cursor}.Contains(granule) || Live().Test(granule);
@@ -59,6 +66,11 @@ void Ticket::Abandon() noexcept {
 
 Ticket::~Ticket() {
   if (pin_.target() == 0) return;
+  // In a default member initialiser, GCC does not call `operator delete` if the constructor throws.
+  if (claimed_ == nullptr && IsUnwinding()) {
+    Abandon();
+    return;
+  }
   if (claimed_ == nullptr) Fail(Fault::kUnownedNew, reinterpret_cast<void*>(pin_.target()));
   Object(GranuleOf(pin_.target())).set_type(*claimed_);
 }

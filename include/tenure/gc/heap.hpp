@@ -25,9 +25,13 @@ void DestroyHeap() noexcept;
 /// Looks for the main stack's base, which can be confirmed only from near it.
 bool FindMainStack() noexcept;
 
-/// Does that before `main`, in programs that have a `Heap` and in no others.
+struct MainStackFinder {
+  MainStackFinder() noexcept { FindMainStack(); }
+};
+
+/// Does that before the program's own initialisers, in programs that have a `Heap` and no others.
 template <typename = void>
-inline const bool main_stack_found = FindMainStack();
+[[gnu::init_priority(101)]] inline const MainStackFinder main_stack_finder;
 
 }  // namespace internal
 
@@ -41,7 +45,7 @@ class Heap {
  public:
   Heap() noexcept : Heap(HeapOptions{}) {}
   explicit Heap(HeapOptions options) noexcept {
-    static_cast<void>(&internal::main_stack_found<>);
+    static_cast<void>(&internal::main_stack_finder<>);
     internal::CreateHeap(storage_, Bytes, options.nursery_bytes, options.root_bytes);
   }
   Heap(const Heap&) = delete;             // There is one heap at a time: pass a reference.

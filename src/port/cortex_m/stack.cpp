@@ -100,11 +100,23 @@ Word Flags() {
   return depth < kSmallestStack || (Flags() & kTaskMark) != 0 || MainStackBase() != 0;
 }
 
+// A register that this function has changed by then was pushed by its prologue. Clang's
+// __builtin_unwind_init would push floating-point registers even on a core that has none.
 [[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
-  __builtin_unwind_init();
+  Word r4_to_r11[8];
+  asm volatile(
+      "mov r0, %0\n stmia r0!, {r4-r7}\n"
+      "mov r1, r8\n mov r2, r9\n stmia r0!, {r1, r2}\n"
+      "mov r1, r10\n mov r2, r11\n stmia r0!, {r1, r2}"
+      :
+      : "r"(r4_to_r11)
+      : "r0", "r1", "r2", "cc", "memory");
+#if defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
+  asm volatile("" : : : "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15");
+#endif
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
   function(reinterpret_cast<const Word*>(StackPointer()));
-  asm volatile("" : : : "memory");  // Nor may it replace this one.
+  asm volatile("" : : "r"(r4_to_r11) : "memory");  // Nor may it replace this one.
 }
 
 [[gnu::weak]] void ForEachLocalsArea(Word begin, Word limit, void (*scan)(Word, Word, const void*),

@@ -1,1 +1,39 @@
 tenure_add_test(gc_model SOURCES model_test.cpp random_program.cpp LIBRARIES tenure::gc)
+
+add_library(gc_fixture OBJECT fixture.cpp)
+target_include_directories(gc_fixture PUBLIC .)
+target_link_libraries(gc_fixture PUBLIC test_main tenure::gc tenure::atexit tenure::guards)
+
+set(optimiser_topics biased_loops_test.cpp in_use_test.cpp)
+set(other_topics
+  array_test.cpp control_test.cpp exhaustion_test.cpp fault_test.cpp heap_test.cpp lifetime_test.cpp
+  make_test.cpp malloc_memory_test.cpp mobility_test.cpp new_test.cpp packed_test.cpp pin_test.cpp
+  placement_test.cpp pointer_test.cpp verify_test.cpp weak_pointer_test.cpp)
+
+# The topics are compiled together, which halves the time. So each has a namespace of its own.
+function(add_topics name)
+  tenure_add_test(${name} LIBRARIES gc_fixture ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+add_topics(gc_in_use SOURCES ${optimiser_topics})
+add_topics(gc_contract SOURCES ${other_topics})
+
+if(TENURE_PORT STREQUAL "host")
+  target_sources(gc_contract PRIVATE exceptions_test.cpp threads_test.cpp)
+  # Optimising under the sanitizers is slow, and the firmware builds do it without them.
+  target_compile_options(gc_contract PRIVATE -O0 -g1)
+  # Or the sanitizer would report a misaligned Pointer before the heap does.
+  target_compile_options(gc_fixture PUBLIC -fno-sanitize=alignment)
+
+  add_test(NAME gc_in_use_fake_stack COMMAND gc_in_use)
+  set_tests_properties(gc_in_use_fake_stack PROPERTIES
+                       ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=1)
+elseif(TENURE_LIBC STREQUAL "newlib")  # Only its libstdc++ is built to throw.
+  tenure_add_test(gc_exceptions SOURCES exceptions_test.cpp LIBRARIES gc_fixture EXCEPTIONS)
+else()
+  target_compile_options(gc_fixture PRIVATE -fno-exceptions -fno-unwind-tables)
+endif()
+
+tenure_lint_only(gc_topics ${optimiser_topics} ${other_topics})
+target_link_libraries(gc_topics PRIVATE gc_fixture)

@@ -1,0 +1,184 @@
+// GC and NoCollectScope: generations, figures and stress mode.
+
+#include "fixture.hpp"
+
+namespace gc_test::control_test {
+namespace {
+
+static_assert(GC::GetGenerationCount() >= 2);
+static_assert(GC::GetMaxGeneration() == GC::GetGenerationCount() - 1);
+
+constexpr int kOldest = GC::GetMaxGeneration();
+
+std::size_t Collections(int generation) {
+  return GC::GetStats().generations[generation].collections;
+}
+
+void ExpectFiguresAddUp() {
+  const HeapStats stats = GC::GetStats();
+  std::size_t used = 0;
+  std::size_t capacity = 0;
+  for (const HeapStats::Generation& generation : stats.generations) {
+    EXPECT_LE(generation.used_bytes, generation.capacity_bytes);
+    used += generation.used_bytes;
+    capacity += generation.capacity_bytes;
+  }
+  EXPECT_TRUE(used == stats.used_bytes && capacity == used + stats.free_bytes);
+  EXPECT_TRUE(used <= stats.peak_bytes && stats.peak_bytes <= capacity && capacity < kHeapBytes);
+  EXPECT_TRUE(stats.largest_free_bytes <= stats.free_bytes && GC::GetTotalBytesAllocated() <= used);
+}
+
+HEAP_TEST(Generations, ASurvivorIsPromoted) {
+  Pointer<Node> node;
+  InOwnFrame([&] { node = Make<Node>(); });
+  EXPECT_EQ(GC::GetGeneration(node), 0);
+  for (int generation = 0; generation < kOldest; ++generation) GC::Collect(generation);
+  EXPECT_EQ(GC::GetGeneration(node), kOldest);
+}
+
+HEAP_TEST(Generations, AYoungCollectionLeavesOldGarbage) {
+  Pointer<Node> old;
+  InOwnFrame([&] { old = Make<Node>(); });
+  GC::Collect();
+  Make<Node>();
+  ASSERT_EQ(GC::GetGeneration(old), kOldest);
+  old = nullptr;
+  const std::size_t young_before = Collections(0);
+  const std::size_t full_before = Collections(kOldest);
+  GC::Collect(0);
+  EXPECT_EQ(Counted::alive, 1);
+  EXPECT_TRUE(Collections(0) == young_before + 1 && Collections(kOldest) == full_before);
+  GC::Collect(kOldest);
+  EXPECT_EQ(Counted::alive, 0);
+  EXPECT_TRUE(Collections(0) == young_before + 2 && Collections(kOldest) == full_before + 1);
+}
+
+HEAP_TEST(Generations, OnesThatDoNotExistAreClamped) {
+  Make<Node>();
+  GC::Collect(-1);
+  EXPECT_EQ(Counted::alive, 0);
+  const std::size_t before = Collections(kOldest);
+  GC::Collect(kOldest + 5);
+  EXPECT_EQ(Collections(kOldest), before + 1);
+}
+
+TEST(Generations, ShortLivedGarbageNeedsNoFullCollection) {
+  const Heap<kHeapBytes> heap;
+  const Pointer<Node> chain = MakeChain(100);
+  for (int i = 0; i < 5000; ++i) Make<Node>();
+  EXPECT_TRUE(Collections(0) > 5 && Collections(kOldest) == 0 && IsChain(chain, 100));
+}
+
+HEAP_TEST(Figures, TotalBytesIsTheSumOfSizeof) {
+  EXPECT_EQ(GC::GetTotalBytesAllocated(), 0U);
+  const auto byte = Make<char>();
+  const auto shorts = MakeArray<std::int16_t>(7);
+  const auto doubles = MakeArray<double>(3);
+  const auto empty = MakeArray<Node>(0);
+  Pointer<Node> node = Make<Node>();
+  node = nullptr;
+  EXPECT_EQ(GC::GetTotalBytesAllocated(), 1 + 14 + 24 + sizeof(Node));
+  GC::Collect();
+  EXPECT_EQ(GC::GetTotalBytesAllocated(), 1U + 14U + 24U);
+}
+
+HEAP_TEST(Figures, StatsFollowTheObjects) {
+  ExpectFiguresAddUp();
+  Pointer<Node> chain = MakeChain(50);
+  Pointer<char[]> large = MakeArray<char>(6 * kKiB);
+  const HeapStats full = GC::GetStats();
+  EXPECT_TRUE(full.objects == 51 && full.used_bytes >= 6 * kKiB + 50 * sizeof(Node));
+  ExpectFiguresAddUp();
+  chain = nullptr;
+  large = nullptr;
+  GC::Collect();
+  const HeapStats empty = GC::GetStats();
+  EXPECT_TRUE(empty.objects == 0 && empty.used_bytes == 0 && empty.peak_bytes == full.used_bytes);
+  ExpectFiguresAddUp();
+}
+
+HEAP_TEST(Figures, ThePeakIncludesWhatWasNeverAskedAbout) {
+  MakeArray<char>(8 * kKiB);
+  GC::Collect();
+  EXPECT_GE(GC::GetStats().peak_bytes, 8 * kKiB);
+}
+
+HEAP_TEST(Figures, LargestFreeIsTheLongestArrayThatFits) {
+  const Pointer<Node> chain = MakeChain(150);
+  const NoCollectScope scope;
+  for (std::size_t largest; (largest = GC::GetStats().largest_free_bytes) != 0;) {
+    EXPECT_FALSE(TryMakeArray<char>(largest + 1));
+    ASSERT_TRUE(TryMakeArray<char>(largest));
+  }
+  ExpectFiguresAddUp();
+}
+
+TEST(Figures, AreZeroWithoutAHeap) {
+  const HeapStats stats = GC::GetStats();
+  EXPECT_TRUE(stats.objects == 0 && stats.free_bytes == 0 && stats.largest_free_bytes == 0);
+  EXPECT_TRUE(GC::GetTotalBytesAllocated() == 0 && GC::Verify());
+}
+
+HEAP_TEST(NoCollectScope, TakesAllThatIsFreeAndMovesNothing) {
+  const Pointer<Node> first = Make<Node>();
+  const Place place = PlaceOf(first);
+  const std::size_t collections = Collections(0);
+  {
+    const NoCollectScope outer;
+    {
+      const NoCollectScope inner;
+    }
+    int made = 1;
+    while (TryMake<Node>()) ++made;
+    EXPECT_TRUE(Counted::alive == made && PlaceOf(first) == place && Collections(0) == collections);
+    EXPECT_LT(GC::GetStats().free_bytes, 4 * sizeof(Node));
+  }
+  EXPECT_TRUE(TryMake<Node>());
+  EXPECT_EQ(Survivors(), 1U);
+}
+
+TEST(Stress, CollectsAndMovesAtEveryAllocation) {
+  const Heap<kHeapBytes> heap;
+  const auto nodes = MakeArray<Pointer<Node>>(kBatch);
+  for (int i = 0; i < kBatch; ++i) nodes[i] = Make<Node>();
+  GC::SetStress(true);
+  for (int round = 0; round < 6; ++round) {
+    Place places[kBatch];
+    for (int i = 0; i < kBatch; ++i) places[i] = PlaceOf(nodes[i]);
+    InOwnFrame([] { Make<Node>(); });
+    EXPECT_EQ(Counted::alive, kBatch + 1);
+    int moved = 0;
+    for (int i = 0; i < kBatch; ++i) moved += PlaceOf(nodes[i]) != places[i] ? 1 : 0;
+    EXPECT_GE(moved, kMost);
+  }
+}
+
+TEST(Stress, PoisonsWhatIsVacated) {
+  const Heap<kHeapBytes> heap;
+  static const std::uint8_t* volatile unpinned[kBatch];
+  const auto arrays = MakeArray<Pointer<std::uint8_t[]>>(kBatch);
+  for (int i = 0; i < kBatch; ++i) arrays[i] = MakeArray<std::uint8_t>(20);
+  GC::SetStress(true);
+  for (int round = 0; round < 6; ++round) {
+    for (int i = 0; i < kBatch; ++i) unpinned[i] = &arrays[i][19];
+    InOwnFrame([] { Make<char>(); });
+    int poisoned = 0;
+    for (int i = 0; i < kBatch; ++i) poisoned += *unpinned[i] == 0xDB && arrays[i][19] == 0 ? 1 : 0;
+    EXPECT_GE(poisoned, kMost);
+  }
+}
+
+TEST(Stress, EndsOnRequestAndWithTheHeap) {
+  for (int life = 0; life < 2; ++life) {
+    const Heap<kHeapBytes> heap;
+    MakeChain(3);
+    GC::SetStress(true);
+    GC::SetStress(false);
+    MakeChain(3);
+    EXPECT_EQ(Collections(0), 0U);
+    GC::SetStress(true);
+  }
+}
+
+}  // namespace
+}  // namespace gc_test::control_test

@@ -1,0 +1,161 @@
+// Heap<Bytes>: its sizes, its options, its room for roots, and its end.
+
+#include <new>
+
+#include "fixture.hpp"
+
+namespace gc_test::heap_test {
+namespace {
+
+Pointer<Node> global;
+WeakPointer<Node> weak_global;
+
+// Fills the heap, drops the newer half, and fills it again.
+void FillTwice(std::size_t bytes, std::size_t percent_usable) {
+  EXPECT_GT(GC::GetStats().free_bytes, bytes / 100 * percent_usable);
+  struct Page {
+    Pointer<Page> next;
+    Pointer<std::size_t[]> words;
+  };
+  const std::size_t length = bytes / (400 * sizeof(void*)) + 1;
+  Pointer<Page> head;
+  std::size_t count = 0;
+  for (int round = 0; round < 2; ++round) {
+    for (std::size_t drop = count / 2; drop != 0; --drop, --count) head = head->next;
+    while (const auto page = TryMake<Page>(head, TryMakeArray<std::size_t>(length))) {
+      if (!page->words) break;
+      page->words[length - 1] = count++;
+      head = page;
+    }
+    EXPECT_TRUE(GC::Verify() && GC::GetStats().used_bytes > 9 * GC::GetStats().free_bytes);
+  }
+  for (; head; head = head->next) EXPECT_EQ(head->words[length - 1], --count);
+  EXPECT_TRUE(count == 0 && Survivors() == 0);
+}
+
+template <std::size_t Bytes>
+void FillStaticHeap(std::size_t percent_usable, bool stress = false) {
+  alignas(Heap<Bytes>) static unsigned char storage[sizeof(Heap<Bytes>)];
+  static_assert(sizeof(storage) < Bytes + 64, "a Heap takes the RAM that it is given");
+  auto* const heap = ::new (storage) Heap<Bytes>;
+  GC::SetStress(stress);
+  FillTwice(Bytes, percent_usable);
+  heap->~Heap();
+}
+
+// Each level has its root in a different run of 32 words.
+[[gnu::noinline]] int Descend(int depth) {
+  volatile char buffer[32 * sizeof(void*)];
+  buffer[0] = 1;
+  const Pointer<Node> node = Make<Node>(depth);
+  if (depth == 1) GC::Collect();
+  const int below = depth > 1 ? Descend(depth - 1) : 0;
+  return below + (node->value == depth ? buffer[0] : 0);
+}
+
+TEST(HeapSize, Smallest) {
+  FillStaticHeap<2048>(70);
+  FillStaticHeap<2048>(70, true);
+}
+
+TEST(HeapSize, Odd) {
+  FillStaticHeap<2049>(70);
+  FillStaticHeap<5003>(80, true);
+}
+
+TEST(HeapSize, Large) { FillStaticHeap<300 * 1024>(88); }
+
+#ifdef __unix__
+TEST(HeapSize, Largest) { FillStaticHeap<16 << 20>(88); }
+
+TEST(HeapSize, TheLargestHoldsOneArrayOfPointers) {
+  auto* const heap = new Heap<16 << 20>;
+  const auto table = MakeArray<Pointer<Node>>((14 << 20) / sizeof(void*));
+  for (std::size_t i = 0; i < table.size(); i += 1000) table[i] = Make<Node>(1);
+  GC::Collect(0);
+  EXPECT_EQ(Survivors(), 1 + (table.size() + 999) / 1000);
+  EXPECT_TRUE(GC::Verify());
+  delete heap;
+}
+#endif
+
+TEST(Heap, AsALocalDoesNotHoldItsOwnObjects) {
+  for (const bool stress : {false, true}) {
+    const Heap<kHeapBytes> heap;
+    GC::SetStress(stress);
+    EXPECT_GE(CountMoves([]() -> Pointer<void> { return MakeChain(2); }), kMost);
+  }
+}
+
+TEST(Heap, ItsEndDestroysEveryObjectAndNullsEveryPointer) {
+  Pointer<Node> local;
+  Pointer<Node[]> array;
+  {
+    const Heap<kHeapBytes> heap;
+    weak_global = global = MakeChain(3);
+    GC::Collect();
+    array = MakeArray<Node>(4);
+    local = MakeChain(2);
+    local->next->next = local;
+    Make<Node>();
+  }
+  EXPECT_TRUE(Counted::alive == 0 && !local && !array && !global && !weak_global.Lock());
+
+  const Heap<2048> next;
+  global = local = MakeChain(2);
+  EXPECT_TRUE(Survivors() == 2 && GC::GetStats().peak_bytes < 100);
+}
+
+TEST(Heap, AnIteratorMayOutliveIt) {
+  decltype(Pointer<int[]>().begin()) iterator;
+  for (int life = 0; life < 2; ++life) {
+    const Heap<2048> heap;
+    GC::Collect();
+    iterator = MakeArray<int>(3).begin();
+    EXPECT_TRUE(*iterator == 0 && GC::Verify());
+  }
+}
+
+TEST(Heap, ItsEndReleasesAPinInACollectedObject) {
+  {
+    const Heap<2048> heap;
+    global = Make<Node>();
+    const auto holder = Make<Pin<Node>>(global);
+  }
+  EXPECT_EQ(Counted::alive, 0);
+}
+
+TEST(HeapOptions, NurseryBytesSetHowOftenTheYoungAreCollected) {
+  for (const std::size_t nursery : {kKiB, 4 * kKiB}) {
+    const Heap<kHeapBytes> heap({nursery, 0});
+    EXPECT_EQ(GC::GetStats().generations[0].capacity_bytes, nursery);
+    for (int i = 0; i < 40 * 16; ++i) MakeArray<char>(kKiB / 16 - 2 * sizeof(void*));
+    const std::size_t collections = GC::GetStats().generations[0].collections;
+    EXPECT_TRUE(collections + 1 >= 40 * kKiB / nursery && collections <= 44 * kKiB / nursery);
+  }
+}
+
+TEST(HeapOptions, TheSmallestNurseryWorks) {
+  for (const std::size_t nursery : {1U, 9U, 17U}) {
+    const Heap<kHeapBytes> heap({nursery, 0});
+    const Pointer<Node> chain = MakeChain(40);
+    Shake();
+    EXPECT_TRUE(IsChain(chain, 40));
+  }
+}
+
+TEST(HeapOptions, RootBytesMakeRoomForMoreRoots) {
+  const Heap<8 * kKiB> heap({0, 110 * 2 * sizeof(void*)});
+  EXPECT_EQ(Descend(100), 100);
+}
+
+TEST(HeapOptions, ByDefaultAreEnoughForADeepRecursionAndALongArray) {
+  const Heap<64 * kKiB> heap;
+  Pointer<Node> roots[1000];
+  for (Pointer<Node>& root : roots) root = Make<Node>(1);
+  EXPECT_EQ(Descend(100), 100);
+  EXPECT_EQ(Survivors(), 1000U);
+}
+
+}  // namespace
+}  // namespace gc_test::heap_test

@@ -1,0 +1,144 @@
+// Objects that stay in place must not waste the memory around them, or the collector's time.
+
+#include "fixture.hpp"
+
+namespace gc_test::placement_test {
+namespace {
+
+struct Fixture : Immovable {
+  Pointer<Fixture> next;
+  char state[6 * sizeof(void*)];
+};
+
+Pointer<Fixture> MakeFixtures(int count) {
+  Pointer<Fixture> head;
+  for (int i = 0; i < count; ++i) {
+    const Pointer<Fixture> fixture = Make<Fixture>();
+    fixture->next = head;
+    head = fixture;
+  }
+  return head;
+}
+
+std::size_t Collections(int generation) {
+  return GC::GetStats().generations[generation].collections;
+}
+
+HEAP_TEST(Placement, AConstructorCanAllocateTwoThirdsOfTheHeap) {
+  struct Display {
+    Pointer<char[]> frame = TryMakeArray<char>(kHeapBytes / 3 * 2);
+  };
+  test::Random random(2);
+  for (int round = 0; round < 60; ++round) {
+    for (std::uint32_t i = random.Below(6); i != 0; --i) MakeArray<char>(random.Below(kKiB));
+    EXPECT_TRUE(Make<Display>()->frame);
+  }
+}
+
+HEAP_TEST(Placement, StaleWordsInABufferLeaveALargeBlock) {
+  const void* volatile stale[256];
+  const auto kept = MakeArray<Pointer<Node>>(16);
+  for (int i = 0; i < 256; ++i) {
+    stale[i] = (kept[i % 16] = Make<Node>()).get();
+    MakeArray<char>(kKiB / 8);
+  }
+  GC::SetStress(false);
+  GC::Collect();
+  EXPECT_GT(GC::GetStats().largest_free_bytes, GC::GetStats().free_bytes / 4 * 3);
+  EXPECT_TRUE(stale[0] != nullptr);
+}
+
+HEAP_TEST(Placement, ARequestThatFitsTheFreeTotalSucceeds) {
+  const auto messages = MakeArray<Pointer<char[]>>(16);
+  test::Random random(3);
+  for (int step = 1; step <= 600; ++step) {
+    InOwnFrame([&] { messages[random.Below(16)] = MakeArray<char>(random.Below(kKiB)); });
+    if (step % 25 != 0) continue;
+    InOwnFrame([] {
+      // An array's header and length take two words, and its padding less than two more.
+      EXPECT_TRUE(TryMakeArray<char>(GC::GetStats().free_bytes - 4 * sizeof(void*)));
+    });
+  }
+}
+
+HEAP_TEST(Placement, AnObjectLargerThanTheNurseryWorks) {
+  const std::size_t count = (GC::GetStats().generations[0].capacity_bytes + kKiB) / sizeof(void*);
+  Pointer<Node> below = MakeChain(100);
+  const auto table = MakeArray<Pointer<Node>>(count);
+  below = nullptr;
+  for (std::size_t i = count % 50; i <= count; i += 50) table[i != 0 ? i - 1 : 0] = MakeChain(2);
+  Shake();
+  EXPECT_TRUE(table.size() == count && IsChain(table[count - 1], 2));
+}
+
+HEAP_TEST(Placement, EveryGapIsUsedBeforeMemoryRunsOut) {
+  Pointer<Fixture> all;
+  while (const Pointer<Fixture> fixture = TryMake<Fixture>()) {
+    fixture->next = all;
+    all = fixture;
+  }
+  std::size_t gaps = 0;
+  for (Pointer<Fixture> at = all; at && at->next; at = at->next, ++gaps) at->next = at->next->next;
+
+  // Stress mode would make filling them take the square of their number.
+  GC::SetStress(false);
+  struct Link {
+    Pointer<Link> next;
+  };
+  Pointer<Link> links;
+  while (const Pointer<Link> link = TryMake<Link>(links)) links = link;
+  EXPECT_TRUE(gaps > 100 && GC::GetStats().free_bytes == 0);
+}
+
+HEAP_TEST(Placement, CompactionFillsTheGapBelowAnObjectThatStays) {
+  Pointer<char[]> hole = MakeArray<char>(4 * kKiB);
+  const Pin pin(MakeArray<char>(3 * kKiB));
+  Pointer<Node> chain;
+  InOwnFrame([&] { chain = MakeChain(static_cast<int>(3 * kKiB / (sizeof(Node) + 12))); });
+  GC::Collect();
+  hole = nullptr;
+  InOwnFrame([] { EXPECT_TRUE(TryMakeArray<char>(7 * kKiB)); });
+}
+
+TEST(Placement, ImmovableObjectsDoNotClogTheNursery) {
+  const Heap<kHeapBytes> heap({2 * kKiB, 0});
+  const Pointer<Fixture> fixtures = MakeFixtures(100);
+  for (int i = 0; i < 100; ++i) MakeArray<char>(kKiB / 5);
+  EXPECT_TRUE(Collections(0) <= 15 && Collections(1) <= 1);
+}
+
+TEST(Placement, PinnedObjectsDoNotClogTheNursery) {
+  const Heap<kHeapBytes> heap({2 * kKiB, 0});
+  Pin<char[]> pins[64];
+  for (Pin<char[]>& pin : pins) pin = MakeArray<char>(kKiB / 32);
+  for (int i = 0; i < 100; ++i) MakeArray<char>(kKiB / 5);
+  EXPECT_TRUE(Collections(0) <= 20 && Collections(1) <= 2);
+}
+
+TEST(Placement, AnImmovableObjectDoesNotStopPromotion) {
+  const Heap<kHeapBytes> heap;
+  Pointer<char[]> hole = MakeArray<char>(3 * kKiB);
+  const Pointer<Fixture> fixture = MakeFixtures(1);
+  hole = nullptr;
+  GC::Collect();
+  const Pointer<Node> chain = MakeChain(300);
+  for (int i = 0; i < 4000; ++i) Make<Node>();
+  EXPECT_LE(Collections(1), 2U);
+  EXPECT_LT(GC::GetStats().generations[0].used_bytes, 3 * kKiB);
+}
+
+TEST(Placement, AMostlyLiveHeapStillCollectsOnlyTheYoung) {
+  for (const std::size_t percent : {60U, 70U, 80U}) {
+    const Heap<kHeapBytes> heap;
+    const std::size_t wanted = GC::GetStats().free_bytes / 100 * percent;
+    Pointer<Node> chain;
+    while (GC::GetStats().used_bytes < wanted) chain = Make<Node>(0, chain);
+    GC::Collect();
+    const std::size_t before = Collections(1);
+    for (int i = 0; i < 3000; ++i) Make<Node>();
+    EXPECT_LE(Collections(1), before + 1);
+  }
+}
+
+}  // namespace
+}  // namespace gc_test::placement_test

@@ -1,0 +1,99 @@
+// WeakPointer<T>.
+
+#include <utility>
+
+#include "fixture.hpp"
+
+namespace gc_test::weak_pointer_test {
+namespace {
+
+struct Observer {
+  WeakPointer<Node> subject;
+};
+
+WeakPointer<Node> global;
+
+HEAP_TEST(WeakPointer, FollowsItsObjectFromAnywhere) {
+  const Pointer<Node> node = Make<Node>(4);
+  const WeakPointer local = node;
+  global = node;
+  const Pointer<Observer> field = Make<Observer>(local);
+  Shake();
+  EXPECT_TRUE(local.Lock() == node && global.Lock() == node && field->subject.Lock() == node);
+}
+
+HEAP_TEST(WeakPointer, DoesNotKeepItsObjectAlive) {
+  Pointer<Node> node = Make<Node>();
+  const WeakPointer local = node;
+  global = node;
+  const Pointer<Observer> field = Make<Observer>(local);
+  Shake();
+  node = nullptr;
+  EXPECT_EQ(Survivors(), 1U);
+  EXPECT_FALSE(local.Lock() || global.Lock() || field->subject.Lock());
+}
+
+HEAP_TEST(WeakPointer, InAnOldObjectSeesYoungCollections) {
+  const auto observers = MakeArray<Observer>(2);
+  GC::Collect();
+  const Pointer<Node> kept = Make<Node>();
+  observers[0].subject = kept;
+  observers[1].subject = Make<Node>();
+  GC::Collect(0);
+  EXPECT_TRUE(observers[0].subject.Lock() == kept && !observers[1].subject.Lock());
+}
+
+HEAP_TEST(WeakPointer, LockKeepsTheObjectAlive) {
+  const WeakPointer weak = MakeChain(2);
+  const Pointer<Node> locked = weak.Lock();
+  Shake();
+  EXPECT_TRUE(IsChain(locked, 2) && weak.Lock() == locked);
+}
+
+HEAP_TEST(WeakPointer, ConvertsCopiesAndResets) {
+  struct Both : Observer, Node {};
+  const Pointer<Both> both = Make<Both>();
+  const Pointer<int[]> array = MakeArray<int>(3);
+  WeakPointer<Both> whole = both;
+  const WeakPointer<const Node> second_base = whole;
+  const WeakPointer<int[]> elements = array;
+  WeakPointer<Both> copy = whole;
+  whole.reset();
+  Shake();
+  EXPECT_TRUE(!whole.Lock() && copy.Lock() == both && second_base.Lock() == both);
+  EXPECT_EQ(elements.Lock().size(), 3U);
+  copy = nullptr;
+  EXPECT_FALSE(copy.Lock());
+}
+
+HEAP_TEST(WeakPointer, IsClearedBeforeAnyDestructorRuns) {
+  struct Mourner {
+    ~Mourner() { *cleared += (*other).Lock() ? 0 : 1; }
+    const WeakPointer<Mourner>* other;
+    int* cleared;
+  };
+  for (const int generation : {0, 1}) {
+    int cleared = 0;
+    WeakPointer<Mourner> a, b;
+    {
+      const NoCollectScope both_are_young;
+      a = Make<Mourner>(&b, &cleared);
+      b = Make<Mourner>(&a, &cleared);
+    }
+    GC::Collect(generation);
+    EXPECT_EQ(cleared, 2);
+  }
+}
+
+HEAP_TEST(WeakPointer, ManyRootsAreClearedTogether) {
+  WeakPointer<Node> weak[150];
+  const Pointer<Node> kept = Make<Node>();
+  Pointer<Node> doomed = Make<Node>();
+  for (int i = 0; i < 150; ++i) weak[i] = i % 70 == 0 ? kept : doomed;
+  doomed = nullptr;
+  GC::Collect();
+  for (int i = 0; i < 150; ++i) EXPECT_TRUE(weak[i].Lock() == (i % 70 == 0 ? kept : nullptr));
+}
+
+}  // namespace
+}  // namespace gc_test::weak_pointer_test

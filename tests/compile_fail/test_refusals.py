@@ -1,0 +1,85 @@
+"""Misuse of the heap that the compiler can see is refused, with advice on what to do."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from firmware import ROOT, Toolchain, attempt
+
+PREAMBLE = """\
+#include <tenure/gc.hpp>
+using namespace tenure;
+struct Base { int value; };
+struct Derived : Base { int more; };
+struct alignas(2 * alignof(std::max_align_t)) Overaligned {};
+struct alignas(std::max_align_t) Aligned {};
+struct Throwing { ~Throwing() noexcept(false); };
+class Private { ~Private(); };
+extern Pointer<Base> p, q;
+extern Pointer<Derived> derived;
+extern Pointer<Base[]> array;
+extern Pointer<Derived[]> derived_array;
+extern Heap<2048> heap;
+extern Pin<Base> pin;
+"""
+
+
+class Case(NamedTuple):
+    wrong: str
+    advice: str
+    right: str
+
+
+CASES = [
+    Case("Heap<2047> small;", "give it at least 2048 bytes", "Heap<2048> small;"),
+    Case("static Heap<(16 << 20) + 1> large;", "give it at most 16 MiB",
+         "static Heap<16 << 20> large;"),
+    Case("auto copy = heap;", "pass a reference", "auto& same = heap;"),
+    Case("heap = heap;", "pass a reference", "auto& same = heap;"),
+    Case("Make<Overaligned>();", "aligns to max_align_t at most", "Make<Aligned>();"),
+    Case("MakeArray<Overaligned>(1);", "aligns to max_align_t at most", "MakeArray<Aligned>(1);"),
+    Case("Pointer<Overaligned> o = new (o) Overaligned;", "aligns to max_align_t at most",
+         "Pointer<Aligned> o = new (o) Aligned;"),
+    Case("Make<Throwing>();", "make it public and noexcept", "Make<Base>();"),
+    Case("Make<Private>();", "make it public and noexcept", "Make<Base>();"),
+    Case("Make<int[3]>();", "call MakeArray<T>(n)", "MakeArray<int>(3);"),
+    Case("p = new (p) Base[3];", "Call MakeArray<T>(n)", "array = MakeArray<Base>(3);"),
+    Case("Pointer<int[3]> sized;", "use Pointer<T[]>", "Pointer<int[]> sized;"),
+    Case("array = array.data();", "keep the result of MakeArray", "p = array.data();"),
+    Case("p < q;", "order by a field", "p->value < q->value;"),
+    Case("p > derived;", "order by a field", "p != derived;"),
+    Case("p <= q;", "order by a field", "p == q;"),
+    Case("array >= array;", "order by a field", "array.end() >= array.begin();"),
+    Case("p + 1;", "index a Pointer<T[]>", "array[1];"),
+    Case("array - 1;", "index a Pointer<T[]>", "array.end() - 1;"),
+    Case("StaticPointerCast<Base[]>(derived_array);", "Cast the elements",
+         "StaticPointerCast<Derived>(p);"),
+    Case("DynamicPointerCast<Base>(derived_array);", "Cast the elements",
+         "DynamicPointerCast<Base>(derived);"),
+    Case("auto copy = pin;", "Move it, or make another", "auto moved = std::move(pin);"),
+    Case("pin = pin;", "Move it, or make another", "pin = p;"),
+    Case("pin.size();", "Only a Pin<T[]> has a size", "Pin(array).size();"),
+]
+
+
+def check(directory: Path, *statements: str) -> tuple[bool, str]:
+    """Whether the statements compile, and the messages."""
+    source = directory / "program.cpp"
+    source.write_text(PREAMBLE + "".join(f"void Use{number}() {{ {statement} }}\n"
+                                         for number, statement in enumerate(statements)))
+    result = attempt(*Toolchain().driver, "-std=c++17", "-w", "-fsyntax-only",
+                     "-I", ROOT / "include", source)
+    return result.returncode == 0, result.stdout
+
+
+def test_the_right_spellings_compile(tmp_path: Path) -> None:
+    compiled, messages = check(tmp_path, *(case.right for case in CASES))
+    assert compiled, messages
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.wrong)
+def test_refused_with_advice(case: Case, tmp_path: Path) -> None:
+    compiled, messages = check(tmp_path, case.wrong)
+    assert not compiled
+    assert case.advice in messages

@@ -1,0 +1,18 @@
+tenure_add_test(gc_stacks SOURCES stack_test.cpp tasks_test.cpp LIBRARIES gc_fixture board_tasks)
+tenure_add_test(gc_interrupts SOURCES interrupts_test.cpp LIBRARIES gc_fixture)
+tenure_add_firmware_test(gc_main_stack SOURCES main_stack.cpp LIBRARIES tenure::gc)
+
+if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # The presets try rdimon only with clang.
+  tenure_add_firmware_test(gc_main_stack_rdimon SOURCES main_stack.cpp LIBRARIES tenure::gc
+                           STARTUP rdimon)
+
+  tenure_add_test(gc_scaling SOURCES scaling_test.cpp LIBRARIES gc_fixture)
+  set_tests_properties(gc_scaling PROPERTIES ENVIRONMENT TENURE_QEMU_SHIFT=8)
+
+  tenure_add_pytest(gc_images test_images.py)
+endif()
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
+tenure_lint_only(gc_programs ${programs} scaling_test.cpp)
+target_link_libraries(gc_programs PRIVATE gc_fixture)

@@ -1,0 +1,5 @@
+// Includes the heap's header, and uses nothing of it.
+
+#include "tenure/gc.hpp"
+
+int main() {}

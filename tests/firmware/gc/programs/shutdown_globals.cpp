@@ -1,0 +1,4 @@
+#include "shutdown.hpp"
+
+tenure::Pointer<Device> radio;
+tenure::WeakPointer<Device> last_used;

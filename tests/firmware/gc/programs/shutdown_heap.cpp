@@ -1,0 +1,3 @@
+#include "shutdown.hpp"
+
+tenure::Heap<4096> heap;

@@ -1,0 +1,145 @@
+// How the instructions of a collection grow with the heap.
+
+#include "../../link/programs/instructions.hpp"
+#include "fixture.hpp"
+
+namespace gc_test::scaling_test {
+namespace {
+
+constexpr std::size_t kSmallHeap = 12 * 1024;
+constexpr std::uint32_t kFew = 200;
+
+struct Vertex {
+  Pointer<Vertex> first, second;
+};
+struct Fixed : Immovable {
+  Pointer<Fixed> next;
+  Pointer<Vertex> target;
+};
+
+// Each builds a graph of about `count` objects.
+using Shape = Pointer<void> (*)(std::uint32_t count);
+
+Pointer<void> Chain(std::uint32_t count) {
+  Pointer<Vertex> head;
+  while (count-- != 0) head = Make<Vertex>(head, nullptr);
+  return head;
+}
+
+Pointer<void> ForwardChain(std::uint32_t count) {
+  const Pointer<Vertex> head = Make<Vertex>();
+  for (Pointer<Vertex> tail = head; count-- != 0;) tail = tail->second = Make<Vertex>();
+  return head;
+}
+
+// A depth-first search has to remember a leaf at every step, whichever field it follows first.
+Pointer<void> Comb(std::uint32_t count) {
+  Pointer<Vertex> head;
+  for (std::uint32_t i = 0; i < count / 2; ++i) {
+    head = i % 2 == 0 ? Make<Vertex>(head, Make<Vertex>()) : Make<Vertex>(Make<Vertex>(), head);
+  }
+  return head;
+}
+
+Pointer<void> Fan(std::uint32_t count) {
+  const auto fan = MakeArray<Pointer<Vertex>>(count);
+  for (Pointer<Vertex>& blade : fan) blade = Make<Vertex>();
+  return fan.data();
+}
+
+Pointer<void> RandomGraph(std::uint32_t count) {
+  const auto vertices = MakeArray<Pointer<Vertex>>(count);
+  for (Pointer<Vertex>& vertex : vertices) vertex = Make<Vertex>();
+  test::Random random(4);
+  for (const Pointer<Vertex>& vertex : vertices) {
+    vertex->first = vertices[random.Below(count)];
+    vertex->second = vertices[random.Below(count)];
+  }
+  return Make<Vertex>(vertices[0], vertices[1]);
+}
+
+// Compaction has to carry the shared object past all that stay.
+Pointer<void> ImmovablesSharingAnObject(std::uint32_t count) {
+  Pointer<Fixed> head;
+  while (count-- != 0) {
+    const Pointer<Fixed> fixed = Make<Fixed>();
+    fixed->next = head;
+    head = fixed;
+  }
+  const Pointer<Vertex> target = Make<Vertex>();
+  for (Pointer<Fixed> fixed = head; fixed; fixed = fixed->next) fixed->target = target;
+  return head;
+}
+
+// The elements link to each other by address, as in an intrusive list.
+Pointer<void> LinkedElements(std::uint32_t count) {
+  const auto elements = MakeArray<Vertex>(count);
+  for (std::uint32_t i = 1; i < count; ++i) elements[i].first = &elements[i - 1];
+  return elements.data();
+}
+
+std::uint32_t CostOfCollecting(int generation) {
+  ScrubStack();
+  instructions::StartClock();
+  const std::uint32_t cost = instructions::Of([generation] { GC::Collect(generation); });
+  board::StopSysTick();
+  return cost;
+}
+
+// The lowest object dies, so that every other has to move.
+template <std::size_t kScale>
+std::uint32_t CostOfFullCollection(Shape shape) {
+  const Heap<kScale * kSmallHeap> heap;
+  Pointer<char> lowest;
+  InOwnFrame([&] { lowest = Make<char>(); });
+  GC::Collect();
+  Pointer<void> graph;
+  InOwnFrame([&] { graph = shape(kScale * kFew); });
+  GC::Collect();
+  EXPECT_GT(GC::GetTotalBytesAllocated(), kScale * kFew * sizeof(Vertex) / 2);
+  lowest = nullptr;
+  return CostOfCollecting(GC::GetMaxGeneration());
+}
+
+void ExpectLinear(Shape shape) {
+  const std::uint32_t small = CostOfFullCollection<1>(shape);
+  const std::uint32_t large = CostOfFullCollection<10>(shape);
+  board::Print("  ", small, " instructions, and at ten times the size ", large, "\n");
+  EXPECT_GT(large, 7 * small);
+  EXPECT_LT(large, 12 * small);
+}
+
+TEST(FullCollection, IsLinearForAChain) { ExpectLinear(Chain); }
+TEST(FullCollection, IsLinearForAForwardChain) { ExpectLinear(ForwardChain); }
+TEST(FullCollection, IsLinearForAComb) { ExpectLinear(Comb); }
+TEST(FullCollection, IsLinearForAFan) { ExpectLinear(Fan); }
+TEST(FullCollection, IsLinearForARandomGraph) { ExpectLinear(RandomGraph); }
+TEST(FullCollection, IsLinearForLinkedElements) { ExpectLinear(LinkedElements); }
+TEST(FullCollection, IsLinearAmongImmovableObjects) { ExpectLinear(ImmovablesSharingAnObject); }
+
+template <std::size_t kScale>
+std::uint32_t CostOfYoungCollection(Shape old_shape) {
+  const Heap<kScale * kSmallHeap> heap({2048, 0});
+  Pointer<void> old;
+  Pointer<Vertex> parent;
+  InOwnFrame([&] {
+    old = old_shape(kScale * kFew);
+    parent = Make<Vertex>();
+  });
+  GC::Collect();
+  InOwnFrame([&] { parent->first = StaticPointerCast<Vertex>(Chain(30)); });
+  return CostOfCollecting(0);
+}
+
+TEST(YoungCollection, DoesNotGrowWithTheOldObjects) {
+  for (const Shape shape : {Chain, Fan, RandomGraph, ImmovablesSharingAnObject}) {
+    const std::uint32_t small = CostOfYoungCollection<1>(shape);
+    const std::uint32_t large = CostOfYoungCollection<10>(shape);
+    board::Print("  ", small, " instructions, and with ten times the old objects ", large, "\n");
+    EXPECT_GT(small, 30U * 10U);
+    EXPECT_LT(large, small + small / 4);
+  }
+}
+
+}  // namespace
+}  // namespace gc_test::scaling_test

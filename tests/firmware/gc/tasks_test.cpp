@@ -1,0 +1,122 @@
+// Tasks that share the heap through RunWithHeap.
+
+#include <utility>
+
+#include "fixture.hpp"
+#include "scheduler.hpp"
+
+namespace gc_test::tasks_test {
+namespace {
+
+rtos::RecursiveMutex mutex;
+Pointer<Node> shared;
+volatile int turns = 0;
+
+template <typename F>
+void WithHeap(F f) {
+  mutex.Lock();
+  RunWithHeap(f);
+  mutex.Unlock();
+}
+
+// Calls `f` from a frame far below the caller's.
+[[gnu::noinline]] void Deeper(void (*f)()) {
+  volatile char buffer[600];
+  buffer[0] = 1;
+  f();
+  EXPECT_TRUE(buffer[0] == 1);
+}
+
+// Only the stack scan keeps `raw` right.
+void PushThroughARawPointer() {
+  Node* const raw = (shared = Make<Node>(0, shared)).get();
+  Churn();
+  raw->value = raw->next ? raw->next->value + 1 : 1;
+}
+
+HEAP_TEST(Tasks, ShareTheHeapUnderAMutex) {
+  turns = 0;
+  rtos::RunTwoTasks(
+      [] {
+        static int last_task = 0;
+        Pointer<Node> own;  // A root on a stack that the other task's collections do not scan.
+        for (int i = 1; i <= 15; ++i) {
+          WithHeap([&] {
+            if (std::exchange(last_task, rtos::CurrentTask()) != rtos::CurrentTask()) {
+              turns = turns + 1;
+            }
+            own = Make<Node>(i, own);
+            PushThroughARawPointer();
+            EXPECT_TRUE(IsChain(own, i));
+          });
+          rtos::Yield();
+        }
+        WithHeap([&] { own = nullptr; });
+      },
+      37);
+  EXPECT_TRUE(IsChain(shared, 30) && turns >= 10);
+  EXPECT_EQ(Survivors(), 30U);
+}
+
+HEAP_TEST(Tasks, ANestedCallStillScansTheOuterFrames) {
+  rtos::RunTwoTasks(
+      [] {
+        WithHeap([] {
+          Node* const raw = (shared = Make<Node>(0, shared)).get();
+          EXPECT_EQ(RunWithHeap([] { return Allocating(3); }), 3);
+          RunWithHeap(Shake);
+          Shake();
+          EXPECT_TRUE(raw == shared);
+        });
+      },
+      37);
+}
+
+// A Cortex-M0 has no flag to tell one task from another, and goes by the distance alone.
+#ifndef __ARM_ARCH_6M__
+HEAP_TEST(Tasks, CallsMayNestAtAnyDepth) {
+  rtos::RunTwoTasks([] { WithHeap([] { Deeper([] { RunWithHeap(PushThroughARawPointer); }); }); },
+                    37);
+  EXPECT_TRUE(IsChain(shared, 2));
+}
+#endif
+
+HEAP_TEST(Tasks, TheMainStackMayUseRunWithHeapToo) {
+  RunWithHeap([] { Deeper([] { RunWithHeap(PushThroughARawPointer); }); });
+  const Pointer<Node>& result = RunWithHeap([]() -> Pointer<Node>& { return shared; });
+  EXPECT_TRUE(&result == &shared && IsChain(RunWithHeap([] { return shared; }), 1));
+}
+
+template <int kInside>
+void Intrude() {
+  turns = 0;
+  rtos::RunTwoTasks(
+      [] {
+        if (rtos::CurrentTask() == kInside) {
+          RunWithHeap([] {
+            for (turns = 1; turns != 2;) rtos::Yield();
+          });
+        } else {
+          while (turns != 1) rtos::Yield();
+          RunWithHeap([] {});
+          turns = 2;
+        }
+      },
+      1000);
+}
+
+HEAP_FAULT_TEST(Tasks, EnterFromAHigherStack, Fault::kHeapBusy) { Intrude<0>(); }
+HEAP_FAULT_TEST(Tasks, EnterFromALowerStack, Fault::kHeapBusy) { Intrude<1>(); }
+
+HEAP_FAULT_TEST(Tasks, AllocateAfterLeavingRunWithHeap, Fault::kUnknownStack) {
+  rtos::RunTwoTasks(
+      [] {
+        if (rtos::CurrentTask() != 0) return;
+        RunWithHeap([] { Make<int>(); });
+        Make<int>();
+      },
+      1000);
+}
+
+}  // namespace
+}  // namespace gc_test::tasks_test

@@ -53,7 +53,7 @@ void FixInPlace(void* address) noexcept {
 
 void* Ticket::Allocate(std::size_t bytes, Placement placement) noexcept {
   size = static_cast<std::uint32_t>(bytes);
-  void* const payload = internal::Allocate(*this, GranulesFor(bytes), IfFull::kFault);
+  void* const payload = AllocateSlowly(*this, GranulesFor(bytes), IfFull::kFault);
   named_ = &placement.named;
   SetPin(pin_, reinterpret_cast<Word>(payload));
   return payload;

@@ -1,19 +1,27 @@
+import zlib
 from pathlib import Path
 
 import pytest
 
 from auditing import Builder
-from firmware import install
+from firmware import Toolchain, install
+
+# In this program, clang puts an initialiser after a call that never returns and a `nop`.
+PADDED_AFTER_NORETURN = 32
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--seeds", nargs=2, type=int, default=[0, 6], metavar=("FIRST", "END"),
-                     help="the generated programs to test")
+    parser.addoption("--seeds", nargs=2, type=int, metavar=("FIRST", "END"),
+                     help="the generated programs to test (default: seven for each toolchain)")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(*metafunc.config.getoption("seeds")))
+        toolchain = Toolchain()
+        first = zlib.crc32(f"{toolchain.cpu} {toolchain.clang}".encode()) % 1000
+        chosen = metafunc.config.getoption("seeds")
+        usual = [*range(first, first + 7), *([PADDED_AFTER_NORETURN] if toolchain.clang else [])]
+        metafunc.parametrize("seed", range(*chosen) if chosen else usual)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from .binutils import Binutils
 from .image import Image, Symbol
 
 LABEL = re.compile(r"\n([0-9a-f]{8}) <.*>:\n")
-BRANCH = re.compile(r"\t([0-9a-f]+) <")
+BRANCH = re.compile(r"\t(?:cbn?z\tr\d, )?([0-9a-f]+) <")
 LITERAL = re.compile(r"\[pc[^\n\]]*\]\t[@;] \(?([0-9a-f]+)")
 HALF = re.compile(r"\tmov([wt])\w*\t(\w+), #(\d+)")
 PADDING = re.compile(r"^ *([0-9a-f]+):\tbmi\.n\t.*", re.M)
@@ -159,6 +159,8 @@ class Program:
         wanted = {start + 1 for start in self.functions}
         pointers = defaultdict(list)
         for section in self.image.sections:
+            if section.name.startswith((".ARM.exidx", ".ARM.extab")):  # Offsets and opcodes.
+                continue
             for address, word in self.image.words(section.start, section.end):
                 if word in wanted and not self._in_code(address):
                     pointers[word].append(address)

@@ -24,6 +24,7 @@ void Lift(Granule floor, const Word* stack) {
   heap.used -= Live().Count(condemned.begin, condemned.end);
   RebuildDirtyList(condemned);
   Evacuate(condemned, ArenaEnd(), stack);
+  heap.young_destructible = &heap;  // That forgot the objects that stayed in the nursery.
   RebuildDirtyList(Nursery());
 }
 

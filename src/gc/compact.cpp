@@ -12,6 +12,7 @@ namespace tenure::internal {
 namespace {
 
 // A plan is twice a granule. This bit says that an object that stays interrupts the block's.
+// A block in which no object starts has, instead of a plan, the start of the one that covers it.
 constexpr std::uint32_t kInterrupted = 1;
 
 // The first object in the range that stays, or the range's end.
@@ -67,14 +68,15 @@ TENURE_INTERNAL_FAST std::size_t GranulesBefore(Granule start) {
 
 void Plan(Granule first_gap) {
   Granule cursor = first_gap;
+  Granule last = 0;
   for (std::size_t block = first_gap / kBlockGranules; block != BlocksFor(ArenaEnd()); ++block) {
+    std::uint32_t& plan = heap_state.notes[block].plan;
     const Bits moving = Starts().unit(block) & Live().unit(block);
+    plan = static_cast<std::uint32_t>(last);
     if (moving == 0) continue;
-    const Granule last =
-        (block + 1) * kBlockGranules - 1 - static_cast<Granule>(__builtin_ctz(moving));
+    last = (block + 1) * kBlockGranules - 1 - static_cast<Granule>(__builtin_ctz(moving));
     const std::size_t last_size = Object(last).granules();
     const Granule end = cursor + GranulesBefore(last) + last_size;
-    std::uint32_t& plan = heap_state.notes[block].plan;
     plan = static_cast<std::uint32_t>(2 * cursor);
     if (NextStaying(cursor, end) == end) {
       cursor = end;
@@ -88,7 +90,9 @@ void Plan(Granule first_gap) {
 void Redirect(AnyWord* slot) {
   const Granule target = TargetOf(*slot);
   if (!Live().Test(target)) return;
-  const Granule start = Starts().PreviousSet(target);
+  const std::size_t block = target / kBlockGranules;
+  const Granule start =
+      Starts().unit(block) != 0 ? Starts().PreviousSet(target) : heap_state.notes[block].plan;
   const std::uint32_t plan = heap_state.notes[start / kBlockGranules].plan;
   const Granule place =
       (plan & kInterrupted) == 0 ? plan / 2 + GranulesBefore(start) : PlaceEach(plan / 2, start);

@@ -118,7 +118,10 @@ void CloseRoom(const Tracer& tracer) {
   for (;; --tracer.top) {
     if (*slot - tracer.low < tracer.bytes) {  // Unless a pending block led here first.
       Granule start = GranuleOf(*slot);
-      if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
+      // The search for the start is as long as the object, so it is made only the first time.
+      if (!TENURE_INTERNAL_LIKELY(Starts().Test(start)) && !Live().Test(start)) {
+        start = Starts().PreviousSet(start);
+      }
       const Object object(start);
       if (Live().Test(start)) {
         if (tracer.evacuating) Remember(slot);

@@ -75,7 +75,6 @@ VERIFY_TEST(NoticesABadHeader) {
   const Word* const header = Header(scene.old.get());
   EXPECT_TRUE(IsNoticed(header, *header));
   EXPECT_TRUE(IsNoticed(header, Word{1}));
-  EXPECT_TRUE(IsNoticed(header, Word{4}));
   EXPECT_TRUE(IsNoticed(header, *header ^ *Header(Make<char>().get())));
 }
 

@@ -73,7 +73,9 @@ Pointer<void> ImmovablesSharingAnObject(std::uint32_t count) {
 
 // The elements link to each other by address, as in an intrusive list.
 Pointer<void> LinkedElements(std::uint32_t count) {
+  const auto below = MakeArray<Vertex>(2 * count);  // Or the Heap's own address holds the array.
   const auto elements = MakeArray<Vertex>(count);
+  elements[0].first = below.data();
   for (std::uint32_t i = 1; i < count; ++i) elements[i].first = &elements[i - 1];
   return elements.data();
 }

@@ -37,15 +37,22 @@ Granule Place(Granule cursor, std::size_t size) {
   }
 }
 
+// The last object that had to go a long way past ones that stay. Every slot that refers to its
+// block would otherwise repeat the search.
+struct Leap {
+  Granule start, place;
+};
+
 // Places the moving objects that start in a block up to `last`, and gives where that one goes.
-Granule PlaceEach(Granule cursor, Granule last) {
+Granule PlaceEach(Granule cursor, Granule last, Leap& leap) {
   const std::size_t block = last / kBlockGranules;
   for (Bits moving = Starts().unit(block) & Live().unit(block);;) {
     const Granule start = block * kBlockGranules + TakeFirstBit(moving);
     const std::size_t size = Object(start).granules();
-    cursor = Place(cursor, size);
-    if (start == last) return cursor;
-    cursor += size;
+    const Granule place = start == leap.start ? leap.place : Place(cursor, size);
+    if (place - cursor > kBlockGranules) leap = {start, place};
+    if (start == last) return place;
+    cursor = place + size;
   }
 }
 
@@ -66,7 +73,7 @@ TENURE_INTERNAL_FAST std::size_t GranulesBefore(Granule start) {
   return CountBits(own & ~BitsFrom(start));
 }
 
-void Plan(Granule first_gap) {
+void Plan(Granule first_gap, Leap& leap) {
   Granule cursor = first_gap;
   Granule last = 0;
   for (std::size_t block = first_gap / kBlockGranules; block != BlocksFor(ArenaEnd()); ++block) {
@@ -82,20 +89,20 @@ void Plan(Granule first_gap) {
       cursor = end;
     } else {
       plan |= kInterrupted;
-      cursor = PlaceEach(cursor, last) + last_size;
+      cursor = PlaceEach(cursor, last, leap) + last_size;
     }
   }
 }
 
-void Redirect(AnyWord* slot) {
+void Redirect(AnyWord* slot, Leap& leap) {
   const Granule target = TargetOf(*slot);
   if (!Live().Test(target)) return;
   const std::size_t block = target / kBlockGranules;
   const Granule start =
       Starts().unit(block) != 0 ? Starts().PreviousSet(target) : heap_state.notes[block].plan;
   const std::uint32_t plan = heap_state.notes[start / kBlockGranules].plan;
-  const Granule place =
-      (plan & kInterrupted) == 0 ? plan / 2 + GranulesBefore(start) : PlaceEach(plan / 2, start);
+  const Granule place = (plan & kInterrupted) == 0 ? plan / 2 + GranulesBefore(start)
+                                                   : PlaceEach(plan / 2, start, leap);
   *slot += (place - start) * kGranuleBytes;
 }
 
@@ -139,9 +146,11 @@ void RestoreThoseThatStayed(Granule first_gap) {
 
 Granule Compact(Granule first_gap) {
   SetApartThoseThatStay(first_gap);
-  Plan(first_gap);
-  ForEachRoot(Redirect);
-  Slots().ForEach(0, heap_state.words, [](std::size_t index) { Redirect(WordAt(index)); });
+  Leap leap{ArenaEnd(), 0};
+  Plan(first_gap, leap);
+  ForEachRoot([&leap](AnyWord* slot) { Redirect(slot, leap); });
+  Slots().ForEach(0, heap_state.words,
+                  [&leap](std::size_t index) { Redirect(WordAt(index), leap); });
   const Granule end = Move(first_gap);
   RestoreThoseThatStayed(first_gap);
   return end;

@@ -119,13 +119,12 @@ TEST(FullCollection, IsLinearForARandomGraph) { ExpectLinear(RandomGraph); }
 TEST(FullCollection, IsLinearForLinkedElements) { ExpectLinear(LinkedElements); }
 TEST(FullCollection, IsLinearAmongImmovableObjects) { ExpectLinear(ImmovablesSharingAnObject); }
 
-template <std::size_t kScale>
-std::uint32_t CostOfYoungCollection(Shape old_shape) {
-  const Heap<kScale * kSmallHeap> heap({2048, 0});
+std::uint32_t CostOfYoungCollection(Shape old_shape, std::uint32_t old_objects) {
+  const Heap<10 * kSmallHeap> heap({2048, 0});
   Pointer<void> old;
   Pointer<Vertex> parent;
   InOwnFrame([&] {
-    old = old_shape(kScale * kFew);
+    old = old_shape(old_objects);
     parent = Make<Vertex>();
   });
   GC::Collect();
@@ -135,11 +134,11 @@ std::uint32_t CostOfYoungCollection(Shape old_shape) {
 
 TEST(YoungCollection, DoesNotGrowWithTheOldObjects) {
   for (const Shape shape : {Chain, Fan, RandomGraph, ImmovablesSharingAnObject}) {
-    const std::uint32_t small = CostOfYoungCollection<1>(shape);
-    const std::uint32_t large = CostOfYoungCollection<10>(shape);
+    const std::uint32_t small = CostOfYoungCollection(shape, kFew);
+    const std::uint32_t large = CostOfYoungCollection(shape, 10 * kFew);
     board::Print("  ", small, " instructions, and with ten times the old objects ", large, "\n");
     EXPECT_GT(small, 30U * 10U);
-    EXPECT_LT(large, small + small / 4);
+    EXPECT_LT(large, small + small / 10);
   }
 }
 

@@ -75,7 +75,8 @@ class Pointer<T[]> : public internal::PointerBase {
   TENURE_INTERNAL_FAST T& operator[](internal::Subscript&& subscript) const noexcept {
     subscript.array = reinterpret_cast<const void*>(slot_.value());
     T* element = Layout::Elements(slot_.value()) + subscript.index;
-    asm("" : "+r"(element));  // A reference that outlives the expression must point into the array.
+    // A reference that outlives the expression must point into the array, from here on.
+    asm volatile("" : "+r"(element));
     return *element;
   }
 

@@ -20,8 +20,9 @@ add_topics(gc_in_use SOURCES ${optimiser_topics})
 add_topics(gc_contract SOURCES ${other_topics})
 
 if(TENURE_PORT STREQUAL "host")
-  target_sources(gc_contract PRIVATE exceptions_test.cpp threads_test.cpp)
-  # Optimising under the sanitizers is slow, and the firmware builds do it without them.
+  set(host_topics exceptions_test.cpp threads_test.cpp)
+  target_sources(gc_contract PRIVATE ${host_topics})
+  # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
   target_compile_options(gc_contract PRIVATE -O0 -g1)
   # Or the sanitizer would report a misaligned Pointer before the heap does.
   target_compile_options(gc_fixture PUBLIC -fno-sanitize=alignment)
@@ -35,5 +36,5 @@ else()
   target_compile_options(gc_fixture PRIVATE -fno-exceptions -fno-unwind-tables)
 endif()
 
-tenure_lint_only(gc_topics ${optimiser_topics} ${other_topics})
+tenure_lint_only(gc_topics ${optimiser_topics} ${other_topics} ${host_topics})
 target_link_libraries(gc_topics PRIVATE gc_fixture)

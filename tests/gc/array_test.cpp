@@ -83,7 +83,12 @@ HEAP_TEST(Array, IteratorsGiveRandomAccess) {
   Iterator i = numbers.begin();
   const Iterator end = numbers.end();
   EXPECT_TRUE(end - i == 10 && i[4] == 4 && *(i + 3) == 3 && *(2 + i) == 2 && *(end - 1) == 9);
-  EXPECT_TRUE(*i++ == 0 && *++i == 2 && *i-- == 2 && *--i == 0 && *(i += 7) == 7 && *(i -= 2) == 5);
+  EXPECT_EQ(*i++, 0);
+  EXPECT_EQ(*++i, 2);
+  EXPECT_EQ(*i--, 2);
+  EXPECT_EQ(*--i, 0);
+  EXPECT_EQ(*(i += 7), 7);
+  EXPECT_EQ(*(i -= 2), 5);
   EXPECT_TRUE(i < end && i <= end && end > i && end >= i && i != end && !(end < i) && !(i >= end));
 }
 

@@ -81,7 +81,7 @@ HEAP_TEST(Throwing, AfterPublishingThis) {
   struct Hasty : Immovable {
     explicit Hasty(Pointer<Hasty>& out) {
       out = this;
-      Fragile();
+      const Fragile thrower;
     }
     ~Hasty() { ++destroyed; }
   };

@@ -38,9 +38,11 @@ HEAP_TEST(Lifetime, AWordOnTheStackKeepsNothingAlive) {
 }
 
 HEAP_TEST(Lifetime, ARawFieldKeepsNothingAlive) {
-  const Pointer<Node*> raw = Make<Node*>();
-  Node* const target = Make<Node>().get();
-  *raw = target;
+  struct Borrower {
+    Node* raw;
+  };
+  const Pointer<Borrower> borrower = Make<Borrower>();
+  borrower->raw = Make<Node>().get();
   EXPECT_EQ(Survivors(), 1U);
 }
 

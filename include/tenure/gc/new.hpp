@@ -12,6 +12,13 @@
 
 namespace tenure::internal {
 
+/// Takes the argument of `new (p)` without reading it: it may not be constructed yet.
+struct Placement {
+  Placement(PointerBase& pointer) noexcept : named(pointer) {}
+  Placement(const PointerBase& pointer) noexcept : named(pointer) {}
+  const PointerBase& named;
+};
+
 /// `operator new` never learns the type. This default argument of it lasts for the full expression,
 /// and meanwhile pins the object and stands in for its type. The Pointer that receives the result
 /// tells it the real one.
@@ -22,28 +29,22 @@ class Ticket : public TypeInfo {
   Ticket& operator=(const Ticket&) = delete;
   ~Ticket();
 
-  void* Allocate(std::size_t bytes, const PointerBase& named) noexcept;
+  void* Allocate(std::size_t bytes, Placement placement) noexcept;
   void Abandon() noexcept;
 
-  /// A constructor or method may offer `this` as a base of the same size, so the last claim wins,
-  /// unless the Pointer that `new` named has made one.
+  /// A constructor or method may offer `this` as a base of the same size. So the last claim wins,
+  /// and once the Pointer that `new` named has made one, only its own count.
   void Claim(const TypeInfo& type, const PointerBase* owner) noexcept {
-    if (named_ == nullptr || type.size != size) return;
+    if (type.size != size || (named_has_claimed_ && owner != named_)) return;
     claimed_ = &type;
-    if (owner == named_) named_ = nullptr;
+    named_has_claimed_ = owner == named_;
   }
 
  private:
   Anchor pin_;
   const PointerBase* named_ = nullptr;
   const TypeInfo* claimed_ = nullptr;
-};
-
-/// Takes the argument of `new (p)` without reading it: it may not be constructed yet.
-struct Placement {
-  Placement(PointerBase& pointer) noexcept : named(pointer) {}
-  Placement(const PointerBase& pointer) noexcept : named(pointer) {}
-  const PointerBase& named;
+  bool named_has_claimed_ = false;
 };
 
 }  // namespace tenure::internal
@@ -51,7 +52,7 @@ struct Placement {
 /// The result must reach a `Pointer` in the same full expression, or it is `kUnownedNew`.
 inline void* operator new(std::size_t bytes, tenure::internal::Placement placement,
                           tenure::internal::Ticket&& ticket = {}) noexcept {
-  return ticket.Allocate(bytes, placement.named);
+  return ticket.Allocate(bytes, placement);
 }
 
 /// Called only when the constructor throws.

@@ -95,7 +95,7 @@ inline Outcome Messages() {
     if (place) {
       sum = 31 * sum + place[0] + place[size - 1];
       if (++left % 50 == 0) kept[random.Next() % 64] = std::move(place);
-      place = Buffer();
+      place = nullptr;
     }
     size = 8 + random.Next() % 249;
     place = MakeBuffer(size);
@@ -243,7 +243,7 @@ inline Outcome Fragmentation() {
     kept_bytes += 24;
     if (!(large[i] = TryMakeBuffer(200))) break;
   }
-  for (Buffer& buffer : large) buffer = Buffer();
+  for (Buffer& buffer : large) buffer = nullptr;
 
   U32 fits = 0;
   for (U32 too_large = request.ram_bytes; fits + 1 < too_large;) {

@@ -10,6 +10,8 @@ using Handle = std::shared_ptr<T>;
 
 // Indexing a shared_ptr takes a signed number.
 struct Buffer : std::shared_ptr<std::uint8_t[]> {
+  Buffer(shared_ptr bytes = {}) : shared_ptr(std::move(bytes)) {}
+  void operator=(std::nullptr_t) { reset(); }
   std::uint8_t& operator[](std::size_t index) const { return get()[index]; }
 };
 

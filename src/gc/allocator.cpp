@@ -9,41 +9,40 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Granule kNowhere = ~Granule{0};
-
 // Takes from the nursery's next run that fits, and leaves the rest of it to the inline path.
-Granule TakeYoung(std::size_t size) {
+[[gnu::noinline]] Granule TakeYoung(std::size_t size) {
   HeapState& heap = heap_state;
-  const Range run = FindRun({heap.cursor, ArenaEnd()}, size);
-  if (run.size() == 0) return kNowhere;
-  heap.run_begin = run.begin;
-  heap.cursor = run.begin + size;
-  heap.limit = heap.stress == nullptr ? run.end : heap.cursor;
+  const Granule at = FindFree(heap.cursor, ArenaEnd(), size > ShortestRun() ? size : ShortestRun());
+  if (at == kNowhere) return at;
+  heap.run_begin = at;
+  heap.cursor = at + size;
+  heap.limit = Live().NextSet(heap.cursor, heap.stress == nullptr ? ArenaEnd() : heap.cursor);
   if (size > heap.largest_young) heap.largest_young = size;
-  return run.begin;
+  return at;
 }
 
 // Takes room for generation 1. If that reaches into the nursery, the nursery gives way.
-Granule TakeOld(Range within, std::size_t size) {
+[[gnu::noinline]] Granule TakeOld(Granule from, Granule limit, std::size_t size) {
   HeapState& heap = heap_state;
-  const Range run = FindRun(within, size);
-  if (run.size() == 0) return kNowhere;
-  const Granule end = run.begin + size;
-  OccupyOld({run.begin, end});
+  const Granule at = FindFree(from, limit, size);
+  if (at == kNowhere) return at;
+  const Granule end = at + size;
+  OccupyOld(at, end);
   if (end > heap.nursery) {
     // The young objects that become old were stored to without the write barrier.
-    for (Granule at = heap.nursery; at < end; at = (at | (kBlockGranules - 1)) + 1)
-      MarkDirty(2 * at);
+    for (Granule old = heap.nursery; old < end; old = (old | (kBlockGranules - 1)) + 1) {
+      MarkDirty(2 * old);
+    }
     SetNursery(end);
     heap.young_used = Live().Count(end, ArenaEnd());
   }
-  return run.begin;
+  return at;
 }
 
 Granule TakeUsualPlace(bool young, std::size_t size) {
   const Granule at = young ? TakeYoung(size) : kNowhere;
   if (at != kNowhere || (young && !heap_state.nursery_is_spent)) return at;
-  return TakeOld({heap_state.old_cursor, heap_state.nursery}, size);
+  return TakeOld(heap_state.old_cursor, heap_state.nursery, size);
 }
 
 Granule Take(bool young, std::size_t size) {
@@ -55,6 +54,7 @@ Granule Take(bool young, std::size_t size) {
   if (at == kNowhere && may_collect) {
     heap.nursery_is_spent = false;
     if (young && !heap.full_is_due) {
+      heap.newest = NewestObjects();
       Run(CollectYoung);
       at = TakeYoung(size);
     }
@@ -64,7 +64,7 @@ Granule Take(bool young, std::size_t size) {
       heap.nursery_is_spent = young && at == kNowhere;
     }
   }
-  return at != kNowhere ? at : TakeOld(WholeArena(), size);
+  return at != kNowhere ? at : TakeOld(0, ArenaEnd(), size);
 }
 
 }  // namespace

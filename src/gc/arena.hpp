@@ -3,19 +3,12 @@
 #ifndef TENURE_SRC_GC_ARENA_HPP_
 #define TENURE_SRC_GC_ARENA_HPP_
 
+#include "../port/copy.hpp"
 #include "bitmap.hpp"
 #include "tenure/internal/heap_state.hpp"
 #include "tenure/internal/type_info.hpp"
 
 namespace tenure::internal {
-
-/// Granules [begin, end).
-struct Range {
-  Granule begin, end;
-
-  TENURE_INTERNAL_FAST std::size_t size() const { return end - begin; }
-  TENURE_INTERNAL_FAST bool Contains(Granule granule) const { return granule - begin < size(); }
-};
 
 TENURE_INTERNAL_FAST Granule ArenaEnd() { return heap_state.words / 2; }
 TENURE_INTERNAL_FAST Range WholeArena() { return {0, ArenaEnd()}; }
@@ -46,26 +39,9 @@ TENURE_INTERNAL_FAST Granule TargetOf(Word value) {
   return granule < ArenaEnd() ? granule : granule - ArenaEnd();
 }
 
-template <std::size_t kGranules>
-TENURE_INTERNAL_FAST void CopyAndAdvance(const AnyWord*& source, AnyWord*& target) {
-  Word words[2 * kGranules];
-  for (Word& word : words) word = *source++;
-  KeepLoop(source);
-  for (const Word word : words) *target++ = word;
-  KeepLoop(target);
-}
-
-/// Copies at least one granule, from the first up, so `to` may overlap `from` if it is lower.
+/// Copies from the first granule up, so `to` may overlap `from` if it is lower.
 TENURE_INTERNAL_FAST void CopyGranules(Granule from, Granule to, std::size_t count) {
-  const AnyWord* source = WordAt(2 * from);
-  AnyWord* target = WordAt(2 * to);
-  const AnyWord* const end = source + 2 * count;
-  if (kFavourSpeed) {
-    if (count % 2 != 0) CopyAndAdvance<1>(source, target);
-    while (source != end) CopyAndAdvance<2>(source, target);
-  } else {
-    while (source != end) CopyAndAdvance<1>(source, target);
-  }
+  port::CopyWordPairs(WordAt(2 * from), WordAt(2 * to), count);
 }
 
 TENURE_INTERNAL_FAST bool MayHaveDestructor(const TypeInfo& type) {
@@ -77,6 +53,7 @@ class Object {
  public:
   static constexpr Word kHeld = 1;   // In use, so it stays for this collection.
   static constexpr Word kFixed = 2;  // An Immovable was constructed in it.
+  static constexpr Word kAged = 4;   // It has stayed in the nursery through a collection.
   static constexpr Word kFlags = 7;
 
   TENURE_INTERNAL_FAST explicit Object(Granule start) : header_(WordAt(2 * start)) {}

@@ -2,10 +2,8 @@
 
 #include "collector.hpp"
 
-#include "../port/stack.hpp"
 #include "phases.hpp"
 #include "policy.hpp"
-#include "space.hpp"
 #include "stacks.hpp"
 #include "tenure/gc/control.hpp"
 #include "tenure/internal/allocate.hpp"
@@ -13,70 +11,66 @@
 namespace tenure::internal {
 namespace {
 
-void DestroyUnreached(Range condemned, bool destructors) {
-  if (heap_state.update_weak != nullptr) heap_state.update_weak(condemned);
-  Sweep(condemned, destructors);
+void DestroyUnreached(bool destructors) {
+  if (heap_state.update_weak != nullptr) heap_state.update_weak();
+  Sweep(destructors);
   FileRecentSlots();
 }
 
 }  // namespace
 
-void Evacuate(Range condemned, std::size_t largest, const Word* stack) {
-  const bool destructors = heap_state.young_destructible != nullptr || condemned.begin == 0;
+void Evacuate(std::size_t largest, const Word* stack) {
+  const bool destructors = heap_state.young_destructible != nullptr;
   heap_state.young_destructible = nullptr;
-  HoldObjectsInUse(condemned, largest, stack);
-  Trace(condemned, Survivors::kMoveToOld);
-  DestroyUnreached(condemned, destructors);
+  HoldObjectsInUse(largest, stack);
+  Trace(Survivors::kMoveToOld);
+  DestroyUnreached(destructors);
 }
 
 void CollectYoung(const Word* stack) {
   HeapState& heap = heap_state;
-  const std::size_t allocated = heap.young_used;
-  const std::size_t old_used = heap.used -= allocated;
-  Evacuate(Nursery(), heap.largest_young, stack);
-  AdaptNursery(allocated, heap.used - old_used);
-  PlaceNursery();
-  heap.full_is_due = heap.trace.out_of_room || !OldHasRoomFor(heap.used - old_used);
+  const std::size_t old_used = heap.used -= heap.young_used;
+  const bool destructors = heap.young_destructible != nullptr;
+  heap.condemned = Nursery();
+  Evacuate(heap.largest_young, stack);
+  AdaptNursery(heap.young_used, heap.used - old_used, destructors);
+  PlaceNursery(NurseryShare());
+  heap.full_is_due = IsFullDue();
   ++heap.collections[0];
 }
 
 void CollectAll(const Word* stack) {
   HeapState& heap = heap_state;
+  heap.condemned = WholeArena();
   do {
     heap.used = heap.released = 0;
-    Trace(WholeArena(), Survivors::kStay);
-    DestroyUnreached(WholeArena(), true);
+    Trace(Survivors::kStay);
+    DestroyUnreached(true);
   } while (heap.released != 0);
 
-  const Granule first_gap = Live().NextClear(0, ArenaEnd());
-  HoldObjectsInUse({first_gap, ArenaEnd()}, ArenaEnd(), stack);
-  heap.nursery = heap.old_end = Compact(first_gap);
-  heap.old_cursor = first_gap;
-  PlaceNursery();
-  heap.largest_young = heap.young_used > kSmallGranules ? heap.young_used : kSmallGranules;
-  RebuildDirtyList(Nursery());
+  heap.condemned.begin = heap.old_cursor = Live().NextClear(0, ArenaEnd());
+  HoldObjectsInUse(ArenaEnd(), stack);
+  heap.old_end = Compact();
+  heap.nursery = ArenaEnd();
+  PlaceNursery(NurseryShare());
+  RaiseOldEnd();
+  RebuildDirtyList(heap.nursery, ArenaEnd());
+
+  // The nursery may have taken in any object that stayed.
+  heap.largest_young = heap.young_used + kSmallGranules;
   heap.young_destructible = heap.young_used != 0 ? &heap : nullptr;
   heap.full_is_due = false;
   ++heap.collections[0];
   ++heap.collections[1];
 }
 
-void Run(Collection collection) {
-  CloseRun();
-  FileRecentSlots();
-  heap_state.collecting = true;
-  port::CallWithRegistersOnStack(collection);
-  heap_state.collecting = false;
-}
-
 }  // namespace tenure::internal
-
-void tenure::GC::Collect() noexcept { Collect(GetMaxGeneration()); }
 
 void tenure::GC::Collect(int generation) noexcept {
   using namespace internal;
   CheckCaller();
   if (heap_state.users.no_collect_scopes != 0) Fail(Fault::kCollectForbidden);
   const Collection full = heap_state.stress != nullptr ? heap_state.stress : CollectAll;
+  heap_state.newest = {0, 0};
   Run(generation <= 0 ? CollectYoung : full);
 }

@@ -61,13 +61,17 @@ Granule Place(Granule cursor, std::size_t size) {
   return obstacles_end;
 }
 
-// Places an interrupted block's objects again, as far as `target`.
+// Places an interrupted block's objects again, as far as `target`. The last object that went a long
+// way past obstacles is remembered, or every slot that refers to its block would repeat the search.
 [[gnu::noinline]] Granule Replay(Granule cursor, Granule target) {
   for (Granule from = target - target % kBlockGranules;;) {
     from = Live().NextSet(from, ArenaEnd());
     const Granule start = Starts().PreviousSet(from);
     const std::size_t size = start + Object(start).granules() - from;
-    cursor = Place(cursor, size);
+    Range& leap = heap_state.leap;
+    const Granule place = from == leap.end ? leap.begin : Place(cursor, size);
+    if (place - cursor > kBlockGranules) leap = {place, from};
+    cursor = place;
     if (target < from + size) return cursor + (target - from);
     from += size;
     cursor += size;
@@ -138,7 +142,9 @@ void RedirectAll() {
 
 }  // namespace
 
-Granule Compact(Granule first_gap) {
+Granule Compact() {
+  const Granule first_gap = heap_state.condemned.begin;
+  heap_state.leap = {0, 0};
   const Granule obstacles_end = Plan(first_gap);
   RedirectAll();
   const Granule end = Move(first_gap, obstacles_end);

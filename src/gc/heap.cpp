@@ -60,8 +60,9 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.nursery_is_fixed = nursery_bytes != 0;
   heap.nursery_target =
       nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : NurseryStep();
-  PlaceNursery();
-  RebuildDirtyList(Nursery());
+  heap.nursery = ArenaEnd();
+  PlaceNursery(NurseryShare());
+  RebuildDirtyList(0, 0);
 }
 
 void DestroyHeap() noexcept {
@@ -76,7 +77,8 @@ void DestroyHeap() noexcept {
 
   heap.collecting = true;
   Live().Clear(0, ArenaEnd());
-  Sweep(WholeArena(), true);
+  heap.condemned = WholeArena();
+  Sweep(true);
 
   // Only now, because an object's destructor may release its own Pin.
   if (heap.users.pins != nullptr) Fail(Fault::kPinOutlivesHeap, heap.users.pins);

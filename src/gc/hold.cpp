@@ -14,14 +14,9 @@ namespace {
 // by no more than that object's length. The limit is the largest offset in a Thumb-2 instruction.
 constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 
-struct Scan {
-  Range condemned;
-  std::size_t reach;
-};
-
 // Holds the object at `probe`, if there is one and it is near enough to `word`.
-void HoldIfNear(const Scan& scan, Granule word, Granule probe) {
-  if (!scan.condemned.Contains(probe) || !Live().Test(probe)) return;
+void HoldIfNear(Granule word, Granule probe) {
+  if (!heap_state.condemned.Contains(probe) || !Live().Test(probe)) return;
   const Granule start = Starts().PreviousSet(probe);
   const Object object(start);
   const std::size_t size = object.granules();
@@ -30,19 +25,18 @@ void HoldIfNear(const Scan& scan, Granule word, Granule probe) {
 }
 
 // An object no further away than its length covers some power of two of distance.
-void HoldNear(const Scan& scan, Granule word) {
-  HoldIfNear(scan, word, word);
-  for (std::size_t distance = 1; distance <= 2 * scan.reach; distance *= 2) {
-    HoldIfNear(scan, word, word + distance);
-    HoldIfNear(scan, word, word - distance);
+[[gnu::noinline]] void HoldNear(Granule word, std::size_t reach) {
+  HoldIfNear(word, word);
+  for (std::size_t distance = 1; distance <= 2 * reach; distance *= 2) {
+    HoldIfNear(word, word + distance);
+    HoldIfNear(word, word - distance);
   }
 }
 
-[[gnu::no_sanitize_address]] void ScanWords(Word begin, Word end, const void* context) {
-  const Scan& scan = *static_cast<const Scan*>(context);
-  const Granule lowest = scan.condemned.begin - scan.reach;
+[[gnu::no_sanitize_address]] void ScanWords(Word begin, Word end, std::size_t reach) {
+  const Granule lowest = heap_state.condemned.begin - reach;
   const Word low = heap_state.base + lowest * kGranuleBytes;
-  const Word width = (scan.condemned.size() + 2 * scan.reach + 1) * kGranuleBytes;
+  const Word width = (heap_state.condemned.size() + 2 * reach + 1) * kGranuleBytes;
   const auto own = reinterpret_cast<Word>(RecentBottom());
   const Word own_bytes = reinterpret_cast<Word>(WordAt(heap_state.words)) - own;
 
@@ -55,34 +49,32 @@ void HoldNear(const Scan& scan, Granule word) {
     while (words != 0) {
       const AnyWord* const word = reinterpret_cast<const AnyWord*>(page) + TakeFirstBit(words);
       if (*word - low < width && reinterpret_cast<Word>(word) - own >= own_bytes) {
-        HoldNear(scan, lowest + (*word - low) / kGranuleBytes);
+        HoldNear(lowest + (*word - low) / kGranuleBytes, reach);
       }
     }
   }
 }
 
-void HoldExactly(const Scan& scan, Word address) {
-  HoldIfNear(scan, GranuleOf(address), GranuleOf(address));
-}
+void HoldExactly(Word address) { HoldIfNear(GranuleOf(address), GranuleOf(address)); }
 
-void HoldAnchored(const Scan& scan, const Anchor* anchor) {
+void HoldAnchored(const Anchor* anchor) {
   for (; anchor != nullptr; anchor = anchor->next()) {
-    HoldExactly(scan, anchor->target());
-    HoldExactly(scan, reinterpret_cast<Word>(anchor));
+    HoldExactly(anchor->target());
+    HoldExactly(reinterpret_cast<Word>(anchor));
   }
 }
 
 }  // namespace
 
-void HoldObjectsInUse(Range condemned, std::size_t largest, const Word* stack) {
-  const Scan scan{condemned, largest < kLargestBias ? largest : kLargestBias};
+void HoldObjectsInUse(std::size_t largest, const Word* stack) {
   for (const Unfinished* object = heap_state.unfinished; object != nullptr;
        object = object->outer) {
-    HoldExactly(scan, reinterpret_cast<Word>(object->payload));
+    HoldExactly(reinterpret_cast<Word>(object->payload));
   }
-  HoldAnchored(scan, heap_state.users.pins);
-  HoldAnchored(scan, heap_state.users.iterators);
-  port::ForEachLocalsArea(reinterpret_cast<Word>(stack), StackBase(), ScanWords, &scan);
+  HoldAnchored(heap_state.users.pins);
+  HoldAnchored(heap_state.users.iterators);
+  port::ForEachLocalsArea(reinterpret_cast<Word>(stack), StackBase(), ScanWords,
+                          largest < kLargestBias ? largest : kLargestBias);
 }
 
 }  // namespace tenure::internal

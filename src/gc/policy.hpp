@@ -7,22 +7,45 @@
 
 namespace tenure::internal {
 
-/// The default nursery is one to seven of these, and starts as one.
-inline std::size_t NurseryStep() { return ArenaEnd() / 12; }
+/// The default nursery is one to ten of these, and starts as one.
+inline std::size_t NurseryStep() { return ArenaEnd() / 16; }
 
-/// A larger nursery lengthens pauses, so it grows only as far as that saves copying: not at all
-/// while everything survives, a little while little does, and most when objects die, but late.
-inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
+/// A larger nursery means less copying but longer pauses. It saves nothing while everything
+/// survives. While little does, it saves little, and every dead object's destructor adds to the
+/// pause.
+inline void AdaptNursery(std::size_t allocated, std::size_t survived, bool destructors) {
   std::size_t& target = heap_state.nursery_target;
+  heap_state.aging = survived < allocated / 3;
   if (heap_state.nursery_is_fixed || allocated < target / 2) return;
-  const std::size_t eighths = 8 * survived / (allocated + 1);
-  const std::size_t best = NurseryStep() * (eighths == 7 ? 1 : eighths == 0 ? 3 : 7);
-  target = best < target + NurseryStep() ? best : target + NurseryStep();
+  std::size_t steps = 10;
+  if (destructors && survived < allocated / 4) steps = 4;
+  if (survived > allocated - allocated / 16) steps = 1;
+  const std::size_t best = steps * NurseryStep();
+  target = best < 2 * target ? best : 2 * target;
 }
 
-/// Whether generation 1 can take as many survivors again. If not, a young collection is wasted.
-inline bool OldHasRoomFor(std::size_t survivors) {
-  return heap_state.nursery - (heap_state.used - heap_state.young_used) >= survivors;
+/// What was allocated last has had no time to die, so it stays young for one more collection. That
+/// is wasted when much survives.
+inline Range NewestObjects() {
+  const std::size_t size = heap_state.aging ? heap_state.young_used / 3 : 0;
+  return {heap_state.cursor - size, heap_state.cursor};
+}
+
+/// A shorter run of the nursery costs more to start than it saves.
+inline std::size_t ShortestRun() { return heap_state.nursery_target < 256 ? 1 : 16; }
+
+/// The free granules to give the nursery. The rest is for survivors.
+inline std::size_t NurseryShare() {
+  const std::size_t free = ArenaEnd() - heap_state.used;
+  const std::size_t share = free - free / (heap_state.aging ? 16 : 4);
+  return share < heap_state.nursery_target ? share : heap_state.nursery_target;
+}
+
+/// A young collection is wasted unless generation 1 can take as many survivors as the last one had.
+inline bool IsFullDue() {
+  const HeapState& heap = heap_state;
+  const std::size_t old_room = heap.nursery - (heap.used - heap.young_used);
+  return heap.trace.out_of_room || old_room < heap.trace.room_cursor - heap.trace.room_begin;
 }
 
 /// Copying such an object costs more than its early death could save.

@@ -2,13 +2,13 @@
 
 namespace tenure::internal {
 
-Range FindRun(Range within, std::size_t granules) {
-  for (Range run{0, within.begin}; run.end < within.end;) {
-    run.begin = Live().NextClear(run.end, within.end);
-    run.end = Live().NextSet(run.begin, within.end);
-    if (run.size() >= granules) return run;
+Granule FindFree(Granule begin, Granule end, std::size_t size) {
+  for (;;) {
+    const Granule free = Live().NextClear(begin, end);
+    if (end - free < size) return kNowhere;
+    begin = Live().NextSet(free, free + size);
+    if (begin == free + size) return free;
   }
-  return {0, 0};
 }
 
 void RecordAllocations() {
@@ -25,35 +25,37 @@ void CloseRun() {
   heap_state.limit = heap_state.cursor;
 }
 
-void OccupyOld(Range range) {
-  Live().Set(range.begin, range.end);
-  heap_state.used += range.size();
-  heap_state.old_cursor = range.end;
-  if (range.end > heap_state.old_end) heap_state.old_end = range.end;
+void OccupyOld(Granule begin, Granule end) {
+  heap_state.used += end - begin;
+  heap_state.old_cursor = end;
+  if (end > heap_state.old_end) heap_state.old_end = end;
+  Live().Set(begin, end);
 }
 
-void PlaceNursery() {
+void PlaceNursery(std::size_t wanted) {
   HeapState& heap = heap_state;
-  // The rest is for the survivors.
-  std::size_t wanted = (ArenaEnd() - heap.used) / 4 * 3;
-  if (wanted > heap.nursery_target) wanted = heap.nursery_target;
-
   // Each step makes up for the objects that the last one took in.
-  Granule boundary = ArenaEnd();
+  Granule begin = ArenaEnd();
   heap.young_used = 0;
-  while (wanted != 0 && boundary > heap.old_end) {
-    const Granule end = boundary;
-    boundary = end - heap.old_end > wanted ? end - wanted : heap.old_end;
-    wanted = Live().Count(boundary, end);
+  while (wanted != 0 && begin > heap.old_end) {
+    const Granule end = begin;
+    begin = end - heap.old_end > wanted ? end - wanted : heap.old_end;
+    wanted = Live().Count(begin, end);
     heap.young_used += wanted;
   }
 
-  // Objects that stayed in place and are now below the boundary have become old.
-  Granule at = heap.nursery > heap.old_end ? heap.nursery : heap.old_end;
-  while ((at = Live().NextSet(at, boundary)) != boundary) {
-    at = heap.old_end = Live().NextClear(at, boundary);
-  }
+  // What is young stays young, or it would stop the nursery from growing back.
+  const Granule boundary = Live().NextSet(heap.nursery, begin);
+  heap.young_used += Live().Count(boundary, begin);
   SetNursery(boundary);
+  heap.run_begin = heap.cursor = heap.limit = begin;
+}
+
+void RaiseOldEnd() {
+  HeapState& heap = heap_state;
+  for (Granule at = heap.old_end; (at = Live().NextSet(at, heap.nursery)) != heap.nursery;) {
+    at = heap.old_end = Live().NextClear(at, heap.nursery);
+  }
 }
 
 void SetNursery(Granule boundary) {
@@ -66,14 +68,14 @@ void SetNursery(Granule boundary) {
   heap.young_slots = heap.slots + unit;
 }
 
-void RebuildDirtyList(Range targets) {
+void RebuildDirtyList(Granule begin, Granule end) {
   heap_state.first_dirty = kEndOfList;
   for (BlockNote* note = heap_state.notes + BlocksFor(ArenaEnd()); note != heap_state.notes;) {
     (--note)->next = {0, 0};
     KeepLoop(note);
   }
-  if (Live().NextSet(targets.begin, targets.end) == targets.end) return;
-  Slots().ForEach(0, heap_state.words, [targets](std::size_t index) {
+  if (Live().NextSet(begin, end) == end) return;
+  Slots().ForEach(0, heap_state.words, [targets = Range{begin, end}](std::size_t index) {
     if (targets.Contains(TargetOf(*WordAt(index)))) MarkDirty(index);
   });
 }

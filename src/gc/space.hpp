@@ -8,8 +8,9 @@
 
 namespace tenure::internal {
 
-/// The first free run in `within` that has this many granules. Empty if there is none.
-Range FindRun(Range within, std::size_t granules);
+/// Where the first `size` free granules in a row begin, within [begin, end). Otherwise `kNowhere`.
+Granule FindFree(Granule begin, Granule end, std::size_t size);
+inline constexpr Granule kNowhere = ~Granule{0};
 
 /// Brings `live` and the counts up to date with what was allocated inline.
 void RecordAllocations();
@@ -18,18 +19,21 @@ void RecordAllocations();
 void CloseRun();
 
 /// Records that generation 1 now occupies this range, and searches on from its end.
-void OccupyOld(Range range);
+void OccupyOld(Granule begin, Granule end);
 
-/// Moves the boundary down from the arena's end until the nursery has its share of the free space,
-/// but not below `old_end`.
-void PlaceNursery();
+/// Moves the boundary so that the nursery has this many free granules, but not below `old_end`, nor
+/// above an object that is young.
+void PlaceNursery(std::size_t wanted);
+
+/// Moves `old_end` past every object below the nursery.
+void RaiseOldEnd();
 
 /// Puts the boundary here, which must not be inside an object. It leaves `young_used` alone.
 void SetNursery(Granule boundary);
 
-/// Makes the dirty list the blocks that have a slot referring to `targets`. It is linear in the
+/// Makes the dirty list the blocks that have a slot referring to this range. It is linear in the
 /// heap, and overwrites every block's note.
-void RebuildDirtyList(Range targets);
+void RebuildDirtyList(Granule begin, Granule end);
 
 }  // namespace tenure::internal
 

@@ -26,8 +26,8 @@ HeapStats GC::GetStats() noexcept {
   RecordAllocations();
   const HeapState& heap = heap_state;
   std::size_t largest = 0;
-  for (Range run{0, 0}; (run = FindRun({run.end, ArenaEnd()}, largest + 1)).size() != 0;) {
-    largest = run.size();
+  for (Granule at = 0; (at = FindFree(at, ArenaEnd(), largest + 1)) != kNowhere; at += largest) {
+    largest = Live().NextSet(at, ArenaEnd()) - at;
   }
   const std::size_t young_used = Live().Count(heap.nursery, ArenaEnd());
 

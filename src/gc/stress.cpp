@@ -11,21 +11,25 @@ namespace {
 constexpr Word kPoison = ~Word{0} / 0xFF * 0xDB;
 
 void PoisonFreeSpace(Range within) {
-  for (Range run; (run = FindRun(within, 1)).size() != 0; within.begin = run.end) {
-    for (std::size_t index = 2 * run.begin; index != 2 * run.end; ++index) *WordAt(index) = kPoison;
+  for (Granule at = within.begin; (at = Live().NextClear(at, within.end)) != within.end;) {
+    for (const Granule end = Live().NextSet(at, within.end); at != end; ++at) {
+      *WordAt(2 * at) = *WordAt(2 * at + 1) = kPoison;
+    }
   }
 }
 
 // Moves the objects below `old_end` to `floor` or above, as far as there is room.
 void Lift(Granule floor, const Word* stack) {
   HeapState& heap = heap_state;
-  const Range condemned{0, heap.old_end};
-  heap.old_cursor = floor > condemned.end ? floor : condemned.end;
-  heap.used -= Live().Count(condemned.begin, condemned.end);
-  RebuildDirtyList(condemned);
-  Evacuate(condemned, ArenaEnd(), stack);
+  heap.condemned = {0, heap.old_end};
+  heap.newest = {0, 0};
+  if (floor > heap.nursery) floor = heap.nursery;
+  heap.old_cursor = floor > heap.old_end ? floor : heap.old_end;
+  heap.used -= Live().Count(0, heap.old_end);
+  RebuildDirtyList(0, heap.old_end);
+  Evacuate(ArenaEnd(), stack);
   heap.young_destructible = &heap;  // That forgot the objects that stayed in the nursery.
-  RebuildDirtyList(Nursery());
+  RebuildDirtyList(heap.nursery, ArenaEnd());
 }
 
 void CollectUnderStress(const Word* stack) {

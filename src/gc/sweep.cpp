@@ -13,9 +13,10 @@ Bits WordsOf(Bits granules) {
 }
 
 [[gnu::noinline]] void NullDeadSlots(std::size_t unit, std::size_t end) {
-  for (const Bitmap slots = Slots(); unit != end; ++unit) {
+  const Bitmap slots = Slots();
+  if (kFavourSpeed) unit = slots.NextSet(unit * kBitsPerUnit, end * kBitsPerUnit) / kBitsPerUnit;
+  for (; unit != end; ++unit) {
     Bits dead = slots.unit(unit);
-    if (dead == 0) continue;
     const Bits live = Live().unit(unit / 2);
     if (live != 0) dead &= ~WordsOf(unit % 2 == 0 ? live >> 16 : live & 0xFFFF);
     slots.unit(unit) ^= dead;
@@ -40,7 +41,8 @@ Bits WordsOf(Bits granules) {
 }  // namespace
 
 // Outside the condemned range every object is `live`, so whole blocks can be swept.
-void Sweep(Range condemned, bool destructors) {
+void Sweep(bool destructors) {
+  const Range& condemned = heap_state.condemned;
   const std::size_t first = condemned.begin / kBlockGranules;
   const std::size_t end = BlocksFor(condemned.end);
   NullDeadSlots(2 * first, 2 * end);

@@ -58,7 +58,7 @@ TENURE_INTERNAL_FAST bool HasNoSlots(Granule start, std::size_t size) {
   Live().SetFew(start, size);
   heap_state.used += size;
   if (trace.evacuating) {
-    object.header() &= ~Object::kHeld;
+    object.header() = (object.header() & ~Object::kHeld) | Object::kAged;
     if (MayHaveDestructor(object.type())) heap_state.young_destructible = &object.type();
   }
   if (HasNoSlots(start, size)) return;
@@ -69,20 +69,21 @@ TENURE_INTERNAL_FAST bool HasNoSlots(Granule start, std::size_t size) {
 }
 
 void CloseRoom() {
-  if (trace.room_begin != trace.room_cursor) OccupyOld({trace.room_begin, trace.room_cursor});
+  if (trace.room_begin != trace.room_cursor) OccupyOld(trace.room_begin, trace.room_cursor);
 }
 
 [[gnu::noinline]] bool FindRoom(std::size_t size) {
   if (trace.out_of_room) return false;
   CloseRoom();
-  const Range room = FindRun({trace.room_end, heap_state.nursery}, size);
-  trace.out_of_room = room.size() == 0;
+  const Granule at = FindFree(trace.room_end, heap_state.nursery, size);
+  trace.out_of_room = at == kNowhere;
   if (trace.out_of_room) {
     trace.room_begin = trace.room_end = trace.room_cursor;
     return false;
   }
-  trace.room_begin = trace.room_cursor = room.begin;
-  trace.room_end = room.end;
+  trace.room_begin = trace.room_cursor = at;
+  trace.room_end =
+      at < heap_state.old_end ? Live().NextSet(at, heap_state.nursery) : heap_state.nursery;
   return true;
 }
 
@@ -100,6 +101,7 @@ void CloseRoom() {
 // Gives false if the object has to stay.
 [[gnu::noinline]] bool Move(Granule start) {
   const Object object(start);
+  if ((object.header() & Object::kAged) == 0 && heap_state.newest.Contains(start)) return false;
   if (object.MustStay()) return false;
   const std::size_t size = object.granules();
   if (!TENURE_INTERNAL_LIKELY(trace.room_cursor + size <= trace.room_end) && !FindRoom(size)) {
@@ -118,12 +120,13 @@ void CloseRoom() {
 [[gnu::noinline]] void Follow(AnyWord* slot) {
   for (;; --trace.top) {
     Granule start = GranuleOf(*slot);
-    if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
-    const Object object(start);
     const bool kept = Live().Test(start);
+    // The search for the start is as long as the object, so it is made only until that is kept.
+    if (!kept && !TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
+    const Object object(start);
     if (!trace.evacuating) {
       if (!kept) Keep(start);
-    } else if (object.is_forwarded() || (!kept && Move(start))) {
+    } else if (!kept && (object.is_forwarded() || Move(start))) {
       *slot += object.distance_moved();
     } else {
       if (!kept) Keep(start);
@@ -167,7 +170,8 @@ void FollowHeld(Word address) { FollowIfCondemned(&address); }
 }
 
 // The dirty blocks become pending, except that a wholly condemned one cannot hold a root.
-void TakeDirtyList(Range condemned) {
+void TakeDirtyList() {
+  const Range& condemned = heap_state.condemned;
   trace.first_pending = kEndOfList;
   while (heap_state.first_dirty != kEndOfList) {
     const Granule first = (heap_state.first_dirty - 1U) * kBlockGranules;
@@ -180,14 +184,15 @@ void TakeDirtyList(Range condemned) {
 
 }  // namespace
 
-void Trace(Range condemned, Survivors survivors) {
+void Trace(Survivors survivors) {
+  const Range& condemned = heap_state.condemned;
   trace.low = reinterpret_cast<Word>(WordAt(2 * condemned.begin));
   trace.bytes = condemned.size() * kGranuleBytes;
   trace.top = RecentBottom();
   trace.room_begin = trace.room_cursor = trace.room_end = heap_state.old_cursor;
   trace.evacuating = survivors == Survivors::kMoveToOld;
   trace.out_of_room = false;
-  TakeDirtyList(condemned);
+  TakeDirtyList();
   Live().Clear(condemned.begin, condemned.end);
   FollowRoots();
   FollowPendingBlocks();

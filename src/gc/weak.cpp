@@ -7,9 +7,9 @@ namespace tenure::internal {
 namespace {
 
 // Follows a weak slot's object if it was copied. Gives false if the object is dead.
-bool Update(AnyWord* slot, Range condemned) {
+bool Update(AnyWord* slot) {
   const Granule target = GranuleOf(*slot - WeakBias());
-  if (!condemned.Contains(target) || Live().Test(target)) return true;
+  if (!heap_state.condemned.Contains(target) || Live().Test(target)) return true;
   const Object object = Object::Around(target);
   if (!object.is_forwarded()) return false;
   *slot += object.distance_moved();
@@ -23,9 +23,9 @@ void Clear(AnyWord* slot) {
   *slot = 0;
 }
 
-void UpdateWeakSlots(const Range& condemned) {
-  const auto update = [condemned](AnyWord* slot) {
-    if (!Update(slot, condemned)) Clear(slot);
+void UpdateWeakSlots() {
+  const auto update = [](AnyWord* slot) {
+    if (!Update(slot)) Clear(slot);
   };
   // Removing a page shifts only those below it, which have been visited.
   ForEachRoot(update);

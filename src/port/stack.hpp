@@ -26,8 +26,9 @@ void CallWithRegistersOnStack(void (*function)(const std::uintptr_t* stack));
 
 /// Calls `scan` on the memory that holds the locals of the frames in [begin, end).
 void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end,
-                       void (*scan)(std::uintptr_t begin, std::uintptr_t end, const void* context),
-                       const void* context);
+                       void (*scan)(std::uintptr_t begin, std::uintptr_t end,
+                                    std::uintptr_t context),
+                       std::uintptr_t context);
 
 }  // namespace tenure::internal::port
 

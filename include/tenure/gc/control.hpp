@@ -31,7 +31,7 @@ class GC {
 
   /// Destroys every unreachable object and compacts the rest. Linear in the heap's size, and
   /// repeated while destructors release Pointers.
-  static void Collect() noexcept;
+  static void Collect() noexcept { Collect(GetMaxGeneration()); }
 
   /// Collects generations 0, the youngest, to `generation`, which is clamped to those that exist.
   /// The work for generation 0 does not depend on the older objects.
@@ -53,7 +53,7 @@ class GC {
   static bool Verify() noexcept;
 
   /// While on, every allocation collects, moves all that can move, and fills what is vacated with
-  /// 0xDB, so that a missing `Pin` shows at once. It ends with the `Heap`.
+  /// 0xDB, which exposes most missing `Pin`s. It ends with the `Heap`.
   static void SetStress(bool on) noexcept;
 };
 

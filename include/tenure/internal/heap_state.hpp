@@ -86,8 +86,15 @@ struct Unfinished {
   void* payload;
 };
 
+/// Granules [begin, end).
+struct Range {
+  Granule begin, end;
+
+  TENURE_INTERNAL_FAST std::size_t size() const { return end - begin; }
+  TENURE_INTERNAL_FAST bool Contains(Granule granule) const { return granule - begin < size(); }
+};
+
 class Anchor;
-struct Range;
 
 struct HeapState {
   // The inline paths read these, mostly in pairs.
@@ -110,7 +117,7 @@ struct HeapState {
   bool collecting;
   bool nursery_is_fixed;  // The program chose its size.
   bool nursery_is_spent;  // It had no room even after a collection, so allocation goes elsewhere.
-  bool full_is_due;
+  bool full_is_due, aging;
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
   RootPage* last_page;  // A guess at the next one wanted.
@@ -120,6 +127,11 @@ struct HeapState {
   Granule old_end;      // The nursery may grow down to here.
   std::size_t nursery_target, used, young_used, peak;  // In granules.
   std::size_t collections[2];
+
+  Range condemned;  // What the phases of a collection work on.
+  Range newest;     // The part of it whose survivors stay young, once.
+
+  Range leap;  // compact.cpp: from an object's new place to its old one.
 
   // The state of trace.cpp. Here it costs no stack, and shares the register that finds the rest.
   struct {
@@ -131,7 +143,7 @@ struct HeapState {
   } trace;
 
   // Set by the features that need them, so that other programs do not link their code.
-  void (*update_weak)(const Range& condemned);
+  void (*update_weak)();
   void (*stress)(const Word* stack);
 
   // These may outlast a heap.

@@ -112,8 +112,8 @@ Word Flags() {
   asm volatile("" : : : "memory");  // Nor may it replace this one.
 }
 
-[[gnu::weak]] void ForEachLocalsArea(Word begin, Word limit, void (*scan)(Word, Word, const void*),
-                                     const void* context) {
+[[gnu::weak]] void ForEachLocalsArea(Word begin, Word limit, void (*scan)(Word, Word, Word),
+                                     Word context) {
   scan(begin, limit, context);
 }
 

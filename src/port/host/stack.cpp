@@ -61,8 +61,9 @@ thread_local Word task_mark = 0;
   asm volatile("" : : : "memory");  // Nor may it replace this one.
 }
 
-[[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(
-    Word begin, Word end, void (*scan)(Word, Word, const void*), const void* context) {
+[[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(Word begin, Word end,
+                                                               void (*scan)(Word, Word, Word),
+                                                               Word context) {
   scan(begin, end, context);
   void* const fake_stack =
       __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;

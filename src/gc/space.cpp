@@ -13,6 +13,7 @@ Granule FindFree(Granule begin, Granule end, std::size_t size) {
 
 void RecordAllocations() {
   HeapState& heap = heap_state;
+  if (heap.words == 0) return;  // There are no maps, and even an empty range touches one.
   Live().Set(heap.run_begin, heap.cursor);
   heap.used += heap.cursor - heap.run_begin;
   heap.young_used += heap.cursor - heap.run_begin;

@@ -23,6 +23,7 @@ std::size_t GC::GetTotalBytesAllocated() noexcept {
 }
 
 HeapStats GC::GetStats() noexcept {
+  if (heap_state.words == 0) return {};
   RecordAllocations();
   const HeapState& heap = heap_state;
   std::size_t largest = 0;

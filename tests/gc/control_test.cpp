@@ -114,7 +114,8 @@ HEAP_TEST(Figures, LargestFreeIsTheLongestArrayThatFits) {
 }
 
 TEST(Figures, AreZeroWithoutAHeap) {
-  const HeapStats stats = GC::GetStats();
+  GC::SetStress(false);
+  const HeapStats stats = RunWithHeap(GC::GetStats);
   EXPECT_TRUE(stats.objects == 0 && stats.free_bytes == 0 && stats.largest_free_bytes == 0);
   EXPECT_TRUE(GC::GetTotalBytesAllocated() == 0 && GC::Verify());
 }

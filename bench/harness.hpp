@@ -16,6 +16,7 @@ struct Request {
   std::uint32_t ballast;        // How many objects the crowded workloads keep.
   std::uint32_t nursery_bytes;  // Tenure only.
   std::uint32_t paint_stack;    // Tenure only. It spoils the instruction counts.
+  std::uint32_t full_every;     // Tenure only: one collection in this many is made a full one.
 };
 extern "C" const Request board_retained;
 inline const Request& request = board_retained;

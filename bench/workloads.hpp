@@ -255,16 +255,42 @@ inline Outcome Fragmentation() {
   return {1, 0};
 }
 
+struct Cell {
+  Handle<Cell> next;
+};
+
+// A collector's worst case: the smallest objects, nearly all of which survive and have to move.
+inline Outcome Dense() {
+  constexpr U32 kChains = 16;
+  Handle<Cell> chains[kChains];
+  const auto push = [](Handle<Cell>& chain) {
+    Handle<Cell> cell = Make<Cell>();
+    cell->next = std::move(chain);
+    chain = std::move(cell);
+  };
+  for (U32 i = 0; i < request.ballast; ++i) push(chains[i % kChains]);
+  for (Handle<Cell>& chain : chains) {
+    chain = nullptr;
+    for (U32 i = 0; i < request.ballast / kChains; ++i) push(chain);
+  }
+  U32 cells = 0;
+  for (const Handle<Cell>& chain : chains) {
+    for (const Cell* cell = chain.get(); cell != nullptr; cell = cell->next.get()) ++cells;
+  }
+  return {2 * request.ballast, cells};
+}
+
 struct Workload {
   Outcome (*run)();
   std::size_t largest_object;
 };
 
-/// In the order of `WORKLOADS` in measure.py.
+/// In the order of `WORKLOADS` in images.py.
 inline constexpr Workload kWorkloads[] = {
     {Churn, sizeof(Sample)},    {Trees, sizeof(Tree)},       {Messages, 256},
     {Cycles<>, sizeof(Peer)},   {Events, sizeof(Event)},     {Table, 64},
     {Crowded<0>, sizeof(Link)}, {Crowded<64>, sizeof(Link)}, {Fragmentation, 200},
+{Dense, sizeof(Cell)},
 };
 
 }  // namespace bench

@@ -7,4 +7,5 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   tenure_add_pytest(consumers test_consumers.py)
 endif()
 
-tenure_lint_only(consumer_sources firmware/drivers.cpp firmware/main.cpp firmware/pool.cpp)
+tenure_lint_only(consumer_sources firmware/drivers.cpp firmware/main.cpp firmware/pool.cpp
+                 firmware/routes.cpp)

@@ -164,7 +164,7 @@ def test_makefile_with_installed_libraries(projects: Path, prefix: Path) -> None
     run("make", "--always-make", f"PREFIX={prefix}", cwd=projects / "make_installed")
     check_image(projects / "make_installed/firmware")
     report = run(prefix / "bin/tenure-audit", "--forbid-heap", projects / "make_installed/firmware")
-    assert "Entries needed: at most 50; the pool holds 50" in report
+    assert "Entries needed: at most 51; the pool holds 51" in report
 
 
 def test_makefile_with_bare_sources(projects: Path, checkout: Path) -> None:
@@ -174,5 +174,5 @@ def test_makefile_with_bare_sources(projects: Path, checkout: Path) -> None:
 
 def test_makefile_with_bare_sources_of_discard(projects: Path, checkout: Path) -> None:
     project = projects / "make_sources"
-    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard", cwd=project)
+    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard gc", cwd=project)
     assert boot(project / "firmware") == NONE_RAN

@@ -8,7 +8,6 @@ FIRMWARE_PACKAGES=(cmake ninja-build gcc-arm-none-eabi libnewlib-arm-none-eabi
   libstdc++-arm-none-eabi-dev libstdc++-arm-none-eabi-newlib qemu-system-arm python3
   python3-pyelftools)
 FUZZ_PACKAGES=(cmake ninja-build g++ clang-19 libclang-rt-19-dev libgtest-dev python3)
-BENCH_PACKAGES=("${FIRMWARE_PACKAGES[@]}")
 TEST_PACKAGES=("${FIRMWARE_PACKAGES[@]}" "${FUZZ_PACKAGES[@]}" picolibc-arm-none-eabi
   libstdc++-arm-none-eabi-picolibc lld-19 llvm-19 gdb-multiarch git make python3-pytest)
 LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
@@ -28,7 +27,7 @@ provided() {
     libgtest-dev) g++ -E -x c++ -include gtest/gtest.h /dev/null ;;
     libclang-rt-19-dev) test -d "$(clang-19 -print-resource-dir)/lib" ;;
     python3-pyelftools) "$PYTHON" -c 'import elftools' ;;
-    python3-pytest | flake8 | mypy) "$PYTHON" -c "import ${1#python3-}" ;;
+    python3-pytest | python3-matplotlib | flake8 | mypy) "$PYTHON" -c "import ${1#python3-}" ;;
     *) command -v "$1" ;;
   esac
 } >/dev/null 2>&1

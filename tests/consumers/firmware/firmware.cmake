@@ -4,8 +4,10 @@ set(here "${CMAKE_CURRENT_LIST_DIR}")
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 add_link_options(-T "${here}/firmware.ld")
 
-add_executable(firmware "${here}/startup.c" "${here}/main.cpp" "${here}/pool.cpp")
+add_executable(firmware "${here}/startup.c" "${here}/main.cpp" "${here}/pool.cpp"
+               "${here}/routes.cpp")
 target_link_libraries(firmware PRIVATE tenure::atexit)
+target_link_libraries(firmware PRIVATE tenure::gc)
 target_link_libraries(firmware PRIVATE tenure::guards tenure::no_heap)
 tenure_audit(firmware FORBID_HEAP)
 

@@ -1,6 +1,6 @@
 # What both Makefiles share: the consumer's own tools, flags and objects.
 
-COMPONENTS = atexit guards no_heap
+COMPONENTS = atexit guards no_heap gc
 
 CC = arm-none-eabi-gcc
 CXX = arm-none-eabi-g++
@@ -9,4 +9,4 @@ CXXFLAGS = $(CFLAGS) -std=c++17 -fno-exceptions
 LDFLAGS = --specs=nosys.specs -Wl,--gc-sections -T ../firmware/firmware.ld
 
 VPATH = ../firmware
-OBJECTS = startup.o main.o drivers.o pool.o
+OBJECTS = startup.o main.o drivers.o pool.o routes.o

@@ -1,3 +1,3 @@
 #include <tenure/atexit.hpp>
 
-TENURE_ATEXIT_POOL(50);
+TENURE_ATEXIT_POOL(51);  // The drivers and the Heap.

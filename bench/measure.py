@@ -1,0 +1,142 @@
+"""Takes every measurement that docs/performance.md publishes."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from images import BenchmarkError, Request, build, flash_and_ram, run
+
+# A figure is null where the allocator ran out of memory, and absent where it cannot run at all.
+Row = dict[str, float | None]
+Table = dict[str, Row]
+Figures = dict[str, Table]
+
+TENURE = "Tenure"
+NANO = "newlib-nano `new`"
+NEWLIB = "newlib `new`"
+SHARED = "`make_shared`"
+POOL = "Fixed pool"
+BUMP = "Bump, never frees"
+
+TIMED = ["churn", "trees", "messages", "cycles", "events", "table"]
+LIVE_PERCENTS = [25, 50, 70, 80, 90, 95]
+LINK_BYTES = 24  # A `Link` of workloads.hpp, with its header.
+CELL_BYTES = 8  # And a `Cell`.
+NURSERIES = [2048, 8192]
+
+# Each component's program, and the same program on the stock libraries.
+COMPONENTS = {
+    "`atexit`, 32 entries": ("atexit", "stock_atexit"),
+    "`atexit_discard`": ("atexit_discard", "stock_atexit"),
+    "`guards`": ("guards", "stock_guards"),
+    "`no_heap`": ("no_heap", "stock_hooks"),
+    "`gc`: `Make`, `Pointer`, `Collect`": ("gc", "stock_new"),
+    "and `WeakPointer`, `Pin`, `new (p)`, `RunWithHeap`": ("gc_handles", None),
+    "and `Verify`, `SetStress`, `GetStats`": ("gc_debug", None),
+}
+
+
+def table(row: Callable[[str], Row], names: Iterable[str]) -> Table:
+    names = list(names)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(zip(names, pool.map(row, names)))
+
+
+class Bench:
+    def __init__(self) -> None:
+        nano = build("cortex-m3", "newlib-nano", "-O2", "bench_tenure", "bench_new_delete",
+                     "bench_shared_ptr", "bench_pool", "bench_bump")
+        newlib = build("cortex-m3", "newlib", "-O2", "bench_new_delete")
+        self.images = {TENURE: nano / "bench_tenure.elf", NANO: nano / "bench_new_delete.elf",
+                       NEWLIB: newlib / "bench_new_delete.elf",
+                       SHARED: nano / "bench_shared_ptr.elf", POOL: nano / "bench_pool.elf",
+                       BUMP: nano / "bench_bump.elf"}
+        self.checksums: dict[tuple[str, int], int] = {}
+        self.object_space = self.run(TENURE, "churn")["object_space"]
+
+    def run(self, allocator: str, workload: str, request: Request = Request()) -> dict[str, int]:
+        """Every run that completes must agree with the others of its workload."""
+        report = run(self.images[allocator], workload, request)
+        if report.get("steps"):
+            agreed = self.checksums.setdefault((workload, request.ballast), report["checksum"])
+            if report["checksum"] != agreed:
+                raise BenchmarkError(f"{workload} on {allocator} gave checksum "
+                                     f"{report['checksum']}, but {agreed} elsewhere: {request}")
+        return report
+
+    def cost(self, allocator: str, workload: str, request: Request = Request()) -> Row:
+        report = self.run(allocator, workload, request)
+        if "out_of_memory" in report:
+            return {workload: None}
+        steps = report["steps"]
+        return {workload: round(report["instructions"] / steps, 1)} if steps else {}
+
+    def speed(self, allocator: str) -> Row:
+        return {name: cost for workload in TIMED
+                for name, cost in self.cost(allocator, workload).items()}
+
+    def smallest_heap(self, allocator: str, workload: str) -> int | None:
+        sizes = range(2048, 65536 + 1, 256)
+        first = bisect_left(sizes, True, key=lambda size: "steps" in self.run(
+            allocator, workload, Request(ram_bytes=size)))
+        return sizes[first] if first < len(sizes) else None
+
+    def memory(self, allocator: str) -> Row:
+        row: Row = {f"Smallest heap, {workload}": self.smallest_heap(allocator, workload)
+                    for workload in ("trees", "messages")}
+        if allocator != SHARED:  # It has no way to try an allocation.
+            report = self.run(allocator, "fragmentation")
+            row["Largest block, %"] = round(100 * report["largest"] / (65536 - report["kept"]), 1)
+        return row
+
+    def crowding(self, percent: str) -> Row:
+        request = Request(ballast=self.object_space * int(percent[:-1]) // 100 // LINK_BYTES)
+        return {f"{allocator}, {workload}": self.cost(allocator, workload, request)[workload]
+                for allocator in (TENURE, NANO) for workload in ("crowded", "turnover")}
+
+    def pauses(self, workload: str) -> Row:
+        cells = self.object_space * 9 // 10 // CELL_BYTES
+        usual = Request(ballast=cells if workload == "dense" else 0)
+        report = self.run(TENURE, workload, usual)
+        row: Row = {"Young": report["young_pause"]}
+        for nursery in NURSERIES:
+            bounded = self.run(TENURE, workload, usual._replace(nursery_bytes=nursery))
+            row[f"Young, {nursery // 1024} KiB nursery"] = bounded["young_pause"]
+        if report["full_collections"] != 0:
+            row["Full"] = report["full_pause"]
+        row["Full, forced"] = self.run(TENURE, workload, usual._replace(full_every=4))["full_pause"]
+        painted = usual._replace(paint_stack=1, full_every=4)
+        row["Stack, bytes"] = self.run(TENURE, workload, painted)["stack"]
+        return row
+
+    def nursery(self, name: str) -> Row:
+        request = Request(nursery_bytes=1024 * int(name.split()[1]))
+        return {workload: self.cost(TENURE, workload, request)[workload] for workload in TIMED}
+
+
+def sizes(cpu: str) -> Table:
+    directory = build(cpu, "newlib-nano", "-Os", "sizes") / "sizes"
+    empty = flash_and_ram(directory / "size_empty.elf")
+
+    def added(program: str | None, flash: str, ram: str) -> Row:
+        if program is None:
+            return {}
+        size = flash_and_ram(directory / f"size_{program}.elf")
+        return {flash: size[0] - empty[0], ram: size[1] - empty[1]}
+
+    return {name: added(ours, "Flash", "RAM") | added(stock, "Stock flash", "Stock RAM")
+            for name, (ours, stock) in COMPONENTS.items()}
+
+
+def measure() -> Figures:
+    bench = Bench()
+    return {
+        "speed": table(bench.speed, bench.images),
+        "memory": table(bench.memory, [TENURE, NANO, NEWLIB, SHARED, POOL]),
+        "crowding": table(bench.crowding, [f"{percent}%" for percent in LIVE_PERCENTS]),
+        "pauses": table(bench.pauses, [*TIMED, "dense"]),
+        "nursery": table(bench.nursery, [f"{TENURE}, {size // 1024} KiB" for size in NURSERIES]),
+        "size-m0": sizes("cortex-m0"),
+        "size-m3": sizes("cortex-m3"),
+    }

@@ -9,13 +9,16 @@
 
 namespace bench {
 
+/// What to measure besides the total, which any probe spoils.
+enum class Probe : std::uint32_t { kNone, kPauses, kStack };
+
 /// QEMU writes this into the board's retained memory before the image starts.
 struct Request {
   std::uint32_t workload;
   std::uint32_t ram_bytes;      // For the allocator, bookkeeping included.
   std::uint32_t ballast;        // How many objects the crowded workloads keep.
   std::uint32_t nursery_bytes;  // Tenure only.
-  std::uint32_t paint_stack;    // Tenure only. It spoils the instruction counts.
+  Probe probe;    // Tenure only.
   std::uint32_t full_every;     // Tenure only: one collection in this many is made a full one.
 };
 extern "C" const Request board_retained;

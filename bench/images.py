@@ -11,6 +11,8 @@ RAM_START = 0x20000000
 WORKLOADS = ["churn", "trees", "messages", "cycles", "events", "table", "crowded", "turnover",
              "fragmentation", "dense"]
 
+TIME_PAUSES, PAINT_STACK = 1, 2  # `Probe` in harness.hpp.
+
 
 class Request(NamedTuple):
     """The fields of `Request` in harness.hpp, after the workload."""
@@ -18,7 +20,7 @@ class Request(NamedTuple):
     ram_bytes: int = 65536
     ballast: int = 0
     nursery_bytes: int = 0
-    paint_stack: int = 0
+    probe: int = 0
     full_every: int = 0
 
 

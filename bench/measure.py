@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from images import BenchmarkError, Request, build, flash_and_ram, run
+from images import PAINT_STACK, TIME_PAUSES, BenchmarkError, Request, build, flash_and_ram, run
 
 # A figure is null where the allocator ran out of memory, and absent where it cannot run at all.
 Row = dict[str, float | None]
@@ -97,7 +97,7 @@ class Bench:
 
     def pauses(self, workload: str) -> Row:
         cells = self.object_space * 9 // 10 // CELL_BYTES
-        usual = Request(ballast=cells if workload == "dense" else 0)
+        usual = Request(ballast=cells if workload == "dense" else 0, probe=TIME_PAUSES)
         report = self.run(TENURE, workload, usual)
         row: Row = {"Young": report["young_pause"]}
         for nursery in NURSERIES:
@@ -106,7 +106,7 @@ class Bench:
         if report["full_collections"] != 0:
             row["Full"] = report["full_pause"]
         row["Full, forced"] = self.run(TENURE, workload, usual._replace(full_every=4))["full_pause"]
-        painted = usual._replace(paint_stack=1, full_every=4)
+        painted = usual._replace(probe=PAINT_STACK, full_every=4)
         row["Stack, bytes"] = self.run(TENURE, workload, painted)["stack"]
         return row
 

@@ -11,7 +11,7 @@ using tenure::internal::IfFull;
 using tenure::internal::TypeInfo;
 
 void* Real(const TypeInfo& type, std::size_t granules, IfFull if_full) asm("__real_" SLOW_PATH);
-void* Timed(const TypeInfo& type, std::size_t granules, IfFull if_full) asm("__wrap_" SLOW_PATH);
+void* Wrapper(const TypeInfo& type, std::size_t granules, IfFull if_full) asm("__wrap_" SLOW_PATH);
 
 namespace {
 
@@ -32,18 +32,23 @@ std::uint32_t deepest_stack = 0;
   return result;
 }
 
-}  // namespace
-
-void* Timed(const TypeInfo& type, std::size_t granules, IfFull if_full) {
+[[gnu::noinline]] void* Probed(const TypeInfo& type, std::size_t granules, IfFull if_full) {
   const std::uint32_t period = bench::request.full_every;
   if (period != 0 && heap_state.collections[0] % period == period - 1) heap_state.full_is_due = true;
-  if (bench::request.paint_stack != 0) return OnPaintedStack(type, granules, if_full);
+  if (bench::request.probe == bench::Probe::kStack) return OnPaintedStack(type, granules, if_full);
   const std::size_t full_before = heap_state.collections[1];
   const std::uint32_t start = bench::Instructions();
   void* const result = Real(type, granules, if_full);
   std::uint32_t& longest = heap_state.collections[1] != full_before ? longest_full : longest_young;
   longest = std::max(longest, bench::Instructions() - start);
   return result;
+}
+
+}  // namespace
+
+void* Wrapper(const TypeInfo& type, std::size_t granules, IfFull if_full) {
+  if (bench::request.probe == bench::Probe::kNone) return Real(type, granules, if_full);
+  return Probed(type, granules, if_full);
 }
 
 namespace bench {

@@ -74,7 +74,7 @@ void* AllocateSlowly(const TypeInfo& type, std::size_t granules, IfFull if_full)
   CloseRun();
   const bool young = type.mobility != Mobility::kImmovable && !IsLarge(granules);
   const Granule at = granules <= ArenaEnd() ? Take(young, granules) : kNowhere;
-  if (MayHaveDestructor(type)) heap_state.young_destructible = &type;
+  if (type.destroy != nullptr) heap_state.young_destructible = &type;
   if (at != kNowhere) return BeginObject(at, type);
   if (if_full == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
   return nullptr;

@@ -5,13 +5,6 @@
 
 namespace tenure::internal {
 
-/// Whether to compile the shortcuts that only save time.
-#ifdef __OPTIMIZE_SIZE__
-constexpr bool kFavourSpeed = false;
-#else
-constexpr bool kFavourSpeed = true;
-#endif
-
 inline constexpr Bits kAllBits = ~Bits{0};
 
 /// Stops the compiler from turning the loop that steps this pointer into a call of memset or
@@ -23,6 +16,9 @@ TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
 
 /// The bits from `index` to the end of its unit.
 TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
+
+/// The first 1 to 32 bits of a unit.
+TENURE_INTERNAL_FAST Bits FirstBits(std::size_t count) { return kAllBits << (kBitsPerUnit - count); }
 
 /// No Cortex-M has an instruction for this, and the compiler's helper is a call.
 TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
@@ -62,15 +58,6 @@ class Bitmap {
     Bits* const at = units_ + index / kBitsPerUnit;
     at[0] ^= bits >> (index % kBitsPerUnit);
     at[1] ^= bits << 1 << (~index % kBitsPerUnit);
-  }
-
-  /// As `Set`, for `count` bits that are clear, and quicker if they are few.
-  TENURE_INTERNAL_FAST void SetFew(std::size_t begin, std::size_t count) const {
-    if (kFavourSpeed && TENURE_INTERNAL_LIKELY(begin % kBitsPerUnit + count < kBitsPerUnit)) {
-      units_[begin / kBitsPerUnit] |= ~(kAllBits >> count) >> (begin % kBitsPerUnit);
-    } else {
-      Set(begin, begin + count);
-    }
   }
 
   /// The first such bit in the range, or `end`.

@@ -30,10 +30,10 @@ void Evacuate(std::size_t largest, const Word* stack) {
 void CollectYoung(const Word* stack) {
   HeapState& heap = heap_state;
   const std::size_t old_used = heap.used -= heap.young_used;
-  const bool destructors = heap.young_destructible != nullptr;
   heap.condemned = Nursery();
   Evacuate(heap.largest_young, stack);
-  AdaptNursery(heap.young_used, heap.used - old_used, destructors);
+  AdaptNursery(heap.young_used, heap.used - old_used);
+  heap.young_used = heap.used - old_used - heap.trace.promoted;
   PlaceNursery(NurseryShare());
   heap.full_is_due = IsFullDue();
   ++heap.collections[0];
@@ -51,15 +51,17 @@ void CollectAll(const Word* stack) {
   heap.condemned.begin = heap.old_cursor = Live().NextClear(0, ArenaEnd());
   HoldObjectsInUse(ArenaEnd(), stack);
   heap.old_end = Compact();
-  heap.nursery = ArenaEnd();
+  RaiseOldEnd(ArenaEnd() - NurseryShare());
+  heap.young_used = Live().Count(heap.old_end, ArenaEnd());
+  heap.nursery = heap.old_end;
   PlaceNursery(NurseryShare());
-  RaiseOldEnd();
-  RebuildDirtyList(heap.nursery, ArenaEnd());
+  RebuildDirtyList(heap.nursery);
 
   // The nursery may have taken in any object that stayed.
   heap.largest_young = heap.young_used + kSmallGranules;
   heap.young_destructible = heap.young_used != 0 ? &heap : nullptr;
   heap.full_is_due = false;
+  heap.old_after_full = heap.used;
   ++heap.collections[0];
   ++heap.collections[1];
 }
@@ -71,6 +73,6 @@ void tenure::GC::Collect(int generation) noexcept {
   CheckCaller();
   if (heap_state.users.no_collect_scopes != 0) Fail(Fault::kCollectForbidden);
   const Collection full = heap_state.stress != nullptr ? heap_state.stress : CollectAll;
-  heap_state.newest = {0, 0};
+  heap_state.newest = ArenaEnd();
   Run(generation <= 0 ? CollectYoung : full);
 }

@@ -80,6 +80,7 @@ Granule Place(Granule cursor, std::size_t size) {
 
 TENURE_INTERNAL_FAST void Redirect(AnyWord* slot) {
   const Granule target = TargetOf(*slot);
+  if (kFavourSpeed && target < heap_state.condemned.begin) return;
   const std::size_t block = target / kBlockGranules;
   const Bits up_to_target = Live().unit(block) >> (~target % kBlockGranules);
   if (up_to_target % 2 == 0) return;
@@ -129,7 +130,7 @@ void RedirectAll() {
       Live().Clear(cursor, stretch);
       cursor = stretch;
     }
-    CopyGranules(from, cursor, size);
+    port::CopyWordPairs(WordAt(2 * from), WordAt(2 * cursor), size);
     MoveBits(Starts(), from, cursor, size);
     MoveBits(Slots(), 2 * from, 2 * cursor, 2 * size);
     from += size;

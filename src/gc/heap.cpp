@@ -49,7 +49,8 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.starts = Carve<Bits>(address, 4 * blocks + 2);  // Bitmap reads past the end.
   heap.live = heap.starts + blocks;
   heap.slots = heap.live + blocks;
-  heap.base = ((address + kWordBytes - 1) | (kGranuleBytes - 1)) + 1 - kWordBytes;
+  heap.first_payload = ((address + kWordBytes - 1) | (kGranuleBytes - 1)) + 1;
+  heap.base = heap.first_payload - kWordBytes;
   heap.words = (end - heap.base) / kGranuleBytes * 2;
   if (nursery_bytes > ArenaEnd() * kGranuleBytes) Fail(Fault::kBadHeapOptions, storage);
 
@@ -59,10 +60,10 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.largest_young = kSmallGranules;
   heap.nursery_is_fixed = nursery_bytes != 0;
   heap.nursery_target =
-      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : NurseryStep();
+      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : 2 * NurseryStep();
   heap.nursery = ArenaEnd();
   PlaceNursery(NurseryShare());
-  RebuildDirtyList(0, 0);
+  RebuildDirtyList(0);
 }
 
 void DestroyHeap() noexcept {

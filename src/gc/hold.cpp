@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 
 // Holds the object at `probe`, if there is one and it is near enough to `word`.
-void HoldIfNear(Granule word, Granule probe) {
+TENURE_INTERNAL_FAST void HoldIfNear(Granule word, Granule probe) {
   if (!heap_state.condemned.Contains(probe) || !Live().Test(probe)) return;
   const Granule start = Starts().PreviousSet(probe);
   const Object object(start);
@@ -24,13 +24,15 @@ void HoldIfNear(Granule word, Granule probe) {
   if (word - (start - bias) <= size + 2 * bias) object.header() |= Object::kHeld;
 }
 
-// An object no further away than its length covers some power of two of distance.
+// An object no further away than its length covers some power of two of distance from the word's
+// granule, or from the one before.
 [[gnu::noinline]] void HoldNear(Granule word, std::size_t reach) {
-  HoldIfNear(word, word);
-  for (std::size_t distance = 1; distance <= 2 * reach; distance *= 2) {
+  std::size_t distance = 0;
+  do {
     HoldIfNear(word, word + distance);
-    HoldIfNear(word, word - distance);
-  }
+    HoldIfNear(word, word - 1 - distance);
+    distance = distance == 0 ? 1 : 2 * distance;
+  } while (distance < 2 * reach);
 }
 
 [[gnu::no_sanitize_address]] void ScanWords(Word begin, Word end, std::size_t reach) {
@@ -55,7 +57,7 @@ void HoldIfNear(Granule word, Granule probe) {
   }
 }
 
-void HoldExactly(Word address) { HoldIfNear(GranuleOf(address), GranuleOf(address)); }
+[[gnu::noinline]] void HoldExactly(Word address) { HoldIfNear(GranuleOf(address), GranuleOf(address)); }
 
 void HoldAnchored(const Anchor* anchor) {
   for (; anchor != nullptr; anchor = anchor->next()) {

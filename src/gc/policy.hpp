@@ -7,32 +7,8 @@
 
 namespace tenure::internal {
 
-/// The default nursery is one to ten of these, and starts as one.
-inline std::size_t NurseryStep() { return ArenaEnd() / 16; }
-
-/// A larger nursery means less copying but longer pauses. It saves nothing while everything
-/// survives. While little does, it saves little, and every dead object's destructor adds to the
-/// pause.
-inline void AdaptNursery(std::size_t allocated, std::size_t survived, bool destructors) {
-  std::size_t& target = heap_state.nursery_target;
-  heap_state.aging = survived < allocated / 3;
-  if (heap_state.nursery_is_fixed || allocated < target / 2) return;
-  std::size_t steps = 10;
-  if (destructors && survived < allocated / 4) steps = 4;
-  if (survived > allocated - allocated / 16) steps = 1;
-  const std::size_t best = steps * NurseryStep();
-  target = best < 2 * target ? best : 2 * target;
-}
-
-/// What was allocated last has had no time to die, so it stays young for one more collection. That
-/// is wasted when much survives.
-inline Range NewestObjects() {
-  const std::size_t size = heap_state.aging ? heap_state.young_used / 3 : 0;
-  return {heap_state.cursor - size, heap_state.cursor};
-}
-
-/// A shorter run of the nursery costs more to start than it saves.
-inline std::size_t ShortestRun() { return heap_state.nursery_target < 256 ? 1 : 16; }
+/// The default nursery starts at two of these.
+inline std::size_t NurseryStep() { return ArenaEnd() / 32; }
 
 /// The free granules to give the nursery. The rest is for survivors.
 inline std::size_t NurseryShare() {
@@ -41,11 +17,36 @@ inline std::size_t NurseryShare() {
   return share < heap_state.nursery_target ? share : heap_state.nursery_target;
 }
 
+/// A larger nursery means less copying, but longer pauses, and an object that is held in it splits
+/// more of the free memory. So it is large only while much survives. While everything does, the
+/// program may be building something to keep, and it waits for a full collection to show otherwise.
+inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
+  HeapState& heap = heap_state;
+  heap.survived = survived;
+  const bool building = survived > allocated - allocated / 16 && heap.collections[1] == 0;
+  if (!heap.nursery_is_fixed && allocated >= heap.nursery_target / 2 && !building) {
+    const bool large = survived > 2 * NurseryStep() && heap.nursery_target > 2 * NurseryStep();
+    heap.nursery_target = (large ? 32 : 7) * NurseryStep();
+  }
+  heap.aging = survived < NurseryShare() / 3;
+}
+
+/// What was allocated last has had no time to die, so it stays young for one more collection. That
+/// is wasted when much survives.
+inline Granule NewestObjects() {
+  const std::size_t size = heap_state.aging ? heap_state.young_used / 8 + 3 * heap_state.survived : 0;
+  return size < ArenaEnd() ? ArenaEnd() - size : 0;
+}
+
+/// A shorter run of the nursery costs more to start than it saves.
+inline std::size_t ShortestRun() { return heap_state.nursery_target < 256 ? 1 : 16; }
+
 /// A young collection is wasted unless generation 1 can take as many survivors as the last one had.
 inline bool IsFullDue() {
   const HeapState& heap = heap_state;
-  const std::size_t old_room = heap.nursery - (heap.used - heap.young_used);
-  return heap.trace.out_of_room || old_room < heap.trace.room_cursor - heap.trace.room_begin;
+  const std::size_t old_used = heap.used - heap.young_used;
+  if (NurseryShare() < heap.nursery_target && old_used > 2 * heap.old_after_full) return true;
+  return heap.trace.out_of_room || heap.nursery - old_used < heap.trace.promoted;
 }
 
 /// Copying such an object costs more than its early death could save.

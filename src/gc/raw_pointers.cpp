@@ -73,6 +73,7 @@ Ticket::~Ticket() {
   }
   if (claimed_ == nullptr) Fail(Fault::kUnownedNew, reinterpret_cast<void*>(pin_.target()));
   Object(GranuleOf(pin_.target())).set_type(*claimed_);
+  if (claimed_->destroy != nullptr) heap_state.young_destructible = claimed_;
 }
 
 }  // namespace tenure::internal

@@ -87,9 +87,7 @@ TENURE_INTERNAL_FAST bool FileField(Word address) {
   if (!FileField(address)) PushRecent(address);
 }
 
-[[gnu::noinline]] void ForgetElsewhere(Word address) {
-  const std::size_t index = WordsAbove(heap_state.base, address);
-  if (index < heap_state.words && Slots().Test(index)) return Slots().Clear(index);
+[[gnu::noinline]] void ForgetRecentOrRoot(Word address) {
   if (RemoveRecent(SlotAddress{address})) return;
   RootPage* const page = FindPage(PageOf(address));
   if (IsPage(page, PageOf(address))) RemoveRoot(page, address);  // Or it was copied as bytes.
@@ -130,7 +128,9 @@ void ForgetSlot(Word address) noexcept {
       return;
     }
   }
-  ForgetElsewhere(address);
+  const std::size_t word = WordsAbove(heap_state.base, address);
+  if (word < heap_state.words && Slots().Test(word)) return Slots().Clear(word);
+  ForgetRecentOrRoot(address);
 }
 
 }  // namespace tenure::internal

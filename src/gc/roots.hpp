@@ -15,6 +15,11 @@ inline constexpr std::size_t kRootPageBytes = kBitsPerUnit * kWordBytes;
 /// The zero under the recent slots, which no slot's address equals.
 TENURE_INTERNAL_FAST SlotAddress* RecentBottom() { return heap_state.recent_end - kRecentSlots; }
 
+/// While no slot is recent, everything from here to the first page is unused.
+TENURE_INTERNAL_FAST RootPage* SpareRoom() {
+  return reinterpret_cast<RootPage*>(RecentBottom() + 1);
+}
+
 /// For `last_page`: no slot lies at the very end of memory, so it is never written.
 inline RootPage* NoPage() {
   static constexpr RootPage kNoPage{0 - kRootPageBytes, 0};

@@ -8,6 +8,7 @@ Granule FindFree(Granule begin, Granule end, std::size_t size) {
     if (end - free < size) return kNowhere;
     begin = Live().NextSet(free, free + size);
     if (begin == free + size) return free;
+    if (kFavourSpeed) begin = Live().PreviousSet(free + size - 1);
   }
 }
 
@@ -35,27 +36,18 @@ void OccupyOld(Granule begin, Granule end) {
 
 void PlaceNursery(std::size_t wanted) {
   HeapState& heap = heap_state;
-  // Each step makes up for the objects that the last one took in.
-  Granule begin = ArenaEnd();
-  heap.young_used = 0;
-  while (wanted != 0 && begin > heap.old_end) {
-    const Granule end = begin;
-    begin = end - heap.old_end > wanted ? end - wanted : heap.old_end;
-    wanted = Live().Count(begin, end);
-    heap.young_used += wanted;
-  }
+  const std::size_t size = wanted + heap.young_used;
+  const Granule begin = ArenaEnd() - heap.old_end > size ? ArenaEnd() - size : heap.old_end;
 
   // What is young stays young, or it would stop the nursery from growing back.
-  const Granule boundary = Live().NextSet(heap.nursery, begin);
-  heap.young_used += Live().Count(boundary, begin);
-  SetNursery(boundary);
+  SetNursery(Live().NextSet(heap.nursery, begin));
   heap.run_begin = heap.cursor = heap.limit = begin;
 }
 
-void RaiseOldEnd() {
-  HeapState& heap = heap_state;
-  for (Granule at = heap.old_end; (at = Live().NextSet(at, heap.nursery)) != heap.nursery;) {
-    at = heap.old_end = Live().NextClear(at, heap.nursery);
+void RaiseOldEnd(Granule limit) {
+  Granule& end = heap_state.old_end;
+  for (Granule at = 0; (at = Live().NextSet(end, limit)) != limit;) {
+    end = Live().NextClear(at, ArenaEnd());
   }
 }
 
@@ -69,16 +61,19 @@ void SetNursery(Granule boundary) {
   heap.young_slots = heap.slots + unit;
 }
 
-void RebuildDirtyList(Granule begin, Granule end) {
+void RebuildDirtyList(Granule begin) {
   heap_state.first_dirty = kEndOfList;
   for (BlockNote* note = heap_state.notes + BlocksFor(ArenaEnd()); note != heap_state.notes;) {
     (--note)->next = {0, 0};
     KeepLoop(note);
   }
-  if (Live().NextSet(begin, end) == end) return;
-  Slots().ForEach(0, heap_state.words, [targets = Range{begin, end}](std::size_t index) {
-    if (targets.Contains(TargetOf(*WordAt(index)))) MarkDirty(index);
-  });
+  if (Live().NextSet(begin, ArenaEnd()) == ArenaEnd()) return;
+  for (std::size_t first = 0; first < heap_state.words; first += kBitsPerUnit) {
+    const AnyWord* const words = WordAt(first);
+    for (Bits slots = Slots().unit(first / kBitsPerUnit); slots != 0;) {
+      if (words[TakeFirstBit(slots)] - heap_state.base >= begin * kGranuleBytes) MarkDirty(first);
+    }
+  }
 }
 
 }  // namespace tenure::internal

@@ -22,18 +22,18 @@ void CloseRun();
 void OccupyOld(Granule begin, Granule end);
 
 /// Moves the boundary so that the nursery has this many free granules, but not below `old_end`, nor
-/// above an object that is young.
+/// above an object that is young. `young_used` must count everything above `old_end`.
 void PlaceNursery(std::size_t wanted);
 
-/// Moves `old_end` past every object below the nursery.
-void RaiseOldEnd();
+/// Moves `old_end` past every object that begins below `limit`.
+void RaiseOldEnd(Granule limit);
 
 /// Puts the boundary here, which must not be inside an object. It leaves `young_used` alone.
 void SetNursery(Granule boundary);
 
-/// Makes the dirty list the blocks that have a slot referring to this range. It is linear in the
-/// heap, and overwrites every block's note.
-void RebuildDirtyList(Granule begin, Granule end);
+/// Makes the dirty list the blocks that have a weak slot, or one that refers to `begin` or above. It
+/// is linear in the heap, and overwrites every block's note.
+void RebuildDirtyList(Granule begin);
 
 }  // namespace tenure::internal
 

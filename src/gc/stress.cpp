@@ -22,14 +22,14 @@ void PoisonFreeSpace(Range within) {
 void Lift(Granule floor, const Word* stack) {
   HeapState& heap = heap_state;
   heap.condemned = {0, heap.old_end};
-  heap.newest = {0, 0};
+  heap.newest = ArenaEnd();
   if (floor > heap.nursery) floor = heap.nursery;
   heap.old_cursor = floor > heap.old_end ? floor : heap.old_end;
   heap.used -= Live().Count(0, heap.old_end);
-  RebuildDirtyList(0, heap.old_end);
+  RebuildDirtyList(0);
   Evacuate(ArenaEnd(), stack);
   heap.young_destructible = &heap;  // That forgot the objects that stayed in the nursery.
-  RebuildDirtyList(heap.nursery, ArenaEnd());
+  RebuildDirtyList(heap.nursery);
 }
 
 void CollectUnderStress(const Word* stack) {

@@ -1,8 +1,6 @@
-// Follows slots depth first, without recursion. The slots still to follow wait in the spare part of
-// the root area. When that is full, their block goes on a list and is searched again later, so the
-// time stays linear and the memory constant.
-//
-// The steps are small functions on purpose: merged, they need more registers than the core has.
+// Follows slots depth first, without recursion, in batches of up to 32 neighbouring words. The
+// batches still to follow wait in the spare part of the root area. When that is full, their blocks
+// go on a list and are searched again later, so the time stays linear and the memory constant.
 
 #include "phases.hpp"
 #include "roots.hpp"
@@ -14,151 +12,186 @@ namespace {
 
 constexpr auto& trace = heap_state.trace;
 
-// Up to this size, reading every word is quicker than asking the map whether any is a slot.
-constexpr std::size_t kScanOutright = 4;
+// It has a root page's shape, but may begin at any word.
+using Batch = RootPage;
 
-TENURE_INTERNAL_FAST bool IsCondemned(Word address) { return address - trace.low < trace.bytes; }
+// No object has these slots, because its first word is its header.
+constexpr Bits kStays = kAllBits;
 
-[[gnu::noinline]] void Remember(const AnyWord* slot) {
+// For a weak slot, which must be looked at again wherever in the arena it lies.
+[[gnu::noinline]] void RememberIfCondemned(const AnyWord* slot) {
   const std::size_t index = WordIndex(slot);
-  if (index < heap_state.words) MarkDirty(index);
+  if (index < heap_state.words && heap_state.condemned.Contains(GranuleOf(*slot) - ArenaEnd())) {
+    MarkDirty(index);
+  }
 }
 
-TENURE_INTERNAL_FAST bool RefersToCondemned(const AnyWord* slot, Word value) {
-  if (IsCondemned(value)) return true;
-  if (IsCondemned(value - WeakBias())) Remember(slot);
-  return false;
+// For a slot whose object is kept, and so may still be young.
+TENURE_INTERNAL_FAST void RememberIfOld(const AnyWord* slot) {
+  const Word offset = reinterpret_cast<Word>(slot) - heap_state.base;
+  if (!TENURE_INTERNAL_LIKELY(offset / kGranuleBytes >= heap_state.nursery)) MarkDirty(offset / kWordBytes);
 }
 
-[[gnu::noinline]] void Postpone(const AnyWord* slot) {
-  const std::size_t block = WordIndex(slot) / kBlockWords;
+void PostponeBlock(std::size_t block) {
   BlockLink& next = heap_state.notes[block].next.pending;
   if (next != 0) return;
   next = trace.first_pending;
   trace.first_pending = static_cast<BlockLink>(block + 1);
 }
 
-TENURE_INTERNAL_FAST void Queue(AnyWord* slot, Word value) {
-  if (!RefersToCondemned(slot, value)) return;
-  if (static_cast<void*>(trace.top + 1) == heap_state.pages) return Postpone(slot);
-  *++trace.top = SlotAddress{reinterpret_cast<Word>(slot)};
+[[gnu::noinline]] void Postpone(std::size_t first_word, Bits slots) {
+  while (slots != 0) PostponeBlock((first_word + TakeFirstBit(slots)) / kBlockWords);
 }
 
-// Most words are plainly no slot, which spares looking in the map.
-TENURE_INTERNAL_FAST bool MayBeSlot(Word value) { return value - heap_state.base < 2 * WeakBias(); }
-
-TENURE_INTERNAL_FAST bool HasNoSlots(Granule start, std::size_t size) {
-  return size > kScanOutright &&
-         Slots().NextSet(2 * start, 2 * (start + size)) == 2 * (start + size);
-}
-
-[[gnu::noinline]] void Keep(Granule start) {
-  const Object object(start);
-  const std::size_t size = object.granules();
-  Live().SetFew(start, size);
-  heap_state.used += size;
-  if (trace.evacuating) {
-    object.header() = (object.header() & ~Object::kHeld) | Object::kAged;
-    if (MayHaveDestructor(object.type())) heap_state.young_destructible = &object.type();
-  }
-  if (HasNoSlots(start, size)) return;
-  for (std::size_t index = 2 * (start + size); --index != 2 * start;) {
-    const Word value = *WordAt(index);
-    if (value != 0 && Slots().Test(index)) Queue(WordAt(index), value);
+// Deals with the slots of a large object that come after its first batch.
+[[gnu::noinline]] void PostponeRest(std::size_t from, std::size_t to, std::size_t words) {
+  for (std::size_t offset = kBitsPerUnit; offset < words; offset += kBitsPerUnit) {
+    const Bits slots = Slots().Read(from + offset, words - offset);
+    if (slots == 0) continue;
+    if (to != from) Slots().Flip(to + offset, slots);
+    Postpone(to + offset, slots);
   }
 }
 
-void CloseRoom() {
+// Makes the copies so far `live`.
+void RecordCopies() {
   if (trace.room_begin != trace.room_cursor) OccupyOld(trace.room_begin, trace.room_cursor);
+  trace.promoted += trace.room_cursor - trace.room_begin;
+  trace.room_begin = trace.room_cursor;
 }
 
 [[gnu::noinline]] bool FindRoom(std::size_t size) {
   if (trace.out_of_room) return false;
-  CloseRoom();
+  RecordCopies();
   const Granule at = FindFree(trace.room_end, heap_state.nursery, size);
   trace.out_of_room = at == kNowhere;
-  if (trace.out_of_room) {
-    trace.room_begin = trace.room_end = trace.room_cursor;
-    return false;
-  }
+  trace.room_end = trace.room_cursor;
+  if (trace.out_of_room) return false;
   trace.room_begin = trace.room_cursor = at;
   trace.room_end =
       at < heap_state.old_end ? Live().NextSet(at, heap_state.nursery) : heap_state.nursery;
   return true;
 }
 
-// Maps and queues the slots of a copy. The original's are left for the sweep.
-[[gnu::noinline]] void QueueCopiedSlots(std::size_t from, std::size_t to, std::size_t words) {
-  for (std::size_t offset = words; --offset != 0;) {
-    AnyWord* const word = WordAt(to + offset);
-    const Word value = *word;
-    if (!MayBeSlot(value) || !Slots().Test(from + offset)) continue;
-    Slots().Set(to + offset);
-    Queue(word, value);
-  }
+// The first batch of an object's slots, when it lies at `to`. The rest are postponed.
+TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size) {
+  if (!TENURE_INTERNAL_LIKELY(2 * size <= kBitsPerUnit)) PostponeRest(2 * from, 2 * to, 2 * size);
+  return Slots().Read(2 * from, 2 * size);
 }
 
-// Gives false if the object has to stay.
-[[gnu::noinline]] bool Move(Granule start) {
+// Copies an object to the room, unless it must stay. The original keeps its slots, for the sweep.
+[[gnu::noinline]] Bits Promote(Granule start, std::size_t size) {
   const Object object(start);
-  if ((object.header() & Object::kAged) == 0 && heap_state.newest.Contains(start)) return false;
-  if (object.MustStay()) return false;
-  const std::size_t size = object.granules();
-  if (!TENURE_INTERNAL_LIKELY(trace.room_cursor + size <= trace.room_end) && !FindRoom(size)) {
-    return false;
-  }
+  if (object.MustStay()) return kStays;
   const Granule place = trace.room_cursor;
   trace.room_cursor += size;
   Starts().Set(place);
-  CopyGranules(start, place, size);
-  object.Forward((place - start) * kGranuleBytes);
-  if (!HasNoSlots(start, size)) QueueCopiedSlots(2 * start, 2 * place, 2 * size);
-  return true;
+  object.CopyAndForward((place - start) * kGranuleBytes, size);
+  const Bits slots = FirstSlots(start, place, size);
+  if (slots != 0) Slots().Flip(2 * place, slots);
+  return slots;
 }
 
-// Follows this slot, which refers to a condemned object, and all that it leads to.
-[[gnu::noinline]] void Follow(AnyWord* slot) {
-  for (;; --trace.top) {
-    Granule start = GranuleOf(*slot);
-    const bool kept = Live().Test(start);
-    // The search for the start is as long as the object, so it is made only until that is kept.
-    if (!kept && !TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
-    const Object object(start);
-    if (!trace.evacuating) {
-      if (!kept) Keep(start);
-    } else if (!kept && (object.is_forwarded() || Move(start))) {
-      *slot += object.distance_moved();
-    } else {
-      if (!kept) Keep(start);
-      Remember(slot);
+TENURE_INTERNAL_FAST bool IsToBePromoted(Granule start, Word header, std::size_t size) {
+  if (start >= heap_state.newest && (header & Object::kAged) == 0) return false;
+  return TENURE_INTERNAL_LIKELY(trace.room_cursor + size <= trace.room_end) ||
+         ((header & Object::kHeld) == 0 && FindRoom(size));
+}
+
+TENURE_INTERNAL_FAST void Age(Object object) {
+  const TypeInfo& type = object.type();
+  object.header() = (object.header() & ~Object::kHeld) | Object::kAged;
+  if (type.destroy != nullptr) heap_state.young_destructible = &type;
+}
+
+TENURE_INTERNAL_FAST Bits Keep(Granule start, std::size_t size) {
+  heap_state.used += size;
+  constexpr std::size_t kPerUnit = kBitsPerUnit / 2;
+  if (kFavourSpeed && TENURE_INTERNAL_LIKELY(start % kPerUnit + size <= kPerUnit)) {
+    Live().unit(start / kBitsPerUnit) |= port::RotateRight(FirstBits(size), start);
+    return (Slots().unit(start / kPerUnit) << (start % kPerUnit * 2)) & FirstBits(2 * size);
+  }
+  Live().Set(start, start + size);
+  return FirstSlots(start, start, size);
+}
+
+// Copies or keeps the object that this slot refers to, if it is condemned and no other slot has.
+// Gives the first batch of its slots.
+TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, bool evacuating) {
+  Granule start = GranuleOf(*slot);
+  if (evacuating && start < heap_state.condemned.begin) return {};
+  if (!TENURE_INTERNAL_LIKELY(start < heap_state.condemned.end)) {
+    RememberIfCondemned(slot);
+    return {};
+  }
+  if (Live().Test(start)) {
+    if (evacuating) RememberIfOld(slot);
+    return {};
+  }
+  if (!TENURE_INTERNAL_LIKELY(Starts().Test(start))) start = Starts().PreviousSet(start);
+  const Object object(start);
+  const auto address = reinterpret_cast<Word>(&object.header());
+  Bits slots = 0;
+  if (!evacuating || !object.is_forwarded()) {
+    const std::size_t size = object.granules();
+    const bool promote = evacuating && IsToBePromoted(start, object.header(), size);
+    slots = promote ? Promote(start, size) : kStays;
+    if (slots == kStays) {
+      if (evacuating) {
+        Age(object);
+        RememberIfOld(slot);
+      }
+      return {address, Keep(start, size)};
     }
-    slot = reinterpret_cast<AnyWord*>(*trace.top);
-    if (slot == nullptr) return;
+  }
+  *slot += object.distance_moved();
+  return {address + object.distance_moved(), slots};
+}
+
+// There is always room for the first batch to wait, so only batches in the arena are postponed.
+TENURE_INTERNAL_FAST void FollowAs(bool evacuating, Word address, Bits slots) {
+  Batch* top = SpareRoom();
+  *top++ = {0, 0};
+  while (slots != 0) {
+    const Batch next = Reach(reinterpret_cast<AnyWord*>(address) + TakeFirstBit(slots), evacuating);
+    if (next.slots == 0) {
+      if (slots != 0) continue;
+      --top;
+      address = top->address;
+      slots = top->slots;
+    } else if (TENURE_INTERNAL_LIKELY(slots == 0 || top != heap_state.pages)) {
+      if (slots != 0) *top++ = {address, slots};
+      address = next.address;
+      slots = next.slots;
+    } else {
+      Postpone(WordsAbove(heap_state.base, next.address), next.slots);
+    }
   }
 }
 
-TENURE_INTERNAL_FAST void FollowIfCondemned(AnyWord* slot) {
-  if (RefersToCondemned(slot, *slot)) Follow(slot);
+// Follows these slots, and all that they lead to. Marking alone is quicker in a loop of its own.
+[[gnu::noinline]] void Follow(Word address, Bits slots) {
+  if (kFavourSpeed && !trace.evacuating) return FollowAs(false, address, slots);
+  FollowAs(trace.evacuating, address, slots);
 }
 
 // A condemned slot counts only in an object that has been reached and kept.
-[[gnu::noinline]] void FollowPendingBlocks() {
+void FollowPendingBlocks() {
   while (trace.first_pending != kEndOfList) {
-    const std::size_t first = (trace.first_pending - 1U) * kBlockWords;
-    BlockLink& next = heap_state.notes[first / kBlockWords].next.pending;
+    const std::size_t block = trace.first_pending - 1U;
+    BlockLink& next = heap_state.notes[block].next.pending;
     trace.first_pending = next;
     next = 0;
-    Slots().ForEach(first, first + kBlockWords, [](std::size_t index) {
-      AnyWord* const slot = WordAt(index);
-      if (IsCondemned(reinterpret_cast<Word>(slot)) && !Live().Test(index / 2)) return;
-      FollowIfCondemned(slot);
-    });
+    RecordCopies();
+    for (std::size_t unit = 2 * block; unit != 2 * block + 2; ++unit) {
+      Follow(reinterpret_cast<Word>(WordAt(unit * kBitsPerUnit)), LiveSlots(unit));
+    }
   }
 }
 
-void FollowHeld(Word address) { FollowIfCondemned(&address); }
+void FollowHeld(Word address) { Follow(reinterpret_cast<Word>(&address), BitFor(0)); }
 
-[[gnu::noinline]] void FollowRoots() {
+void FollowRoots() {
   for (const Unfinished* object = heap_state.unfinished; object != nullptr;
        object = object->outer) {
     FollowHeld(reinterpret_cast<Word>(object->payload));
@@ -166,7 +199,9 @@ void FollowHeld(Word address) { FollowIfCondemned(&address); }
   for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
     FollowHeld(pin->target());
   }
-  ForEachRoot(FollowIfCondemned);
+  for (const RootPage* page = heap_state.pages; page != heap_state.pages_end; ++page) {
+    Follow(page->address, page->slots);
+  }
 }
 
 // The dirty blocks become pending, except that a wholly condemned one cannot hold a root.
@@ -174,29 +209,28 @@ void TakeDirtyList() {
   const Range& condemned = heap_state.condemned;
   trace.first_pending = kEndOfList;
   while (heap_state.first_dirty != kEndOfList) {
-    const Granule first = (heap_state.first_dirty - 1U) * kBlockGranules;
-    BlockLink& next = heap_state.notes[first / kBlockGranules].next.dirty;
+    const std::size_t block = heap_state.first_dirty - 1U;
+    BlockLink& next = heap_state.notes[block].next.dirty;
     heap_state.first_dirty = next;
     next = 0;
-    if (first < condemned.begin || condemned.end != ArenaEnd()) Postpone(WordAt(2 * first));
+    if (block * kBlockGranules < condemned.begin || condemned.end != ArenaEnd()) {
+      PostponeBlock(block);
+    }
   }
 }
 
 }  // namespace
 
 void Trace(Survivors survivors) {
-  const Range& condemned = heap_state.condemned;
-  trace.low = reinterpret_cast<Word>(WordAt(2 * condemned.begin));
-  trace.bytes = condemned.size() * kGranuleBytes;
-  trace.top = RecentBottom();
   trace.room_begin = trace.room_cursor = trace.room_end = heap_state.old_cursor;
   trace.evacuating = survivors == Survivors::kMoveToOld;
   trace.out_of_room = false;
+  trace.promoted = 0;
   TakeDirtyList();
-  Live().Clear(condemned.begin, condemned.end);
+  Live().Clear(heap_state.condemned.begin, heap_state.condemned.end);
   FollowRoots();
   FollowPendingBlocks();
-  CloseRoom();
+  RecordCopies();
 }
 
 }  // namespace tenure::internal

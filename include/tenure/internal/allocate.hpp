@@ -20,10 +20,10 @@ void Abandon(void* payload) noexcept;
 
 /// Starts an object at this granule, and gives its payload.
 TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
-  auto* const header = reinterpret_cast<const TypeInfo**>(heap_state.base + at * kGranuleBytes);
+  auto* const payload =
+      reinterpret_cast<const TypeInfo**>(heap_state.first_payload + at * kGranuleBytes);
   heap_state.starts[at / kBitsPerUnit] |= BitFor(at);
-  *header = &type;
-  void* const payload = header + 1;
+  payload[-1] = &type;
   if (payload == nullptr) __builtin_unreachable();
   return payload;
 }

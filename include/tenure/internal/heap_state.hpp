@@ -18,6 +18,13 @@
 
 namespace tenure::internal {
 
+/// Whether to compile the shortcuts that only save time.
+#ifdef __OPTIMIZE_SIZE__
+constexpr bool kFavourSpeed = false;
+#else
+constexpr bool kFavourSpeed = true;
+#endif
+
 using Word = std::uintptr_t;
 
 /// A word of the program's memory, whatever type the program stored there.
@@ -101,6 +108,7 @@ struct HeapState {
   Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
   Word base;              // The address of granule 0.
   std::size_t words;      // The arena's length. Zero while there is no heap.
+  Word first_payload;  // One word above `base`.
   Bits* starts;           // Per granule: an object begins here.
   Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
   BlockNote* notes;       // Per block.
@@ -125,19 +133,18 @@ struct HeapState {
   Granule nursery;      // Generation 0 is everything from here on.
   Granule old_cursor;   // Where the search for room in generation 1 resumes.
   Granule old_end;      // The nursery may grow down to here.
-  std::size_t nursery_target, used, young_used, peak;  // In granules.
+  std::size_t nursery_target, used, young_used, peak, survived, old_after_full;  // In granules.
   std::size_t collections[2];
 
   Range condemned;  // What the phases of a collection work on.
-  Range newest;     // The part of it whose survivors stay young, once.
+  Granule newest;  // From here on, survivors stay young, once.
 
   Range leap;  // compact.cpp: from an object's new place to its old one.
 
   // The state of trace.cpp. Here it costs no stack, and shares the register that finds the rest.
   struct {
-    Word low, bytes;                            // The condemned range, as addresses.
-    SlotAddress* top;                           // The last slot that waits to be followed.
     Granule room_begin, room_cursor, room_end;  // The free run that survivors are copied to.
+    std::size_t promoted;  // Granules.
     BlockLink first_pending;
     bool evacuating, out_of_room;
   } trace;

@@ -75,16 +75,26 @@ struct ArrayLayout {
 
 template <typename T>
 Bits Destroy(Word* block, Bits dead) noexcept {
+  constexpr std::size_t kGranules = GranulesFor(sizeof(std::remove_extent_t<T>));
   const auto* const headers = reinterpret_cast<const AnyWord*>(block);
   const Word header = headers[2 * FirstBit(dead)];
   do {
-    Word* const payload = block + 2 * TakeFirstBit(dead) + 1;
+    Word* object = block + 2 * FirstBit(dead);
     if constexpr (std::is_array_v<T>) {
       using Layout = ArrayLayout<std::remove_extent_t<T>>;
-      const auto address = reinterpret_cast<Word>(payload);
-      DestroyEach(Layout::Elements(address), Layout::Length(address));
+      const auto payload = reinterpret_cast<Word>(object + 1);
+      DestroyEach(Layout::Elements(payload), Layout::Length(payload));
+      TakeFirstBit(dead);
     } else {
-      reinterpret_cast<T*>(payload)->~T();
+      // Neighbours of one type often die together, and need no search.
+      Bits ahead = dead << FirstBit(dead);
+      do {
+        reinterpret_cast<T*>(object + 1)->~T();
+        object += 2 * kGranules;
+        ahead = kGranules < kBitsPerUnit ? ahead << (kGranules % kBitsPerUnit) : 0;
+      } while (kFavourSpeed && ahead >> 31 != 0 && *reinterpret_cast<const AnyWord*>(object) == header);
+      if (ahead == 0) return 0;
+      dead = ahead >> (object - block) / 2;
     }
   } while (dead != 0 && headers[2 * FirstBit(dead)] == header);
   return dead;

@@ -18,7 +18,7 @@ struct Request {
   std::uint32_t ram_bytes;      // For the allocator, bookkeeping included.
   std::uint32_t ballast;        // How many objects the crowded workloads keep.
   std::uint32_t nursery_bytes;  // Tenure only.
-  Probe probe;    // Tenure only.
+  Probe probe;                  // Tenure only.
   std::uint32_t full_every;     // Tenure only: one collection in this many is made a full one.
 };
 extern "C" const Request board_retained;

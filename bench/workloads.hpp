@@ -290,7 +290,7 @@ inline constexpr Workload kWorkloads[] = {
     {Churn, sizeof(Sample)},    {Trees, sizeof(Tree)},       {Messages, 256},
     {Cycles<>, sizeof(Peer)},   {Events, sizeof(Event)},     {Table, 64},
     {Crowded<0>, sizeof(Link)}, {Crowded<64>, sizeof(Link)}, {Fragmentation, 200},
-{Dense, sizeof(Cell)},
+    {Dense, sizeof(Cell)},
 };
 
 }  // namespace bench

@@ -39,19 +39,14 @@ TENURE_INTERNAL_FAST Granule TargetOf(Word value) {
   return granule < ArenaEnd() ? granule : granule - ArenaEnd();
 }
 
-/// The slots in this unit of their map that lie in `live` granules.
-TENURE_INTERNAL_FAST Bits LiveSlots(std::size_t unit) {
-  Bits live = Live().unit(unit / 2);
-  if (kFavourSpeed && live == 0) return 0;
-  if (kFavourSpeed && live == kAllBits) return Slots().unit(unit);
-
-  // Doubles each of 16 bits: from a mask of granules to a mask of their words.
-  live = unit % 2 == 0 ? live >> 16 : live & 0xFFFF;
-  live = (live | (live << 8)) & 0x00FF00FF;
-  live = (live | (live << 4)) & 0x0F0F0F0F;
-  live = (live | (live << 2)) & 0x33333333;
-  live = (live | (live << 1)) & 0x55555555;
-  return Slots().unit(unit) & (live * 3);
+/// Doubles each of 16 bits: from a mask of granules to a mask of their words.
+TENURE_INTERNAL_FAST Bits WordsOf(Bits granules) {
+  if (kFavourSpeed && granules == 0) return 0;
+  granules = (granules | (granules << 8)) & 0x00FF00FF;
+  granules = (granules | (granules << 4)) & 0x0F0F0F0F;
+  granules = (granules | (granules << 2)) & 0x33333333;
+  granules = (granules | (granules << 1)) & 0x55555555;
+  return granules * 3;
 }
 
 /// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
@@ -87,7 +82,8 @@ class Object {
 
   /// Leaves behind a type with no destructor, and how many bytes away the copy is.
   TENURE_INTERNAL_FAST void CopyAndForward(Word distance, std::size_t size) const {
-    port::CopyWordPairs(header_, reinterpret_cast<void*>(reinterpret_cast<Word>(header_) + distance), size);
+    port::CopyWordPairs(header_,
+                        reinterpret_cast<void*>(reinterpret_cast<Word>(header_) + distance), size);
     header_[0] = reinterpret_cast<Word>(&kForwarded);
     header_[1] = distance;
   }

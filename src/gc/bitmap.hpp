@@ -18,7 +18,9 @@ TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
 TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
 
 /// The first 1 to 32 bits of a unit.
-TENURE_INTERNAL_FAST Bits FirstBits(std::size_t count) { return kAllBits << (kBitsPerUnit - count); }
+TENURE_INTERNAL_FAST Bits FirstBits(std::size_t count) {
+  return kAllBits << (kBitsPerUnit - count);
+}
 
 /// No Cortex-M has an instruction for this, and the compiler's helper is a call.
 TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {

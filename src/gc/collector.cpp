@@ -49,9 +49,9 @@ void CollectAll(const Word* stack) {
   } while (heap.released != 0);
 
   heap.condemned.begin = heap.old_cursor = Live().NextClear(0, ArenaEnd());
-  HoldObjectsInUse(ArenaEnd(), stack);
-  heap.old_end = Compact();
-  RaiseOldEnd(ArenaEnd() - NurseryShare());
+  HoldObjectsInUse(heap.trace.largest, stack);
+  heap.packed_end = heap.old_end = Compact();
+  RaiseOldEnd(ArenaEnd() - NurseryShare() - Live().Count(heap.old_end, ArenaEnd()));
   heap.young_used = Live().Count(heap.old_end, ArenaEnd());
   heap.nursery = heap.old_end;
   PlaceNursery(NurseryShare());

@@ -60,7 +60,7 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.largest_young = kSmallGranules;
   heap.nursery_is_fixed = nursery_bytes != 0;
   heap.nursery_target =
-      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : 2 * NurseryStep();
+      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : FirstNursery();
   heap.nursery = ArenaEnd();
   PlaceNursery(NurseryShare());
   RebuildDirtyList(0);

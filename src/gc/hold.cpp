@@ -57,7 +57,9 @@ TENURE_INTERNAL_FAST void HoldIfNear(Granule word, Granule probe) {
   }
 }
 
-[[gnu::noinline]] void HoldExactly(Word address) { HoldIfNear(GranuleOf(address), GranuleOf(address)); }
+[[gnu::noinline]] void HoldExactly(Word address) {
+  HoldIfNear(GranuleOf(address), GranuleOf(address));
+}
 
 void HoldAnchored(const Anchor* anchor) {
   for (; anchor != nullptr; anchor = anchor->next()) {

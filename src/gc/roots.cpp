@@ -93,6 +93,19 @@ TENURE_INTERNAL_FAST bool FileField(Word address) {
   if (IsPage(page, PageOf(address))) RemoveRoot(page, address);  // Or it was copied as bytes.
 }
 
+TENURE_INTERNAL_FAST void ForgetRoot(Word address) {
+  RootPage* const page = heap_state.last_page;
+  const std::size_t index = WordsAbove(page->address, address);
+  if (kFavourSpeed && index < kBitsPerUnit) {
+    const Bits rest = page->slots & ~BitFor(index);
+    if (rest != 0 && rest != page->slots) {
+      page->slots = rest;
+      return;
+    }
+  }
+  ForgetRecentOrRoot(address);
+}
+
 }  // namespace
 
 Bits RootsInPage(Word page_address) {
@@ -119,18 +132,14 @@ void RememberSlot(Word address) noexcept {
 
 void ForgetSlot(Word address) noexcept {
   heap_state.released = address;
-  RootPage* const page = heap_state.last_page;
-  const std::size_t index = WordsAbove(page->address, address);
-  if (kFavourSpeed && index < kBitsPerUnit) {
-    const Bits rest = page->slots & ~BitFor(index);
-    if (rest != 0 && rest != page->slots) {
-      page->slots = rest;
-      return;
-    }
-  }
   const std::size_t word = WordsAbove(heap_state.base, address);
-  if (word < heap_state.words && Slots().Test(word)) return Slots().Clear(word);
-  ForgetRecentOrRoot(address);
+  if (word >= heap_state.words) {
+    ForgetRoot(address);
+  } else if (Slots().Test(word)) {
+    Slots().Clear(word);
+  } else {
+    ForgetRecentOrRoot(address);
+  }
 }
 
 }  // namespace tenure::internal

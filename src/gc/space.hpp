@@ -31,8 +31,8 @@ void RaiseOldEnd(Granule limit);
 /// Puts the boundary here, which must not be inside an object. It leaves `young_used` alone.
 void SetNursery(Granule boundary);
 
-/// Makes the dirty list the blocks that have a weak slot, or one that refers to `begin` or above. It
-/// is linear in the heap, and overwrites every block's note.
+/// Makes the dirty list the blocks that have a weak slot, or one that refers to `begin` or above.
+/// It is linear in the heap, and overwrites every block's note.
 void RebuildDirtyList(Granule begin);
 
 }  // namespace tenure::internal

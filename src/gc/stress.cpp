@@ -18,14 +18,14 @@ void PoisonFreeSpace(Range within) {
   }
 }
 
-// Moves the objects below `old_end` to `floor` or above, as far as there is room.
+// Moves the compacted objects up, as far as there is room: above `floor` if they all fit there.
 void Lift(Granule floor, const Word* stack) {
   HeapState& heap = heap_state;
-  heap.condemned = {0, heap.old_end};
+  const Granule end = heap.packed_end;
+  heap.condemned = {0, end};
   heap.newest = ArenaEnd();
-  if (floor > heap.nursery) floor = heap.nursery;
-  heap.old_cursor = floor > heap.old_end ? floor : heap.old_end;
-  heap.used -= Live().Count(0, heap.old_end);
+  heap.old_cursor = floor > end && floor + end <= heap.nursery ? floor : end;
+  heap.used -= Live().Count(0, end);
   RebuildDirtyList(0);
   Evacuate(ArenaEnd(), stack);
   heap.young_destructible = &heap;  // That forgot the objects that stayed in the nursery.

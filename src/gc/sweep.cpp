@@ -3,18 +3,19 @@
 namespace tenure::internal {
 namespace {
 
-TENURE_INTERNAL_FAST void NullDeadSlots(std::size_t unit) {
-  Bits dead = Slots().unit(unit) ^ LiveSlots(unit);
-  Slots().unit(unit) ^= dead;
-  AnyWord* const words = WordAt(unit * kBitsPerUnit);
+TENURE_INTERNAL_FAST void NullSlots(Bits& unit, Bits dead, AnyWord* words) {
+  unit ^= dead;
   while (dead != 0) words[TakeFirstBit(dead)] = 0;
 }
 
 [[gnu::noinline]] void NullDeadSlots(std::size_t block, std::size_t end) {
-  for (const Bitmap slots = Slots(); block != end; ++block) {
-    if ((slots.unit(2 * block) | slots.unit(2 * block + 1)) == 0) continue;
-    NullDeadSlots(2 * block);
-    NullDeadSlots(2 * block + 1);
+  for (Bits* units = &Slots().unit(2 * block); block != end; ++block, units += 2) {
+    if ((units[0] | units[1]) == 0) continue;
+    const Bits live = Live().unit(block);
+    if (live == kAllBits) continue;
+    AnyWord* const words = WordAt(block * kBlockWords);
+    NullSlots(units[0], units[0] & ~WordsOf(live >> 16), words);
+    NullSlots(units[1], units[1] & ~WordsOf(live & 0xFFFF), words + kBitsPerUnit);
   }
 }
 

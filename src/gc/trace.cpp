@@ -15,6 +15,9 @@ constexpr auto& trace = heap_state.trace;
 // It has a root page's shape, but may begin at any word.
 using Batch = RootPage;
 
+// The granules that one unit of the slot map describes.
+constexpr std::size_t kPerUnit = kBitsPerUnit / 2;
+
 // No object has these slots, because its first word is its header.
 constexpr Bits kStays = kAllBits;
 
@@ -29,7 +32,8 @@ constexpr Bits kStays = kAllBits;
 // For a slot whose object is kept, and so may still be young.
 TENURE_INTERNAL_FAST void RememberIfOld(const AnyWord* slot) {
   const Word offset = reinterpret_cast<Word>(slot) - heap_state.base;
-  if (!TENURE_INTERNAL_LIKELY(offset / kGranuleBytes >= heap_state.nursery)) MarkDirty(offset / kWordBytes);
+  if (!TENURE_INTERNAL_LIKELY(offset / kGranuleBytes >= heap_state.nursery))
+    MarkDirty(offset / kWordBytes);
 }
 
 void PostponeBlock(std::size_t block) {
@@ -106,11 +110,11 @@ TENURE_INTERNAL_FAST void Age(Object object) {
 
 TENURE_INTERNAL_FAST Bits Keep(Granule start, std::size_t size) {
   heap_state.used += size;
-  constexpr std::size_t kPerUnit = kBitsPerUnit / 2;
   if (kFavourSpeed && TENURE_INTERNAL_LIKELY(start % kPerUnit + size <= kPerUnit)) {
     Live().unit(start / kBitsPerUnit) |= port::RotateRight(FirstBits(size), start);
     return (Slots().unit(start / kPerUnit) << (start % kPerUnit * 2)) & FirstBits(2 * size);
   }
+  if (size > trace.largest) trace.largest = size;
   Live().Set(start, start + size);
   return FirstSlots(start, start, size);
 }
@@ -176,6 +180,10 @@ TENURE_INTERNAL_FAST void FollowAs(bool evacuating, Word address, Bits slots) {
 }
 
 // A condemned slot counts only in an object that has been reached and kept.
+void FollowUnit(std::size_t unit, Bits live) {
+  Follow(reinterpret_cast<Word>(WordAt(unit * kBitsPerUnit)), Slots().unit(unit) & WordsOf(live));
+}
+
 void FollowPendingBlocks() {
   while (trace.first_pending != kEndOfList) {
     const std::size_t block = trace.first_pending - 1U;
@@ -183,9 +191,9 @@ void FollowPendingBlocks() {
     trace.first_pending = next;
     next = 0;
     RecordCopies();
-    for (std::size_t unit = 2 * block; unit != 2 * block + 2; ++unit) {
-      Follow(reinterpret_cast<Word>(WordAt(unit * kBitsPerUnit)), LiveSlots(unit));
-    }
+    const Bits live = Live().unit(block);
+    FollowUnit(2 * block, live >> 16);
+    FollowUnit(2 * block + 1, live & 0xFFFF);
   }
 }
 
@@ -226,6 +234,7 @@ void Trace(Survivors survivors) {
   trace.evacuating = survivors == Survivors::kMoveToOld;
   trace.out_of_room = false;
   trace.promoted = 0;
+  trace.largest = kPerUnit;
   TakeDirtyList();
   Live().Clear(heap_state.condemned.begin, heap_state.condemned.end);
   FollowRoots();

@@ -169,6 +169,23 @@ TEST(Stress, PoisonsWhatIsVacated) {
   }
 }
 
+TEST(Stress, MovesObjectsWhateverStaysAboveThem) {
+  for (const std::size_t distance : {kKiB / 4, kKiB, 4 * kKiB, 12 * kKiB}) {
+    const Heap<kHeapBytes> heap({kKiB / 2, 0});
+    Pointer<char[]> filler = MakeArray<char>(GC::GetStats().free_bytes - kKiB - distance);
+    const Pin pin(MakeArray<char>(kKiB / 3));  // Too large for the nursery.
+    filler = nullptr;
+    GC::SetStress(true);
+    const Pointer<Node> chain = MakeChain(kBatch);
+    for (int round = 0; round < 4; ++round) {
+      static Place before;
+      InOwnFrame([&] { before = PlaceOf(chain->next->next->next->next); });
+      InOwnFrame([] { Make<char>(); });
+      InOwnFrame([&] { EXPECT_TRUE(PlaceOf(chain->next->next->next->next) != before); });
+    }
+  }
+}
+
 TEST(Stress, EndsOnRequestAndWithTheHeap) {
   for (int life = 0; life < 2; ++life) {
     const Heap<kHeapBytes> heap;

@@ -124,7 +124,9 @@ TEST(Placement, AnImmovableObjectDoesNotStopPromotion) {
   const Pointer<Node> chain = MakeChain(300);
   for (int i = 0; i < 4000; ++i) Make<Node>();
   EXPECT_LE(Collections(1), 2U);
-  EXPECT_LT(GC::GetStats().generations[0].used_bytes, 3 * kKiB);
+  int old = 0;
+  for (Pointer<Node> node = chain; node; node = node->next) old += GC::GetGeneration(node);
+  EXPECT_GE(old, 290);  // Stale words may hold a few.
 }
 
 TEST(Placement, AMostlyLiveHeapStillCollectsOnlyTheYoung) {

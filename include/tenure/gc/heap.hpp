@@ -8,7 +8,7 @@ namespace tenure {
 /// Zero picks a default. Sizes that leave no room for objects are `kBadHeapOptions`.
 struct HeapOptions {
   /// What is allocated between young collections, and so what bounds their pause. By default it
-  /// adapts to the program, from an eighth of the heap to a half.
+  /// is about a fifth of the heap, and takes most of the free memory while many objects survive.
   std::size_t nursery_bytes = 0;
 
   /// Room to record the Pointers outside the heap: two words for each aligned run of 32 words that

@@ -57,7 +57,9 @@ TENURE_INTERNAL_FAST Pointer<T> New(IfFull if_full, Args&&... args) {
 
   void* const payload = Allocate<Object>(GranulesFor(sizeof(T)), if_full);
   if (payload != nullptr) {
-    using Guard = std::conditional_t<std::is_trivially_constructible_v<Object, Args...>, void*, Rooted>;
+    // A trivial constructor cannot collect.
+    using Guard =
+        std::conditional_t<std::is_trivially_constructible_v<Object, Args...>, void*, Rooted>;
     [[maybe_unused]] const Guard rooted(payload);
     Progress<Object> progress{payload, static_cast<Object*>(payload), 1};
     if constexpr (std::is_aggregate_v<Object> && !std::is_constructible_v<Object, Args...>) {

@@ -20,9 +20,9 @@ void Abandon(void* payload) noexcept;
 
 /// Starts an object at this granule, and gives its payload.
 TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
-  auto* const payload =
-      reinterpret_cast<const TypeInfo**>(heap_state.first_payload + at * kGranuleBytes);
-  heap_state.starts[at / kBitsPerUnit] |= BitFor(at);
+  const auto [first_payload, starts] = port::LoadPair(heap_state.first_payload, heap_state.starts);
+  auto* const payload = reinterpret_cast<const TypeInfo**>(first_payload + at * kGranuleBytes);
+  starts[at / kBitsPerUnit] |= BitFor(at);
   payload[-1] = &type;
   if (payload == nullptr) __builtin_unreachable();
   return payload;
@@ -33,10 +33,10 @@ template <typename T>
 TENURE_INTERNAL_FAST void* Allocate(std::size_t granules, IfFull if_full) {
   constexpr const TypeInfo& kType = kTypeInfo<T>;
   constexpr bool kIsSmall = !std::is_array_v<T> && GranulesFor(kType.size) <= kSmallGranules;
-  const Granule at = heap_state.cursor;
+  const auto [at, limit] = port::LoadPair(heap_state.cursor, heap_state.limit);
   const Granule too_far_in_a_handler = Granule{port::ExceptionNumber()} << 22;
   if (kType.mobility != Mobility::kImmovable &&
-      TENURE_INTERNAL_LIKELY(((at + granules) | too_far_in_a_handler) <= heap_state.limit) &&
+      TENURE_INTERNAL_LIKELY(((at + granules) | too_far_in_a_handler) <= limit) &&
       TENURE_INTERNAL_LIKELY(kIsSmall || granules <= heap_state.largest_young)) {
     heap_state.cursor = at + granules;
     if constexpr (!std::is_trivially_destructible_v<std::remove_extent_t<T>>) {

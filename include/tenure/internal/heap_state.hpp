@@ -104,11 +104,11 @@ struct Range {
 class Anchor;
 
 struct HeapState {
-  // The inline paths read these, mostly in pairs.
+  // The inline paths read these.
   Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
   Word base;              // The address of granule 0.
   std::size_t words;      // The arena's length. Zero while there is no heap.
-  Word first_payload;  // One word above `base`.
+  Word first_payload;     // One word above `base`.
   Bits* starts;           // Per granule: an object begins here.
   Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
   BlockNote* notes;       // Per block.
@@ -125,7 +125,7 @@ struct HeapState {
   bool collecting;
   bool nursery_is_fixed;  // The program chose its size.
   bool nursery_is_spent;  // It had no room even after a collection, so allocation goes elsewhere.
-  bool full_is_due, aging;
+  bool full_is_due;
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
   RootPage* last_page;  // A guess at the next one wanted.
@@ -133,18 +133,21 @@ struct HeapState {
   Granule nursery;      // Generation 0 is everything from here on.
   Granule old_cursor;   // Where the search for room in generation 1 resumes.
   Granule old_end;      // The nursery may grow down to here.
-  std::size_t nursery_target, used, young_used, peak, survived, old_after_full;  // In granules.
+  Granule packed_end;   // The last compaction left only objects that stay above here.
+  std::size_t used, young_used, peak;                 // In granules, as are the next three.
+  std::size_t nursery_target, aging, old_after_full;  // policy.hpp.
   std::size_t collections[2];
 
   Range condemned;  // What the phases of a collection work on.
-  Granule newest;  // From here on, survivors stay young, once.
+  Granule newest;   // From here on, survivors stay young, once.
 
   Range leap;  // compact.cpp: from an object's new place to its old one.
 
   // The state of trace.cpp. Here it costs no stack, and shares the register that finds the rest.
   struct {
     Granule room_begin, room_cursor, room_end;  // The free run that survivors are copied to.
-    std::size_t promoted;  // Granules.
+    std::size_t promoted;                       // Granules.
+    std::size_t largest;                        // No object that was kept has more granules.
     BlockLink first_pending;
     bool evacuating, out_of_room;
   } trace;
@@ -159,6 +162,12 @@ struct HeapState {
     std::size_t no_collect_scopes;
   } users;
 };
+
+static_assert(offsetof(HeapState, limit) == offsetof(HeapState, cursor) + kWordBytes &&
+                  offsetof(HeapState, words) == offsetof(HeapState, base) + kWordBytes &&
+                  offsetof(HeapState, starts) == offsetof(HeapState, first_payload) + kWordBytes &&
+                  offsetof(HeapState, young_words) == offsetof(HeapState, young_base) + kWordBytes,
+              "port::LoadPair reads each of these pairs with one instruction");
 
 extern HeapState heap_state;
 

@@ -31,8 +31,8 @@ class Slot {
 
   TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept {
     if (value == 0) return;
-    const std::size_t index = WordsAbove(heap_state.young_base, address());
-    if (index < heap_state.young_words) {
+    std::size_t index = 0;
+    if (IsYoung(index)) {
       RegisterYoung(index);
     } else if (index <= ~Word{0} / kWordBytes) {
       PushRecent(address());
@@ -56,8 +56,17 @@ class Slot {
     Set(other.value_);
     return *this;
   }
+  // `other` is emptied last, so that the compiler can drop its destructor.
   TENURE_INTERNAL_FAST Slot& operator=(Slot&& other) noexcept {
-    Set(other.Take());
+    const Word value = other.value_;
+    const Word old = value_;
+    if (value == 0) {
+      Take();
+    } else if (old == 0 || this != &other) {
+      other.Unregister();
+      Replace(old, value);
+      other.value_ = 0;
+    }
     return *this;
   }
 
@@ -70,21 +79,9 @@ class Slot {
   TENURE_INTERNAL_FAST void Set(Word value) noexcept {
     if (value == 0) {
       Take();
-      return;
-    }
-    if (value_ != 0) {
-      heap_state.released = value_;
-      const std::size_t index = WordIndex(this);
-      if (index < heap_state.words) MarkDirty(index);
     } else {
-      const std::size_t index = WordsAbove(heap_state.young_base, address());
-      if (TENURE_INTERNAL_LIKELY(index < heap_state.young_words)) {
-        RegisterYoung(index);
-      } else {
-        RememberSlot(address());
-      }
+      Replace(value_, value);
     }
-    value_ = value;
   }
 
   /// Gives the value, and leaves zero.
@@ -98,11 +95,34 @@ class Slot {
  private:
   TENURE_INTERNAL_FAST Word address() const noexcept { return reinterpret_cast<Word>(this); }
 
+  TENURE_INTERNAL_FAST void Replace(Word old, Word value) noexcept {
+    std::size_t index = 0;
+    if (old != 0) {
+      heap_state.released = old;
+      const auto [base, words] = port::LoadPair(heap_state.base, heap_state.words);
+      index = WordsAbove(base, address());
+      if (index < words) MarkDirty(index);
+    } else if (TENURE_INTERNAL_LIKELY(IsYoung(index))) {
+      RegisterYoung(index);
+    } else {
+      RememberSlot(address());
+    }
+    value_ = value;
+  }
+
+  // Also gives the word's index in the nursery, which is huge if it is misaligned.
+  TENURE_INTERNAL_FAST bool IsYoung(std::size_t& index) const noexcept {
+    const auto [base, words] = port::LoadPair(heap_state.young_base, heap_state.young_words);
+    index = WordsAbove(base, address());
+    return index < words;
+  }
+
   TENURE_INTERNAL_FAST static void RegisterYoung(std::size_t index) noexcept {
     heap_state.young_slots[index / kBitsPerUnit] |= BitFor(index);
   }
 
   TENURE_INTERNAL_FAST void Unregister() noexcept {
+    asm volatile("");  // Or GCC works out the address even for a null slot.
     if (TENURE_INTERNAL_LIKELY(*heap_state.recent_top == SlotAddress{address()})) {
       --heap_state.recent_top;
     } else {

@@ -92,7 +92,8 @@ Bits Destroy(Word* block, Bits dead) noexcept {
         reinterpret_cast<T*>(object + 1)->~T();
         object += 2 * kGranules;
         ahead = kGranules < kBitsPerUnit ? ahead << (kGranules % kBitsPerUnit) : 0;
-      } while (kFavourSpeed && ahead >> 31 != 0 && *reinterpret_cast<const AnyWord*>(object) == header);
+      } while (kFavourSpeed && ahead >> 31 != 0 &&
+               *reinterpret_cast<const AnyWord*>(object) == header);
       if (ahead == 0) return 0;
       dead = ahead >> (object - block) / 2;
     }

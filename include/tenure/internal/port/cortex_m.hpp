@@ -2,6 +2,7 @@
 #define TENURE_INTERNAL_PORT_CORTEX_M_HPP_
 
 #include <cstdint>
+#include <utility>
 
 namespace tenure::internal::port {
 
@@ -20,6 +21,22 @@ namespace tenure::internal::port {
   return bits;
 #else
   return (bits >> (count % 32)) | (bits << ((0 - count) % 32));
+#endif
+}
+
+// For two words that lie side by side. GCC seldom sees that one instruction can read both.
+template <typename First, typename Second>
+[[gnu::always_inline]] inline std::pair<First, Second> LoadPair(const First& first,
+                                                                const Second& second) {
+#if defined(__thumb2__) && defined(__OPTIMIZE__) && !defined(__clang__)
+  First a;
+  Second b;
+  // A 64-bit operand gets an address in the instruction's range. The others say what it reads.
+  const auto* const both = static_cast<const std::uint64_t*>(static_cast<const void*>(&first));
+  asm("ldrd %0, %1, %2" : "=r"(a), "=r"(b) : "m"(*both), "m"(first), "m"(second));
+  return {a, b};
+#else
+  return {first, second};
 #endif
 }
 

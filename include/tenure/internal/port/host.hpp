@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace tenure::internal::port {
 
@@ -11,6 +12,11 @@ constexpr bool InInterrupt() { return false; }
 
 constexpr std::uint32_t RotateRight(std::uint32_t bits, std::size_t count) {
   return (bits >> (count % 32)) | (bits << ((0 - count) % 32));
+}
+
+template <typename First, typename Second>
+std::pair<First, Second> LoadPair(const First& first, const Second& second) {
+  return {first, second};
 }
 
 }  // namespace tenure::internal::port

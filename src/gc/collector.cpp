@@ -41,6 +41,7 @@ void CollectYoung(const Word* stack) {
 
 void CollectAll(const Word* stack) {
   HeapState& heap = heap_state;
+  const std::size_t old_before = heap.used - heap.young_used;
   heap.condemned = WholeArena();
   do {
     heap.used = heap.released = 0;
@@ -60,8 +61,7 @@ void CollectAll(const Word* stack) {
   // The nursery may have taken in any object that stayed.
   heap.largest_young = heap.young_used + kSmallGranules;
   heap.young_destructible = heap.young_used != 0 ? &heap : nullptr;
-  heap.full_is_due = false;
-  heap.old_after_full = heap.used;
+  NoteFullCollection(old_before);
   ++heap.collections[0];
   ++heap.collections[1];
 }

@@ -14,25 +14,38 @@ namespace {
 // by no more than that object's length. The limit is the largest offset in a Thumb-2 instruction.
 constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 
-// Holds the object at `probe`, if there is one and it is near enough to `word`.
-TENURE_INTERNAL_FAST void HoldIfNear(Granule word, Granule probe) {
-  if (!heap_state.condemned.Contains(probe) || !Live().Test(probe)) return;
-  const Granule start = Starts().PreviousSet(probe);
+TENURE_INTERNAL_FAST void HoldIfNear(Granule word, Granule start) {
   const Object object(start);
   const std::size_t size = object.granules();
   const std::size_t bias = size < kLargestBias ? size : kLargestBias;
   if (word - (start - bias) <= size + 2 * bias) object.header() |= Object::kHeld;
 }
 
-// An object no further away than its length covers some power of two of distance from the word's
-// granule, or from the one before.
+// Tries the object at `probe`, if there is one.
+[[gnu::noinline]] void Probe(Granule word, Granule probe) {
+  if (heap_state.condemned.Contains(probe) && Live().Test(probe)) {
+    HoldIfNear(word, Starts().PreviousSet(probe));
+  }
+}
+
 [[gnu::noinline]] void HoldNear(Granule word, std::size_t reach) {
-  std::size_t distance = 0;
-  do {
-    HoldIfNear(word, word + distance);
-    HoldIfNear(word, word - 1 - distance);
-    distance = distance == 0 ? 1 : 2 * distance;
-  } while (distance < 2 * reach);
+  // While every object is small, it is quickest to try each one that begins near enough.
+  const Granule first = word - 2 * reach;
+  const Range& condemned = heap_state.condemned;
+  if (kFavourSpeed && 3 * reach < kBitsPerUnit && condemned.Contains(first)) {
+    const Granule end = word + reach < condemned.end ? word + reach + 1 : condemned.end;
+    for (Bits starts = Starts().Read(first, end - first); starts != 0;) {
+      HoldIfNear(word, first + TakeFirstBit(starts));
+    }
+    return;
+  }
+
+  // An object no further away than its length covers some power of two of distance from the word's
+  // granule, or from the one before.
+  for (std::size_t distance = 0; distance < 2 * reach; distance += distance != 0 ? distance : 1) {
+    Probe(word, word + distance);
+    Probe(word, word - 1 - distance);
+  }
 }
 
 [[gnu::no_sanitize_address]] void ScanWords(Word begin, Word end, std::size_t reach) {
@@ -57,9 +70,7 @@ TENURE_INTERNAL_FAST void HoldIfNear(Granule word, Granule probe) {
   }
 }
 
-[[gnu::noinline]] void HoldExactly(Word address) {
-  HoldIfNear(GranuleOf(address), GranuleOf(address));
-}
+void HoldExactly(Word address) { Probe(GranuleOf(address), GranuleOf(address)); }
 
 void HoldAnchored(const Anchor* anchor) {
   for (; anchor != nullptr; anchor = anchor->next()) {

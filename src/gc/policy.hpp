@@ -25,15 +25,22 @@ inline std::size_t NurseryShare() {
 inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
   HeapState& heap = heap_state;
   std::size_t& target = heap.nursery_target;
-  const bool building = survived > allocated - allocated / 16 && heap.collections[1] == 0;
+  const bool building = survived > allocated - allocated / 16 && !heap.old_was_garbage;
   if (!heap.nursery_is_fixed && allocated >= target / 2 && !building) {
-    const bool much = survived > ArenaEnd() / 16 && target != FirstNursery();
-    target = much ? LargestNursery() : UsualNursery();
+    const std::size_t best = survived > ArenaEnd() / 16 ? LargestNursery() : UsualNursery();
+    target = best < 3 * target ? best : 3 * target;
   }
 
   // What was allocated last has had no time to die, so it stays young for one more collection. That
   // is wasted when it would fill the nursery.
   heap.aging = survived < NurseryShare() / 2 ? allocated / 8 + 4 * survived : 0;
+}
+
+/// After a full collection, given what generation 1 held before it.
+inline void NoteFullCollection(std::size_t old_before) {
+  heap_state.old_was_garbage = heap_state.used < old_before / 2;
+  heap_state.old_after_full = heap_state.used;
+  heap_state.full_is_due = false;
 }
 
 /// Where the survivors that stay young begin. Allocation has just reached the arena's end.

@@ -125,7 +125,7 @@ struct HeapState {
   bool collecting;
   bool nursery_is_fixed;  // The program chose its size.
   bool nursery_is_spent;  // It had no room even after a collection, so allocation goes elsewhere.
-  bool full_is_due;
+  bool full_is_due, old_was_garbage;
   Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
   RootPage* last_page;  // A guess at the next one wanted.

@@ -35,7 +35,7 @@ std::uint32_t deepest_stack = 0;
 [[gnu::noinline]] void* Probed(const TypeInfo& type, std::size_t granules, IfFull if_full) {
   const std::uint32_t period = bench::request.full_every;
   if (period != 0 && heap_state.collections[0] % period == period - 1)
-    heap_state.full_is_due = true;
+    heap_state.policy.full_is_due = true;
   if (bench::request.probe == bench::Probe::kStack) return OnPaintedStack(type, granules, if_full);
   const std::size_t full_before = heap_state.collections[1];
   const std::uint32_t start = bench::Instructions();

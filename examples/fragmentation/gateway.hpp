@@ -19,7 +19,7 @@ class Gateway {
     for (; received_ < count; ++received_) {
       // Channel 0 carries bulk transfers, and the others short reports.
       channel_ = random_() % kChannels;
-      wanted_ = channel_ == 0 ? 512 + random_() % 1536 : 16 + random_() % 240;
+      wanted_ = channel_ == 0 ? 512 + random_() % 2560 : 16 + random_() % 240;
 
       Buffer& message = messages_[channel_];
       const auto mark = static_cast<std::uint8_t>(channel_);

@@ -53,7 +53,7 @@ Granule Take(bool young, std::size_t size) {
   Granule at = TakeUsualPlace(young, size);
   if (at == kNowhere && may_collect) {
     heap.nursery_is_spent = false;
-    if (young && !heap.full_is_due) {
+    if (young && !heap.policy.full_is_due) {
       heap.newest = NewestObjects();
       Run(CollectYoung);
       at = TakeYoung(size);
@@ -72,6 +72,7 @@ Granule Take(bool young, std::size_t size) {
 void* AllocateSlowly(const TypeInfo& type, std::size_t granules, IfFull if_full) {
   CheckCaller();
   CloseRun();
+  NoteRequest(granules);
   const bool young = type.mobility != Mobility::kImmovable && !IsLarge(granules);
   const Granule at = granules <= ArenaEnd() ? Take(young, granules) : kNowhere;
   if (type.destroy != nullptr) heap_state.young_destructible = &type;

@@ -33,9 +33,9 @@ void CollectYoung(const Word* stack) {
   heap.condemned = Nursery();
   Evacuate(heap.largest_young, stack);
   AdaptNursery(heap.young_used, heap.used - old_used);
-  heap.young_used = heap.used - old_used - heap.trace.promoted;
+  heap.young_used = heap.used - old_used - heap.room.taken;
   PlaceNursery(NurseryShare());
-  heap.full_is_due = IsFullDue();
+  heap.policy.full_is_due = IsFullDue();
   ++heap.collections[0];
 }
 

@@ -58,8 +58,8 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.last_page = NoPage();
   Starts().Clear(0, (4 * blocks + 1) * kBitsPerUnit);  // And the two maps after it.
   heap.largest_young = kSmallGranules;
-  heap.nursery_is_fixed = nursery_bytes != 0;
-  heap.nursery_target =
+  heap.policy.nursery_is_fixed = nursery_bytes != 0;
+  heap.policy.nursery_target =
       nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : FirstNursery();
   heap.nursery = ArenaEnd();
   PlaceNursery(NurseryShare());

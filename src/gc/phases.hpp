@@ -17,7 +17,7 @@ enum class Survivors : bool { kStay, kMoveToOld };
 /// Finds the condemned objects that the roots, the pins and the dirty blocks reach. Each is either
 /// copied to generation 1 and forwarded, or kept; only those kept are then `live`. The dirty list
 /// is left with the slots that refer weakly to the range and, with `kMoveToOld`, the old ones that
-/// refer to an object kept. A survivor that finds no room is kept, and `trace.out_of_room` says so.
+/// refer to an object kept. A survivor that finds no room is kept, and `room.ran_out` says so.
 void Trace(Survivors survivors);
 
 /// Nulls the slots of the condemned objects that are not `live`, then destroys and forgets those

@@ -34,6 +34,27 @@ void OccupyOld(Granule begin, Granule end) {
   Live().Set(begin, end);
 }
 
+void RecordCopies() {
+  auto& room = heap_state.room;
+  if (room.begin != room.cursor) OccupyOld(room.begin, room.cursor);
+  room.taken += room.cursor - room.begin;
+  room.begin = room.cursor;
+}
+
+bool FindRoom(std::size_t size) {
+  HeapState& heap = heap_state;
+  auto& room = heap.room;
+  if (room.ran_out) return false;
+  RecordCopies();
+  const Granule at = FindFree(room.end, heap.nursery, size);
+  room.ran_out = at == kNowhere;
+  room.end = room.cursor;
+  if (room.ran_out) return false;
+  room.begin = room.cursor = at;
+  room.end = at < heap.old_end ? Live().NextSet(at, heap.nursery) : heap.nursery;
+  return true;
+}
+
 void PlaceNursery(std::size_t wanted) {
   HeapState& heap = heap_state;
   const std::size_t size = wanted + heap.young_used;

@@ -21,6 +21,18 @@ void CloseRun();
 /// Records that generation 1 now occupies this range, and searches on from its end.
 void OccupyOld(Granule begin, Granule end);
 
+/// Starts a collection's search for room in generation 1, to copy survivors to.
+inline void ResetRoom() {
+  const Granule start = heap_state.old_cursor;
+  heap_state.room = {start, start, start, 0, false};
+}
+
+/// Makes the survivors copied so far `live`.
+void RecordCopies();
+
+/// Moves on to the next free run that has `size` granules. Once that fails, it always does.
+[[gnu::noinline]] bool FindRoom(std::size_t size);
+
 /// Moves the boundary so that the nursery has this many free granules, but not below `old_end`, nor
 /// above an object that is young. `young_used` must count everything above `old_end`.
 void PlaceNursery(std::size_t wanted);

@@ -11,6 +11,7 @@ namespace tenure::internal {
 namespace {
 
 constexpr auto& trace = heap_state.trace;
+constexpr auto& room = heap_state.room;
 
 // It has a root page's shape, but may begin at any word.
 using Batch = RootPage;
@@ -32,8 +33,9 @@ constexpr Bits kStays = kAllBits;
 // For a slot whose object is kept, and so may still be young.
 TENURE_INTERNAL_FAST void RememberIfOld(const AnyWord* slot) {
   const Word offset = reinterpret_cast<Word>(slot) - heap_state.base;
-  if (!TENURE_INTERNAL_LIKELY(offset / kGranuleBytes >= heap_state.nursery))
+  if (!TENURE_INTERNAL_LIKELY(offset / kGranuleBytes >= heap_state.nursery)) {
     MarkDirty(offset / kWordBytes);
+  }
 }
 
 void PostponeBlock(std::size_t block) {
@@ -57,26 +59,6 @@ void PostponeBlock(std::size_t block) {
   }
 }
 
-// Makes the copies so far `live`.
-void RecordCopies() {
-  if (trace.room_begin != trace.room_cursor) OccupyOld(trace.room_begin, trace.room_cursor);
-  trace.promoted += trace.room_cursor - trace.room_begin;
-  trace.room_begin = trace.room_cursor;
-}
-
-[[gnu::noinline]] bool FindRoom(std::size_t size) {
-  if (trace.out_of_room) return false;
-  RecordCopies();
-  const Granule at = FindFree(trace.room_end, heap_state.nursery, size);
-  trace.out_of_room = at == kNowhere;
-  trace.room_end = trace.room_cursor;
-  if (trace.out_of_room) return false;
-  trace.room_begin = trace.room_cursor = at;
-  trace.room_end =
-      at < heap_state.old_end ? Live().NextSet(at, heap_state.nursery) : heap_state.nursery;
-  return true;
-}
-
 // The first batch of an object's slots, when it lies at `to`. The rest are postponed.
 TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size) {
   if (!TENURE_INTERNAL_LIKELY(2 * size <= kBitsPerUnit)) PostponeRest(2 * from, 2 * to, 2 * size);
@@ -87,8 +69,8 @@ TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size)
 [[gnu::noinline]] Bits Promote(Granule start, std::size_t size) {
   const Object object(start);
   if (object.MustStay()) return kStays;
-  const Granule place = trace.room_cursor;
-  trace.room_cursor += size;
+  const Granule place = room.cursor;
+  room.cursor += size;
   Starts().Set(place);
   object.CopyAndForward((place - start) * kGranuleBytes, size);
   const Bits slots = FirstSlots(start, place, size);
@@ -98,16 +80,18 @@ TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size)
 
 TENURE_INTERNAL_FAST bool IsToBePromoted(Granule start, Word header, std::size_t size) {
   if (start >= heap_state.newest && (header & Object::kAged) == 0) return false;
-  return TENURE_INTERNAL_LIKELY(trace.room_cursor + size <= trace.room_end) ||
+  return TENURE_INTERNAL_LIKELY(room.cursor + size <= room.end) ||
          ((header & Object::kHeld) == 0 && FindRoom(size));
 }
 
+// For an object that stays in the nursery.
 TENURE_INTERNAL_FAST void Age(Object object) {
   const TypeInfo& type = object.type();
   object.header() = (object.header() & ~Object::kHeld) | Object::kAged;
   if (type.destroy != nullptr) heap_state.young_destructible = &type;
 }
 
+// Marks an object where it is, and gives the first batch of its slots.
 TENURE_INTERNAL_FAST Bits Keep(Granule start, std::size_t size) {
   heap_state.used += size;
   if (kFavourSpeed && TENURE_INTERNAL_LIKELY(start % kPerUnit + size <= kPerUnit)) {
@@ -155,7 +139,7 @@ TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, bool evacuating) {
 // There is always room for the first batch to wait, so only batches in the arena are postponed.
 TENURE_INTERNAL_FAST void FollowAs(bool evacuating, Word address, Bits slots) {
   Batch* top = SpareRoom();
-  *top++ = {0, 0};
+  *top++ = {0, 0};  // Taking this back ends the loop.
   while (slots != 0) {
     const Batch next = Reach(reinterpret_cast<AnyWord*>(address) + TakeFirstBit(slots), evacuating);
     if (next.slots == 0) {
@@ -230,10 +214,8 @@ void TakeDirtyList() {
 }  // namespace
 
 void Trace(Survivors survivors) {
-  trace.room_begin = trace.room_cursor = trace.room_end = heap_state.old_cursor;
+  ResetRoom();
   trace.evacuating = survivors == Survivors::kMoveToOld;
-  trace.out_of_room = false;
-  trace.promoted = 0;
   trace.largest = kPerUnit;
   TakeDirtyList();
   Live().Clear(heap_state.condemned.begin, heap_state.condemned.end);

@@ -10,6 +10,10 @@ struct Fixture : Immovable {
   char state[6 * sizeof(void*)];
 };
 
+struct Display {
+  Pointer<char[]> frame = TryMakeArray<char>(kHeapBytes / 3 * 2);
+};
+
 Pointer<Fixture> MakeFixtures(int count) {
   Pointer<Fixture> head;
   for (int i = 0; i < count; ++i) {
@@ -25,13 +29,25 @@ std::size_t Collections(int generation) {
 }
 
 HEAP_TEST(Placement, AConstructorCanAllocateTwoThirdsOfTheHeap) {
-  struct Display {
-    Pointer<char[]> frame = TryMakeArray<char>(kHeapBytes / 3 * 2);
-  };
   test::Random random(2);
   for (int round = 0; round < 60; ++round) {
     for (std::uint32_t i = random.Below(6); i != 0; --i) MakeArray<char>(random.Below(kKiB));
     EXPECT_TRUE(Make<Display>()->frame);
+  }
+}
+
+// High survival would grow the nursery past the middle, where `this` would then stay.
+TEST(Placement, AProgramWithLargeObjectsKeepsItsNurserySmall) {
+  const Heap<kHeapBytes> heap;
+  test::Random random(4);
+  for (int round = 0; round < 20; ++round) {
+    InOwnFrame([] { EXPECT_TRUE(Make<Display>()->frame); });
+    InOwnFrame([&] {
+      Pointer<char[]> queue[16];
+      for (std::uint32_t i = 200 + random.Below(100); i != 0; --i) {
+        queue[i % 16] = MakeArray<char>(kKiB / 8);
+      }
+    });
   }
 }
 

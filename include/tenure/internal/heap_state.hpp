@@ -123,10 +123,8 @@ struct HeapState {
   BlockLink first_dirty;
 
   bool collecting;
-  bool nursery_is_fixed;  // The program chose its size.
   bool nursery_is_spent;  // It had no room even after a collection, so allocation goes elsewhere.
-  bool full_is_due, old_was_garbage;
-  Bits* live;  // Per granule: occupied. While tracing: reached, and staying here.
+  Bits* live;             // Per granule: occupied. While tracing: reached, and staying here.
   RootPage *pages, *pages_end;
   RootPage* last_page;  // A guess at the next one wanted.
   Granule run_begin;    // `live` lags behind from here to `cursor`.
@@ -134,22 +132,29 @@ struct HeapState {
   Granule old_cursor;   // Where the search for room in generation 1 resumes.
   Granule old_end;      // The nursery may grow down to here.
   Granule packed_end;   // The last compaction left only objects that stay above here.
-  std::size_t used, young_used, peak;                 // In granules, as are the next three.
-  std::size_t nursery_target, aging, old_after_full;  // policy.hpp.
+  std::size_t used, young_used, peak;  // In granules.
   std::size_t collections[2];
 
-  Range condemned;  // What the phases of a collection work on.
-  Granule newest;   // From here on, survivors stay young, once.
-
-  Range leap;  // compact.cpp: from an object's new place to its old one.
-
-  // The state of trace.cpp. Here it costs no stack, and shares the register that finds the rest.
+  // What policy.hpp has decided, and remembers.
   struct {
-    Granule room_begin, room_cursor, room_end;  // The free run that survivors are copied to.
-    std::size_t promoted;                       // Granules.
-    std::size_t largest;                        // No object that was kept has more granules.
+    bool nursery_is_fixed;  // The program chose its size.
+    bool full_is_due, old_was_garbage, needs_large_blocks;
+    std::size_t nursery_target, aging, old_after_full;  // In granules.
+  } policy;
+
+  // A collection's working state. Here it costs no stack, and one register finds all of it.
+  Range condemned;  // What the phases work on.
+  Granule newest;   // From here on, survivors stay young, once.
+  Range leap;       // compact.cpp: from an object's new place to its old one.
+  struct {
+    Granule begin, cursor, end;  // The free run that survivors are being copied to.
+    std::size_t taken;           // By those copied before `begin`.
+    bool ran_out;
+  } room;
+  struct {
+    std::size_t largest;  // No object that was kept has more granules.
     BlockLink first_pending;
-    bool evacuating, out_of_room;
+    bool evacuating;
   } trace;
 
   // Set by the features that need them, so that other programs do not link their code.

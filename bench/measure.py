@@ -43,6 +43,16 @@ def table(row: Callable[[str], Row], names: Iterable[str]) -> Table:
         return dict(zip(names, pool.map(row, names)))
 
 
+def check_pause_bounds(workload: str, request: Request, report: dict[str, int]) -> None:
+    """The formulas of docs/performance.md."""
+    nursery = request.nursery_bytes or request.ram_bytes
+    bounds = {"young_pause": 20 * nursery + 25000, "full_pause": 20 * request.ram_bytes}
+    for pause, bound in bounds.items():
+        if report.get(pause, 0) > bound:
+            raise BenchmarkError(f"{workload}: {pause} is {report[pause]}, over the documented "
+                                 f"bound of {bound}: {request}")
+
+
 class Bench:
     def __init__(self) -> None:
         nano = build("cortex-m3", "newlib-nano", "-O2", "bench_tenure", "bench_new_delete",
@@ -63,6 +73,7 @@ class Bench:
             if report["checksum"] != agreed:
                 raise BenchmarkError(f"{workload} on {allocator} gave checksum "
                                      f"{report['checksum']}, but {agreed} elsewhere: {request}")
+        check_pause_bounds(workload, request, report)
         return report
 
     def cost(self, allocator: str, workload: str, request: Request = Request()) -> Row:

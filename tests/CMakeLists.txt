@@ -15,6 +15,7 @@ if(TENURE_PORT STREQUAL "cortex_m")
 else()
   add_subdirectory(unit/no_heap)
   add_subdirectory(docs)
+  add_subdirectory(bench)
 endif()
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")

@@ -49,20 +49,15 @@ void PostponeBlock(std::size_t block) {
   while (slots != 0) PostponeBlock((first_word + TakeFirstBit(slots)) / kBlockWords);
 }
 
-// Deals with the slots of a large object that come after its first batch.
-[[gnu::noinline]] void PostponeRest(std::size_t from, std::size_t to, std::size_t words) {
-  for (std::size_t offset = kBitsPerUnit; offset < words; offset += kBitsPerUnit) {
-    const Bits slots = Slots().Read(from + offset, words - offset);
-    if (slots == 0) continue;
-    if (to != from) Slots().Flip(to + offset, slots);
-    Postpone(to + offset, slots);
+// Gives the first batch of the slots of an object that now lies at `to`, and postpones the rest.
+// If it has moved, its slots are registered there too.
+[[gnu::noinline]] Bits TakeSlots(Granule from, Granule to, std::size_t size) {
+  for (std::size_t offset = (size - 1) / kPerUnit * kBitsPerUnit;; offset -= kBitsPerUnit) {
+    const Bits slots = Slots().Read(2 * from + offset, 2 * size - offset);
+    if (slots != 0 && to != from) Slots().Flip(2 * to + offset, slots);
+    if (offset == 0) return slots;
+    if (slots != 0) Postpone(2 * to + offset, slots);
   }
-}
-
-// The first batch of an object's slots, when it lies at `to`. The rest are postponed.
-TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size) {
-  if (!TENURE_INTERNAL_LIKELY(2 * size <= kBitsPerUnit)) PostponeRest(2 * from, 2 * to, 2 * size);
-  return Slots().Read(2 * from, 2 * size);
 }
 
 // Copies an object to the room, unless it must stay. The original keeps its slots, for the sweep.
@@ -73,7 +68,8 @@ TENURE_INTERNAL_FAST Bits FirstSlots(Granule from, Granule to, std::size_t size)
   room.cursor += size;
   Starts().Set(place);
   object.CopyAndForward((place - start) * kGranuleBytes, size);
-  const Bits slots = FirstSlots(start, place, size);
+  if (!kFavourSpeed || size > kPerUnit) return TakeSlots(start, place, size);
+  const Bits slots = Slots().Read(2 * start, 2 * size);
   if (slots != 0) Slots().Flip(2 * place, slots);
   return slots;
 }
@@ -100,7 +96,8 @@ TENURE_INTERNAL_FAST Bits Keep(Granule start, std::size_t size) {
   }
   if (size > trace.largest) trace.largest = size;
   Live().Set(start, start + size);
-  return FirstSlots(start, start, size);
+  if (!kFavourSpeed || size > kPerUnit) return TakeSlots(start, start, size);
+  return Slots().Read(2 * start, 2 * size);
 }
 
 // Copies or keeps the object that this slot refers to, if it is condemned and no other slot has.

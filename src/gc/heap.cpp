@@ -16,7 +16,7 @@ constexpr std::size_t kMapBytesPerBlock = 4 * sizeof(Bits) + sizeof(BlockNote);
 constexpr std::size_t kBlockBytes = kBlockGranules * kGranuleBytes;
 
 // 64 KiB has pages for a recursion 100 deep, with a page to each frame, and 1,000 more in an array.
-constexpr std::size_t DefaultRootPages(std::size_t bytes) { return 10 + bytes / 500; }
+constexpr std::size_t DefaultRootPages(std::size_t bytes) { return 10 + bytes / 512; }
 
 template <typename T>
 T* Carve(Word& address, std::size_t count) {
@@ -38,7 +38,8 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
       root_bytes != 0 ? (root_bytes - 1) / sizeof(RootPage) + 1 : DefaultRootPages(bytes);
   if (root_bytes > bytes - 2 * kBlockBytes) Fail(Fault::kBadHeapOptions, storage);
   const std::size_t room = bytes - kRecentBytes - pages * sizeof(RootPage);
-  const std::size_t blocks = (room - 1) / (kBlockBytes + kMapBytesPerBlock) + 1;
+  std::size_t blocks = 0;  // Counted, because dividing links 270 bytes of helper on Cortex-M0.
+  while (blocks * (kBlockBytes + kMapBytesPerBlock) < room) ++blocks;
 
   auto address = reinterpret_cast<Word>(storage);
   const Word end = address + bytes;
@@ -54,7 +55,7 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
   heap.words = (end - heap.base) / kGranuleBytes * 2;
   if (nursery_bytes > ArenaEnd() * kGranuleBytes) Fail(Fault::kBadHeapOptions, storage);
 
-  *heap.recent_top = SlotAddress::kNone;
+  *heap.recent_top = kNoSlot;
   heap.last_page = NoPage();
   Starts().Clear(0, (4 * blocks + 1) * kBitsPerUnit);  // And the two maps after it.
   heap.largest_young = kSmallGranules;

@@ -20,7 +20,7 @@ inline std::size_t LargestNursery() {
 /// The free granules to give the nursery. The rest is for survivors.
 inline std::size_t NurseryShare() {
   const std::size_t free = ArenaEnd() - heap_state.used;
-  const std::size_t share = free - free / (policy.aging != 0 ? 16 : 4);
+  const std::size_t share = free - (free >> (policy.aging != 0 ? 4 : 2));
   return share < policy.nursery_target ? share : policy.nursery_target;
 }
 

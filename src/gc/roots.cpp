@@ -60,7 +60,7 @@ void RemoveRoot(RootPage* page, Word address) {
 bool RemoveRecent(SlotAddress address) {
   SlotAddress* recent = heap_state.recent_top;
   for (; *recent != address; --recent) {
-    if (*recent == SlotAddress::kNone) return false;
+    if (*recent == kNoSlot) return false;
   }
   for (; recent != heap_state.recent_top; ++recent) {
     recent[0] = recent[1];
@@ -114,7 +114,7 @@ Bits RootsInPage(Word page_address) {
 }
 
 void FileRecentSlots() noexcept {
-  for (; *heap_state.recent_top != SlotAddress::kNone; --heap_state.recent_top) {
+  for (; *heap_state.recent_top != kNoSlot; --heap_state.recent_top) {
     const auto address = static_cast<Word>(*heap_state.recent_top);
     if (!FileField(address)) AddRoot(address);
   }

@@ -70,14 +70,14 @@ bool FieldsAreSound() {
 }
 
 bool RootsAreSound() {
-  bool sound = *RecentBottom() == SlotAddress::kNone;
+  bool sound = *RecentBottom() == kNoSlot;
   for (const RootPage* page = heap_state.pages; page != heap_state.pages_end; ++page) {
     sound =
         sound && page->slots != 0 && (page == heap_state.pages || page[-1].address < page->address);
   }
   if (!sound) return false;
   ForEachRoot([&sound](const AnyWord* slot) { sound = sound && RefersToObject(*slot); });
-  for (const SlotAddress* recent = heap_state.recent_top; *recent != SlotAddress::kNone; --recent) {
+  for (const SlotAddress* recent = heap_state.recent_top; *recent != kNoSlot; --recent) {
     sound = sound && RefersToObject(*reinterpret_cast<const AnyWord*>(*recent));
   }
   for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {

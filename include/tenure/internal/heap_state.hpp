@@ -85,7 +85,8 @@ struct RootPage {
 };
 
 /// A type of its own, so that the compiler knows that no other store changes a recent slot.
-enum class SlotAddress : Word { kNone };
+enum class SlotAddress : Word {};
+inline constexpr SlotAddress kNoSlot{};
 
 /// An object whose constructor is running: a root that stays in place.
 struct Unfinished {

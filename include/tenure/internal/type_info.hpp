@@ -75,7 +75,6 @@ struct ArrayLayout {
 
 template <typename T>
 Bits Destroy(Word* block, Bits dead) noexcept {
-  constexpr std::size_t kGranules = GranulesFor(sizeof(std::remove_extent_t<T>));
   const auto* const headers = reinterpret_cast<const AnyWord*>(block);
   const Word header = headers[2 * FirstBit(dead)];
   do {
@@ -85,15 +84,18 @@ Bits Destroy(Word* block, Bits dead) noexcept {
       const auto payload = reinterpret_cast<Word>(object + 1);
       DestroyEach(Layout::Elements(payload), Layout::Length(payload));
       TakeFirstBit(dead);
+    } else if constexpr (!kFavourSpeed) {
+      reinterpret_cast<T*>(object + 1)->~T();
+      TakeFirstBit(dead);
     } else {
       // Neighbours of one type often die together, and need no search.
+      constexpr std::size_t kGranules = GranulesFor(sizeof(T));
       Bits ahead = dead << FirstBit(dead);
       do {
         reinterpret_cast<T*>(object + 1)->~T();
         object += 2 * kGranules;
         ahead = kGranules < kBitsPerUnit ? ahead << (kGranules % kBitsPerUnit) : 0;
-      } while (kFavourSpeed && ahead >> 31 != 0 &&
-               *reinterpret_cast<const AnyWord*>(object) == header);
+      } while (ahead >> 31 != 0 && *reinterpret_cast<const AnyWord*>(object) == header);
       if (ahead == 0) return 0;
       dead = ahead >> (object - block) / 2;
     }

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from images import PAINT_STACK, TIME_PAUSES, BenchmarkError, Request, build, flash_and_ram, run
 
@@ -25,13 +26,15 @@ LINK_BYTES = 24  # A `Link` of workloads.hpp, with its header.
 CELL_BYTES = 8  # And a `Cell`.
 NURSERIES = [2048, 8192]
 
+GC = "`gc`: `Make`, `Pointer`, `Collect`"
+
 # Each component's program, and the same program on the stock libraries.
 COMPONENTS = {
     "`atexit`, 32 entries": ("atexit", "stock_atexit"),
     "`atexit_discard`": ("atexit_discard", "stock_atexit"),
     "`guards`": ("guards", "stock_guards"),
     "`no_heap`": ("no_heap", "stock_hooks"),
-    "`gc`: `Make`, `Pointer`, `Collect`": ("gc", "stock_new"),
+    GC: ("gc", "stock_new"),
     "and `WeakPointer`, `Pin`, `new (p)`, `RunWithHeap`": ("gc_handles", None),
     "and `Verify`, `SetStress`, `GetStats`": ("gc_debug", None),
 }
@@ -43,13 +46,14 @@ def table(row: Callable[[str], Row], names: Iterable[str]) -> Table:
         return dict(zip(names, pool.map(row, names)))
 
 
-def check_pause_bounds(workload: str, request: Request, report: dict[str, int]) -> None:
+def check_bounds(workload: str, request: Request, report: dict[str, int]) -> None:
     """The formulas of docs/performance.md."""
     nursery = request.nursery_bytes or request.ram_bytes
-    bounds = {"young_pause": 20 * nursery + 25000, "full_pause": 20 * request.ram_bytes}
-    for pause, bound in bounds.items():
-        if report.get(pause, 0) > bound:
-            raise BenchmarkError(f"{workload}: {pause} is {report[pause]}, over the documented "
+    bounds = {"young_pause": 20 * nursery + 25000, "full_pause": 20 * request.ram_bytes,
+              "stack": 256}
+    for figure, bound in bounds.items():
+        if report.get(figure, 0) > bound:
+            raise BenchmarkError(f"{workload}: {figure} is {report[figure]}, over the documented "
                                  f"bound of {bound}: {request}")
 
 
@@ -73,7 +77,7 @@ class Bench:
             if report["checksum"] != agreed:
                 raise BenchmarkError(f"{workload} on {allocator} gave checksum "
                                      f"{report['checksum']}, but {agreed} elsewhere: {request}")
-        check_pause_bounds(workload, request, report)
+        check_bounds(workload, request, report)
         return report
 
     def cost(self, allocator: str, workload: str, request: Request = Request()) -> Row:
@@ -127,17 +131,21 @@ class Bench:
 
 
 def sizes(cpu: str) -> Table:
-    directory = build(cpu, "newlib-nano", "-Os", "sizes") / "sizes"
-    empty = flash_and_ram(directory / "size_empty.elf")
+    plain = build(cpu, "newlib-nano", "-Os", "sizes") / "sizes"
+    whole = build(cpu, "newlib-nano", "-Os -flto", "size_empty", "size_gc", "size_stock_new")
 
-    def added(program: str | None, flash: str, ram: str) -> Row:
+    def added(directory: Path, program: str | None, flash: str, ram: str) -> Row:
         if program is None:
             return {}
-        size = flash_and_ram(directory / f"size_{program}.elf")
+        size, empty = (flash_and_ram(directory / f"size_{name}.elf") for name in (program, "empty"))
         return {flash: size[0] - empty[0], ram: size[1] - empty[1]}
 
-    return {name: added(ours, "Flash", "RAM") | added(stock, "Stock flash", "Stock RAM")
-            for name, (ours, stock) in COMPONENTS.items()}
+    def row(directory: Path, ours: str, stock: str | None) -> Row:
+        return (added(directory, ours, "Flash", "RAM")
+                | added(directory, stock, "Stock flash", "Stock RAM"))
+
+    rows = {name: row(plain, *programs) for name, programs in COMPONENTS.items()}
+    return rows | {f"{GC}, with LTO": row(whole / "sizes", *COMPONENTS[GC])}
 
 
 def measure() -> Figures:

@@ -18,7 +18,7 @@ def _cell(table: Table, row: str, column: str) -> str:
 
 
 def markdown(table: Table, corner: str) -> str:
-    columns = list(max(table.values(), key=len))
+    columns = max((list(row) for row in table.values()), key=len)
     rows = [[corner, *columns], ["---", *["--:"] * len(columns)]]
     rows += [[row, *(_cell(table, row, column) for column in columns)] for row in table]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in rows)

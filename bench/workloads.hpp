@@ -241,7 +241,8 @@ inline Outcome Fragmentation() {
   U32 kept_bytes = 0;
   for (U32 i = 0; i < kMostPairs && (small[i] = TryMakeBuffer(24)); ++i) {
     kept_bytes += 24;
-    if (!(large[i] = TryMakeBuffer(200))) break;
+    large[i] = TryMakeBuffer(200);
+    if (!large[i]) break;
   }
   for (Buffer& buffer : large) buffer = nullptr;
 

@@ -16,7 +16,7 @@ class Outbox {
     const auto packet = tenure::TryMake<Packet>(bytes, nullptr);
     if (!bytes || !packet) return false;
     std::copy(text.begin(), text.end(), bytes.begin());
-    (oldest_ ? newest_->next : oldest_) = packet;
+    (newest_ ? newest_->next : oldest_) = packet;
     newest_ = packet;
     return true;
   }

@@ -233,9 +233,10 @@ class Program {
     const std::size_t field = choices_.Below(static_cast<std::uint32_t>(record.fan_size + 2));
     if (field < record.fan_size) return use(item->fan[field], record.fan[field]);
     if (field == record.fan_size) return use(item->next, record.next);
-    if (!item->maybe) item->maybe.emplace();
-    use(*item->maybe, record.maybe);
-    if (!*item->maybe) item->maybe.reset();
+    auto& maybe = item->maybe;
+    auto& held = maybe ? *maybe : maybe.emplace();
+    use(held, record.maybe);
+    if (!held) maybe.reset();
   }
 
   void Load() {

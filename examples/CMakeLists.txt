@@ -7,6 +7,7 @@ endif()
 add_subdirectory(lisp)
 
 if(TENURE_PORT STREQUAL "cortex_m")
+  add_subdirectory(first)
   add_subdirectory(statics)
   add_subdirectory(bootloader)
   add_subdirectory(modules)

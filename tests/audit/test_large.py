@@ -3,7 +3,8 @@
 import shutil
 
 from auditing import Builder, audit
-from firmware import flash_and_ram, run
+from firmware import run
+from images import flash_and_ram
 from generator import Program
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware import flash_and_ram
+from images import flash_and_ram
 from workbench import Workbench
 
 

@@ -1,6 +1,7 @@
 """An image holds only the parts that it uses."""
 
-from firmware import flash_and_ram, symbols
+from firmware import symbols
+from images import flash_and_ram
 from workbench import HEAP, STOCK_TABLE, Workbench
 
 

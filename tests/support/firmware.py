@@ -8,7 +8,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ["TENURE_BUILD_DIR"])
-RAM_START = 0x20000000
 
 Arguments = Sequence[str | Path]
 
@@ -29,14 +28,6 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
 def symbols(image: Path) -> set[str]:
     """The names that an image defines."""
     return set(run("arm-none-eabi-nm", "--defined-only", "--format=just-symbols", image).split())
-
-
-def flash_and_ram(image: Path) -> tuple[int, int]:
-    """RAM goes by address: `size` counts .init_array as data although it stays in flash."""
-    text, data = map(int, run("arm-none-eabi-size", image).splitlines()[1].split()[:2])
-    rows = map(str.split, run("arm-none-eabi-size", "-A", image).splitlines()[2:])
-    ram = sum(int(row[1]) for row in rows if len(row) == 3 and int(row[2]) >= RAM_START)
-    return text + data, ram
 
 
 class Toolchain:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from firmware import ROOT, Toolchain, flash_and_ram, install, run, symbols
+from firmware import ROOT, Toolchain, install, run, symbols
+from images import flash_and_ram
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOOLCHAIN = Toolchain()

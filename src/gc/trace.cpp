@@ -81,7 +81,7 @@ TENURE_INTERNAL_FAST bool IsToBePromoted(Granule start, Word header, std::size_t
 }
 
 // For an object that stays in the nursery.
-TENURE_INTERNAL_FAST void Age(Object object) {
+TENURE_INTERNAL_FAST void Age(const Object& object) {
   const TypeInfo& type = object.type();
   object.header() = (object.header() & ~Object::kHeld) | Object::kAged;
   if (type.destroy != nullptr) heap_state.young_destructible = &type;

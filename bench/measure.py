@@ -19,6 +19,8 @@ NEWLIB = "newlib `new`"
 SHARED = "`make_shared`"
 POOL = "Fixed pool"
 BUMP = "Bump, never frees"
+SMALL_TENURE = f"{TENURE}, `-Os`"
+SMALL_NANO = f"{NANO}, `-Os`"
 
 TIMED = ["churn", "trees", "messages", "cycles", "events", "table"]
 LIVE_PERCENTS = [25, 50, 70, 80, 90, 95]
@@ -62,10 +64,12 @@ class Bench:
         nano = build("cortex-m3", "newlib-nano", "-O2", "bench_tenure", "bench_new_delete",
                      "bench_shared_ptr", "bench_pool", "bench_bump")
         newlib = build("cortex-m3", "newlib", "-O2", "bench_new_delete")
+        small = build("cortex-m3", "newlib-nano", "-Os", "bench_tenure", "bench_new_delete")
         self.images = {TENURE: nano / "bench_tenure.elf", NANO: nano / "bench_new_delete.elf",
                        NEWLIB: newlib / "bench_new_delete.elf",
                        SHARED: nano / "bench_shared_ptr.elf", POOL: nano / "bench_pool.elf",
-                       BUMP: nano / "bench_bump.elf"}
+                       BUMP: nano / "bench_bump.elf", SMALL_TENURE: small / "bench_tenure.elf",
+                       SMALL_NANO: small / "bench_new_delete.elf"}
         self.checksums: dict[tuple[str, int], int] = {}
         self.object_space = self.run(TENURE, "churn")["object_space"]
 
@@ -123,6 +127,7 @@ class Bench:
         row["Full, forced"] = self.run(TENURE, workload, usual._replace(full_every=4))["full_pause"]
         painted = usual._replace(probe=PAINT_STACK, full_every=4)
         row["Stack, bytes"] = self.run(TENURE, workload, painted)["stack"]
+        row["Stack at `-Os`"] = run(self.images[SMALL_TENURE], workload, painted)["stack"]
         return row
 
     def nursery(self, name: str) -> Row:
@@ -151,7 +156,8 @@ def sizes(cpu: str) -> Table:
 def measure() -> Figures:
     bench = Bench()
     return {
-        "speed": table(bench.speed, bench.images),
+        "speed": table(bench.speed, [TENURE, NANO, NEWLIB, SHARED, POOL, BUMP]),
+        "speed-os": table(bench.speed, [SMALL_TENURE, SMALL_NANO]),
         "memory": table(bench.memory, [TENURE, NANO, NEWLIB, SHARED, POOL]),
         "crowding": table(bench.crowding, [f"{percent}%" for percent in LIVE_PERCENTS]),
         "pauses": table(bench.pauses, [*TIMED, "dense"]),

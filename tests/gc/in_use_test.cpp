@@ -109,5 +109,32 @@ HEAP_TEST(InUse, AsAPointerJustPastItsEnd) {
   EXPECT_TRUE(end == text.data() + text.size());
 }
 
+// Whether an array stays while the only word near it is this many lengths from its first element.
+bool StaysForAWordAt(int lengths, std::size_t bytes, int generation) {
+  const Heap<kHeapBytes> heap({8 * kKiB, 0});
+  Pointer<char[]> text;
+  volatile std::uintptr_t word = 0;
+  Place before{};
+  InOwnFrame([&] {
+    for (int i = 0; i < 100; ++i) Make<int>();
+    text = MakeArray<char>(bytes);
+    word =
+        reinterpret_cast<std::uintptr_t>(text.data()) + static_cast<std::size_t>(lengths) * bytes;
+    before = PlaceOf(text);
+  });
+  InOwnFrame([&] { GC::Collect(generation); });
+  return word != 0 && PlaceOf(text) == before;
+}
+
+TEST(InUse, AsAWordThatMissesItByItsLength) {
+  for (const std::size_t bytes : {6 * sizeof(void*), kKiB / 8, kKiB}) {
+    for (const int generation : {0, 1}) {
+      EXPECT_TRUE(StaysForAWordAt(-1, bytes, generation));
+      EXPECT_TRUE(StaysForAWordAt(2, bytes, generation));
+      EXPECT_FALSE(StaysForAWordAt(4, bytes, generation));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gc_test::in_use_test

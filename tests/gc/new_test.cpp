@@ -145,5 +145,14 @@ HEAP_TEST(New, PlainNewStaysUncollected) {
   EXPECT_EQ(Survivors(), 0U);
 }
 
+// No other object here tells a young collection that there are destructors to run.
+TEST(New, AYoungCollectionRunsTheDestructor) {
+  const Heap<kHeapBytes> heap;
+  Pointer<Counted> counted = new (counted) Counted;
+  counted = nullptr;
+  GC::Collect(0);
+  EXPECT_EQ(Counted::alive, 0);
+}
+
 }  // namespace
 }  // namespace gc_test::new_test

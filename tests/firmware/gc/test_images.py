@@ -11,6 +11,8 @@ from images import flash_and_ram
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOOLCHAIN = Toolchain()
+GC_SOURCES = [*ROOT.glob("src/gc/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
+              *ROOT.glob("src/port/cortex_m/*.cpp")]
 
 
 @pytest.fixture(scope="session")
@@ -42,22 +44,20 @@ def test_both_halves_shut_down_in_any_link_order(libraries: Path, tmp_path: Path
         assert sorted(destroyed) == ["display", "radio", "sensor"]
 
 
-@pytest.mark.parametrize("levels", [("-O2", "-Os", "-O0"), ("-Os", "-O0", "-O2")])
-def test_optimisation_levels_can_be_mixed(libraries: Path, tmp_path: Path,
-                                          levels: tuple[str, ...]) -> None:
-    sources = sorted(PROGRAMS.glob("shutdown_*.cpp"))
-    objects = [compiled(source, tmp_path, level)
-               for source, level in zip(sources, levels, strict=True)]
-    image = TOOLCHAIN.link(tmp_path / "image.elf", [*objects, "-L", libraries, "-ltenure_gc",
-                                                    "-ltenure_atexit", "-ltenure_guards"])
-    assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
+@pytest.mark.parametrize("collector", ["-O2", "-Os"])
+def test_optimisation_levels_can_be_mixed(libraries: Path, tmp_path: Path, collector: str) -> None:
+    bare = [compiled(source, tmp_path, collector) for source in GC_SOURCES]
+    for levels in [("-O2", "-Os", "-O0"), ("-Os", "-O0", "-O2"), ("-O0", "-O2", "-Os")]:
+        objects = [compiled(source, tmp_path, level) for source, level
+                   in zip(sorted(PROGRAMS.glob("shutdown_*.cpp")), levels, strict=True)]
+        image = TOOLCHAIN.link(tmp_path / "image.elf", [*objects, *bare, "-L", libraries,
+                                                        "-ltenure_atexit", "-ltenure_guards"])
+        assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
 
 
 def test_an_unused_heap_adds_no_byte(libraries: Path, tmp_path: Path) -> None:
     program = compiled(PROGRAMS / "no_use.cpp", tmp_path)
-    sources = [*ROOT.glob("src/gc/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
-               *ROOT.glob("src/port/cortex_m/*.cpp")]
-    bare = [compiled(source, tmp_path) for source in sources]
+    bare = [compiled(source, tmp_path) for source in GC_SOURCES]
     assert bare
     alone, *others = (flash_and_ram(TOOLCHAIN.link(tmp_path / "image.elf", [program, *inputs]))
                       for inputs in ([], ["-L", libraries, "-ltenure_gc"], bare))

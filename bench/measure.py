@@ -2,9 +2,10 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from images import PAINT_STACK, TIME_PAUSES, BenchmarkError, Request, build, flash_and_ram, run
 
@@ -12,6 +13,7 @@ from images import PAINT_STACK, TIME_PAUSES, BenchmarkError, Request, build, fla
 Row = dict[str, float | None]
 Table = dict[str, Row]
 Figures = dict[str, Table]
+Key = TypeVar("Key")
 
 TENURE = "Tenure"
 NANO = "newlib-nano `new`"
@@ -42,10 +44,9 @@ COMPONENTS = {
 }
 
 
-def table(row: Callable[[str], Row], names: Iterable[str]) -> Table:
-    names = list(names)
+def table(row: Callable[[Key], Row], keys: list[Key], name: Callable[[Key], str] = str) -> Table:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip(names, pool.map(row, names)))
+        return dict(zip(map(name, keys), pool.map(row, keys)))
 
 
 def check_bounds(workload: str, request: Request, report: dict[str, int]) -> None:
@@ -81,7 +82,8 @@ class Bench:
             if report["checksum"] != agreed:
                 raise BenchmarkError(f"{workload} on {allocator} gave checksum "
                                      f"{report['checksum']}, but {agreed} elsewhere: {request}")
-        check_bounds(workload, request, report)
+        if allocator == TENURE:
+            check_bounds(workload, request, report)
         return report
 
     def cost(self, allocator: str, workload: str, request: Request = Request()) -> Row:
@@ -109,8 +111,8 @@ class Bench:
             row["Largest block, %"] = round(100 * report["largest"] / (65536 - report["kept"]), 1)
         return row
 
-    def crowding(self, percent: str) -> Row:
-        request = Request(ballast=self.object_space * int(percent[:-1]) // 100 // LINK_BYTES)
+    def crowding(self, percent: int) -> Row:
+        request = Request(ballast=self.object_space * percent // 100 // LINK_BYTES)
         return {f"{allocator}, {workload}": self.cost(allocator, workload, request)[workload]
                 for allocator in (TENURE, NANO) for workload in ("crowded", "turnover")}
 
@@ -127,11 +129,11 @@ class Bench:
         row["Full, forced"] = self.run(TENURE, workload, usual._replace(full_every=4))["full_pause"]
         painted = usual._replace(probe=PAINT_STACK, full_every=4)
         row["Stack, bytes"] = self.run(TENURE, workload, painted)["stack"]
-        row["Stack at `-Os`"] = run(self.images[SMALL_TENURE], workload, painted)["stack"]
+        row["Stack at `-Os`"] = self.run(SMALL_TENURE, workload, painted)["stack"]
         return row
 
-    def nursery(self, name: str) -> Row:
-        request = Request(nursery_bytes=1024 * int(name.split()[1]))
+    def nursery(self, size: int) -> Row:
+        request = Request(nursery_bytes=size)
         return {workload: self.cost(TENURE, workload, request)[workload] for workload in TIMED}
 
 
@@ -159,9 +161,9 @@ def measure() -> Figures:
         "speed": table(bench.speed, [TENURE, NANO, NEWLIB, SHARED, POOL, BUMP]),
         "speed-os": table(bench.speed, [SMALL_TENURE, SMALL_NANO]),
         "memory": table(bench.memory, [TENURE, NANO, NEWLIB, SHARED, POOL]),
-        "crowding": table(bench.crowding, [f"{percent}%" for percent in LIVE_PERCENTS]),
+        "crowding": table(bench.crowding, LIVE_PERCENTS, lambda percent: f"{percent}%"),
         "pauses": table(bench.pauses, [*TIMED, "dense"]),
-        "nursery": table(bench.nursery, [f"{TENURE}, {size // 1024} KiB" for size in NURSERIES]),
+        "nursery": table(bench.nursery, NURSERIES, lambda size: f"{TENURE}, {size // 1024} KiB"),
         "size-m0": sizes("cortex-m0"),
         "size-m3": sizes("cortex-m3"),
     }

@@ -4,8 +4,8 @@ import shutil
 
 from auditing import Builder, audit
 from firmware import run
-from images import flash_and_ram
 from generator import Program
+from images import flash_and_ram
 
 
 def test_the_bound_holds_for_a_megabyte(builder: Builder) -> None:

@@ -3,7 +3,8 @@
 import pytest
 
 from compare import regressions
-from measure import NANO, TENURE
+from images import BenchmarkError, Request
+from measure import NANO, TENURE, check_bounds
 from report import with_tables
 
 
@@ -33,6 +34,15 @@ def test_regressions(table: str, row: str, column: str, published: float, measur
 
 def test_a_figure_that_is_no_longer_measured_is_a_regression() -> None:
     assert list(regressions({"speed": {TENURE: {"churn": 1}}}, {"speed": {TENURE: {}}}))
+
+
+@pytest.mark.parametrize("figure, bound", [
+    ("young_pause", 45_000), ("full_pause", 80_000), ("stack", 256)])
+def test_a_figure_over_its_documented_bound_is_an_error(figure: str, bound: int) -> None:
+    request = Request(ram_bytes=4000, nursery_bytes=1000)
+    check_bounds("trees", request, {figure: bound})
+    with pytest.raises(BenchmarkError, match=f"trees: {figure} is {bound + 1}, over"):
+        check_bounds("trees", request, {figure: bound + 1})
 
 
 def test_only_the_marked_table_is_replaced() -> None:

@@ -89,12 +89,9 @@ void RebuildDirtyList(Granule begin) {
     KeepLoop(note);
   }
   if (Live().NextSet(begin, ArenaEnd()) == ArenaEnd()) return;
-  for (std::size_t first = 0; first < heap_state.words; first += kBitsPerUnit) {
-    const AnyWord* const words = WordAt(first);
-    for (Bits slots = Slots().unit(first / kBitsPerUnit); slots != 0;) {
-      if (words[TakeFirstBit(slots)] - heap_state.base >= begin * kGranuleBytes) MarkDirty(first);
-    }
-  }
+  Slots().ForEach(0, heap_state.words, [begin](std::size_t index) {
+    if (GranuleOf(*WordAt(index)) >= begin) MarkDirty(index);
+  });
 }
 
 }  // namespace tenure::internal

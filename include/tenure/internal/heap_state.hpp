@@ -109,7 +109,7 @@ struct HeapState {
   Granule cursor, limit;  // The free run being allocated from. Empty forces the slow path.
   Word base;              // The address of granule 0.
   std::size_t words;      // The arena's length. Zero while there is no heap.
-  Word first_payload;     // One word above `base`.
+  Word first_payload;     // One word above `base`. Stored, so that it loads with `starts`.
   Bits* starts;           // Per granule: an object begins here.
   Bits* slots;            // Per word: a non-null Pointer or WeakPointer is here.
   BlockNote* notes;       // Per block.

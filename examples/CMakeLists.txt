@@ -13,6 +13,7 @@ if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(modules)
   add_subdirectory(pinned_buffer)
   add_subdirectory(fragmentation)
+  add_subdirectory(gateway)
 
   add_custom_target(demo DEPENDS demo_statics lisp)
 elseif(TENURE_BUILD_TESTS)

@@ -1,6 +1,8 @@
 add_subdirectory(support)
 add_subdirectory(unit/atexit)
 add_subdirectory(gc)
+add_subdirectory(containers)
+add_subdirectory(tasks)
 add_subdirectory(consumers)
 
 if(TENURE_PORT STREQUAL "cortex_m")

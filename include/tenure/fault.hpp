@@ -26,6 +26,9 @@ enum class Fault {
   kUnownedNew,
   kPinOutlivesHeap,
   kBadHeapOptions,
+  kNullPointer,
+  kOutOfRange,
+  kStaleToken,
 };
 
 /// The fault's name, cause and remedy, as one line. Costs no flash unless it is called.

@@ -4,6 +4,7 @@
 #ifndef TENURE_HOOKS_HPP_
 #define TENURE_HOOKS_HPP_
 
+#include <cstddef>
 #include <cstdint>
 
 #include "tenure/fault.hpp"
@@ -21,6 +22,17 @@ void ExitCritical(std::uint32_t state);
 /// handler.
 void LockStaticInit();
 void UnlockStaticInit();
+
+/// A plain mutex, which only the outermost `RunWithHeap` of a task takes. The defaults do nothing.
+void LockHeap();
+void UnlockHeap();
+
+/// Any address that tells tasks apart. The default is null, for unknown.
+const void* CurrentTask();
+
+/// A full collection left no room for `bytes`. Drop caches, without allocating, and give true to
+/// try again. It is asked again only while that frees memory. The default gives false.
+bool OnLowMemory(std::size_t bytes);
 
 }  // namespace tenure
 

@@ -62,8 +62,16 @@ namespace tenure {
       return "kPinOutlivesHeap: the Heap was destroyed while a Pin held an object; stop the "
              "transfer and reset the Pin first";
     case Fault::kBadHeapOptions:
-      return "kBadHeapOptions: HeapOptions leave no room for objects; lower root_bytes or "
-             "nursery_bytes, or enlarge the Heap";
+      return "kBadHeapOptions: the heap's region, options, pause or an alignment cannot work; "
+             "leave room for objects, lengthen the pause, or align to a power of two";
+    case Fault::kNullPointer:
+      return "kNullPointer: a null Pointer or an empty Function was used; test it first, and in a "
+             "destructor reach other objects through a WeakPointer";
+    case Fault::kOutOfRange:
+      return "kOutOfRange: a container has no such element; check its size or the key first";
+    case Fault::kStaleToken:
+      return "kStaleToken: a Token was used after Take, or after its heap ended; take each Token "
+             "once";
   }
   return "unknown fault: this value is not a tenure::Fault";
 }

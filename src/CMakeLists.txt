@@ -4,7 +4,8 @@ target_include_directories(tenure_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_compile_features(tenure_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 
 _tenure_add_library(support STATIC
-  fault/describe.cpp fault/fail.cpp port/${TENURE_PORT}/halt.cpp port/${TENURE_PORT}/lock.cpp)
+  fault/current_task.cpp fault/describe.cpp fault/fail.cpp
+  port/${TENURE_PORT}/halt.cpp port/${TENURE_PORT}/lock.cpp)
 
 add_subdirectory(atexit)
 add_subdirectory(guards)

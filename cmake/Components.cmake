@@ -54,3 +54,31 @@ function(tenure_add_component name)
   endif()
   target_link_libraries(tenure_${name} INTERFACE tenure::support)
 endfunction()
+
+# tenure_add_source_component(<name> <source>...)
+#
+# Defines tenure::<name>, whose sources need headers that only the program has. They are installed
+# as they are, and compiled into each executable or static library that links the component, with
+# that target's flags. One of them defines tenure_<name>_anchor, which the link then demands: so
+# they come out of an archive too, and a link that lacks them fails.
+function(tenure_add_source_component name)
+  _tenure_add_library(${name} INTERFACE)
+  target_link_libraries(tenure_${name} INTERFACE tenure::support)
+  if(TENURE_PORT STREQUAL "cortex_m")
+    set(anchor tenure_${name}_anchor)
+    target_link_libraries(tenure_${name} INTERFACE
+                          -Wl,-u,${anchor},--defsym=tenure_${name}_is_linked=${anchor})
+  endif()
+
+  set(type "$<TARGET_PROPERTY:TYPE>")
+  set(compiles "$<OR:$<STREQUAL:${type},EXECUTABLE>,$<STREQUAL:${type},STATIC_LIBRARY>>")
+  set(installed share/tenure/src/${name})
+  foreach(source IN LISTS ARGN)
+    target_sources(tenure_${name} INTERFACE
+      "$<BUILD_INTERFACE:$<${compiles}:${CMAKE_CURRENT_SOURCE_DIR}/${source}>>"
+      "$<INSTALL_INTERFACE:$<${compiles}:$<INSTALL_PREFIX>/${installed}/${source}>>")
+    if(TENURE_INSTALL)
+      install(FILES ${source} DESTINATION ${installed})
+    endif()
+  endforeach()
+endfunction()

@@ -32,15 +32,24 @@ HEAP_TEST(Array, NullAndEmptyOnesHaveNoElements) {
   const Pointer<Node[]> empty = MakeArray<Node>(0);
   const Pointer<Node> neighbour = Make<Node>();
   Shake();
-  EXPECT_TRUE(!null && null.size() == 0 && null.data() == nullptr && null.begin() == null.end());
-  EXPECT_TRUE(empty && empty.size() == 0 && empty.begin() == empty.end() && empty != null);
+  EXPECT_FALSE(null);
+  EXPECT_EQ(null.size(), 0U);
+  EXPECT_TRUE(null.data() == nullptr);
+  EXPECT_TRUE(null.begin() == null.end());
+  EXPECT_TRUE(empty);
+  EXPECT_EQ(empty.size(), 0U);
+  EXPECT_TRUE(empty.begin() == empty.end());
+  EXPECT_TRUE(empty != null);
 }
 
 HEAP_TEST(Array, KeepsItsLengthAndElements) {
   const Pointer<const int[]> numbers = CountUpTo(33);
   Shake();
   EXPECT_EQ(numbers.size(), 33U);
-  for (int i = 0; i < 33; ++i) EXPECT_TRUE(numbers[i] == i && &numbers[i] == numbers.data() + i);
+  for (int i = 0; i < 33; ++i) {
+    EXPECT_TRUE(numbers[i] == i);
+    EXPECT_TRUE(&numbers[i] == numbers.data() + i);
+  }
 }
 
 HEAP_TEST(Array, IsValueInitialisedInUsedMemory) {
@@ -57,7 +66,9 @@ HEAP_TEST(Array, ForOverwriteStillConstructsClasses) {
   const Pointer<Node[]> nodes = MakeArrayForOverwrite<Node>(5);
   const Pointer<char[]> bytes = MakeArrayForOverwrite<char>(9);
   Shake();
-  EXPECT_TRUE(Counted::alive == 5 && !nodes[4].next && bytes.size() == 9);
+  EXPECT_EQ(Counted::alive, 5);
+  EXPECT_FALSE(nodes[4].next);
+  EXPECT_EQ(bytes.size(), 9U);
 }
 
 HEAP_TEST(Array, DestroysEveryElementOfEveryRow) {
@@ -82,14 +93,24 @@ HEAP_TEST(Array, IteratorsGiveRandomAccess) {
   const Pointer<int[]> numbers = CountUpTo(10);
   Iterator i = numbers.begin();
   const Iterator end = numbers.end();
-  EXPECT_TRUE(end - i == 10 && i[4] == 4 && *(i + 3) == 3 && *(2 + i) == 2 && *(end - 1) == 9);
+  EXPECT_EQ(end - i, 10);
+  EXPECT_EQ(i[4], 4);
+  EXPECT_EQ(*(i + 3), 3);
+  EXPECT_EQ(*(2 + i), 2);
+  EXPECT_EQ(*(end - 1), 9);
   EXPECT_EQ(*i++, 0);
   EXPECT_EQ(*++i, 2);
   EXPECT_EQ(*i--, 2);
   EXPECT_EQ(*--i, 0);
   EXPECT_EQ(*(i += 7), 7);
   EXPECT_EQ(*(i -= 2), 5);
-  EXPECT_TRUE(i < end && i <= end && end > i && end >= i && i != end && !(end < i) && !(i >= end));
+  EXPECT_TRUE(i < end);
+  EXPECT_TRUE(i <= end);
+  EXPECT_TRUE(end > i);
+  EXPECT_TRUE(end >= i);
+  EXPECT_TRUE(i != end);
+  EXPECT_FALSE(end < i);
+  EXPECT_FALSE(i >= end);
 }
 
 HEAP_TEST(Array, AlgorithmsMovePointersWhileThePredicateAllocates) {

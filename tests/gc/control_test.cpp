@@ -23,15 +23,19 @@ void ExpectFiguresAddUp() {
     used += generation.used_bytes;
     capacity += generation.capacity_bytes;
   }
-  EXPECT_TRUE(used == stats.used_bytes && capacity == used + stats.free_bytes);
-  EXPECT_TRUE(used <= stats.peak_bytes && stats.peak_bytes <= capacity && capacity < kHeapBytes);
-  EXPECT_TRUE(stats.largest_free_bytes <= stats.free_bytes && GC::GetTotalBytesAllocated() <= used);
+  EXPECT_EQ(used, stats.used_bytes);
+  EXPECT_EQ(capacity, used + stats.free_bytes);
+  EXPECT_LE(used, stats.peak_bytes);
+  EXPECT_LE(stats.peak_bytes, capacity);
+  EXPECT_LT(capacity, kHeapBytes);
+  EXPECT_LE(stats.largest_free_bytes, stats.free_bytes);
+  EXPECT_LE(GC::GetTotalBytesAllocated(), used);
 }
 
 HEAP_TEST(Generations, ASurvivorIsPromoted) {
   Pointer<Node> node;
   InOwnFrame([&] { node = Make<Node>(); });
-  EXPECT_EQ(GC::GetGeneration(node), 0);
+  EXPECT_EQ(GC::GetGeneration(node), 0U);
   for (int generation = 0; generation < kOldest; ++generation) GC::Collect(generation);
   EXPECT_EQ(GC::GetGeneration(node), kOldest);
 }
@@ -47,10 +51,12 @@ HEAP_TEST(Generations, AYoungCollectionLeavesOldGarbage) {
   const std::size_t full_before = Collections(kOldest);
   GC::Collect(0);
   EXPECT_EQ(Counted::alive, 1);
-  EXPECT_TRUE(Collections(0) == young_before + 1 && Collections(kOldest) == full_before);
+  EXPECT_EQ(Collections(0), young_before + 1);
+  EXPECT_EQ(Collections(kOldest), full_before);
   GC::Collect(kOldest);
   EXPECT_EQ(Counted::alive, 0);
-  EXPECT_TRUE(Collections(0) == young_before + 2 && Collections(kOldest) == full_before + 1);
+  EXPECT_EQ(Collections(0), young_before + 2);
+  EXPECT_EQ(Collections(kOldest), full_before + 1);
 }
 
 HEAP_TEST(Generations, OnesThatDoNotExistAreClamped) {
@@ -66,7 +72,9 @@ TEST(Generations, ShortLivedGarbageNeedsNoFullCollection) {
   const Heap<kHeapBytes> heap;
   const Pointer<Node> chain = MakeChain(100);
   for (int i = 0; i < 5000; ++i) Make<Node>();
-  EXPECT_TRUE(Collections(0) > 5 && Collections(kOldest) == 0 && IsChain(chain, 100));
+  EXPECT_GT(Collections(0), 5U);
+  EXPECT_EQ(Collections(kOldest), 0U);
+  EXPECT_TRUE(IsChain(chain, 100));
 }
 
 HEAP_TEST(Figures, TotalBytesIsTheSumOfSizeof) {
@@ -87,13 +95,16 @@ HEAP_TEST(Figures, StatsFollowTheObjects) {
   Pointer<Node> chain = MakeChain(50);
   Pointer<char[]> large = MakeArray<char>(6 * kKiB);
   const HeapStats full = GC::GetStats();
-  EXPECT_TRUE(full.objects == 51 && full.used_bytes >= 6 * kKiB + 50 * sizeof(Node));
+  EXPECT_EQ(full.objects, 51U);
+  EXPECT_GE(full.used_bytes, 6 * kKiB + 50 * sizeof(Node));
   ExpectFiguresAddUp();
   chain = nullptr;
   large = nullptr;
   GC::Collect();
   const HeapStats empty = GC::GetStats();
-  EXPECT_TRUE(empty.objects == 0 && empty.used_bytes == 0 && empty.peak_bytes == full.used_bytes);
+  EXPECT_EQ(empty.objects, 0U);
+  EXPECT_EQ(empty.used_bytes, 0U);
+  EXPECT_EQ(empty.peak_bytes, full.used_bytes);
   ExpectFiguresAddUp();
 }
 
@@ -116,8 +127,11 @@ HEAP_TEST(Figures, LargestFreeIsTheLongestArrayThatFits) {
 TEST(Figures, AreZeroWithoutAHeap) {
   GC::SetStress(false);
   const HeapStats stats = RunWithHeap(GC::GetStats);
-  EXPECT_TRUE(stats.objects == 0 && stats.free_bytes == 0 && stats.largest_free_bytes == 0);
-  EXPECT_TRUE(GC::GetTotalBytesAllocated() == 0 && GC::Verify());
+  EXPECT_EQ(stats.objects, 0U);
+  EXPECT_EQ(stats.free_bytes, 0U);
+  EXPECT_EQ(stats.largest_free_bytes, 0U);
+  EXPECT_EQ(GC::GetTotalBytesAllocated(), 0U);
+  EXPECT_TRUE(GC::Verify());
 }
 
 HEAP_TEST(NoCollectScope, TakesAllThatIsFreeAndMovesNothing) {
@@ -131,7 +145,9 @@ HEAP_TEST(NoCollectScope, TakesAllThatIsFreeAndMovesNothing) {
     }
     int made = 1;
     while (TryMake<Node>()) ++made;
-    EXPECT_TRUE(Counted::alive == made && PlaceOf(first) == place && Collections(0) == collections);
+    EXPECT_EQ(Counted::alive, made);
+    EXPECT_EQ(PlaceOf(first), place);
+    EXPECT_EQ(Collections(0), collections);
     EXPECT_LT(GC::GetStats().free_bytes, 4 * sizeof(Node));
   }
   EXPECT_TRUE(TryMake<Node>());

@@ -30,10 +30,13 @@ void ExpectClean(int complete, void (*attempt)()) {
   } catch (int thrown) {
     caught = thrown;
   }
-  EXPECT_TRUE(caught == 7 && GC::Verify());
+  EXPECT_EQ(caught, 7);
+  EXPECT_TRUE(GC::Verify());
   Shake();
   EXPECT_EQ(destroyed, complete);
-  EXPECT_TRUE(Counted::alive == 3 && Survivors() == 3 && IsChain(bystander, 3));
+  EXPECT_EQ(Counted::alive, 3);
+  EXPECT_EQ(Survivors(), 3U);
+  EXPECT_TRUE(IsChain(bystander, 3));
 }
 
 HEAP_TEST(Throwing, Make) {

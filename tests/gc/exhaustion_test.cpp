@@ -43,24 +43,35 @@ HEAP_TEST(Exhaustion, IsAFaultThatHarmsNothing) {
   };
   Pointer<Block> head = Exhaust();
   const test::ToleratedFault fault(Fault::kOutOfMemory);
-  EXPECT_FALSE(TryMake<Wide>() || TryMakeArray<Wide>(1));
+  EXPECT_FALSE(TryMake<Wide>());
+  EXPECT_FALSE(TryMakeArray<Wide>(1));
   EXPECT_EQ(fault.count(), 0);
   Pointer<Wide> classic = new (classic) Wide;
-  EXPECT_FALSE(classic || Make<Wide>() || MakeArray<Wide>(1) || MakeArrayForOverwrite<Wide>(1));
-  EXPECT_TRUE(fault.count() == 4 && Counted::alive == 0 && GC::Verify() && IsIntact(head));
+  EXPECT_FALSE(classic);
+  EXPECT_FALSE(Make<Wide>());
+  EXPECT_FALSE(MakeArray<Wide>(1));
+  EXPECT_FALSE(MakeArrayForOverwrite<Wide>(1));
+  EXPECT_EQ(fault.count(), 4);
+  EXPECT_EQ(Counted::alive, 0);
+  EXPECT_TRUE(GC::Verify());
+  EXPECT_TRUE(IsIntact(head));
 
   for (int i = 0; i < 20; ++i) head = head->next;
-  EXPECT_TRUE(Make<Wide>() && IsIntact(head) && fault.count() == 4);
+  EXPECT_TRUE(Make<Wide>());
+  EXPECT_TRUE(IsIntact(head));
+  EXPECT_EQ(fault.count(), 4);
 }
 
 HEAP_TEST(Exhaustion, ALengthThatOverflowsIsOutOfMemory) {
   constexpr std::size_t kMax = std::numeric_limits<std::size_t>::max();
   const test::ToleratedFault fault(Fault::kOutOfMemory);
   for (const std::size_t count : {kMax, kMax - 7, kMax / 2 + 1, kMax / 8 + 2, kHeapBytes}) {
-    EXPECT_FALSE(MakeArray<std::uint64_t>(count) || MakeArrayForOverwrite<char>(count) ||
-                 TryMakeArray<Node>(count));
+    EXPECT_FALSE(MakeArray<std::uint64_t>(count));
+    EXPECT_FALSE(MakeArrayForOverwrite<char>(count));
+    EXPECT_FALSE(TryMakeArray<Node>(count));
   }
-  EXPECT_TRUE(fault.count() == 10 && Counted::alive == 0);
+  EXPECT_EQ(fault.count(), 10);
+  EXPECT_EQ(Counted::alive, 0);
 }
 
 HEAP_TEST(Exhaustion, InsideAConstructorLeavesTheOuterObjectWhole) {
@@ -69,7 +80,8 @@ HEAP_TEST(Exhaustion, InsideAConstructorLeavesTheOuterObjectWhole) {
     int after = 5;
   };
   const Pointer<Greedy> greedy = Make<Greedy>();
-  EXPECT_TRUE(greedy->after == 5 && IsIntact(greedy->all));
+  EXPECT_EQ(greedy->after, 5);
+  EXPECT_TRUE(IsIntact(greedy->all));
 }
 
 HEAP_TEST(Exhaustion, OldGarbageIsCollectedFirst) {

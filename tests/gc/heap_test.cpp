@@ -27,10 +27,12 @@ void FillTwice(std::size_t bytes, std::size_t percent_usable) {
       page->words[length - 1] = count++;
       head = page;
     }
-    EXPECT_TRUE(GC::Verify() && GC::GetStats().used_bytes > 9 * GC::GetStats().free_bytes);
+    EXPECT_TRUE(GC::Verify());
+    EXPECT_GT(GC::GetStats().used_bytes, 9 * GC::GetStats().free_bytes);
   }
   for (; head; head = head->next) EXPECT_EQ(head->words[length - 1], --count);
-  EXPECT_TRUE(count == 0 && Survivors() == 0);
+  EXPECT_EQ(count, 0U);
+  EXPECT_EQ(Survivors(), 0U);
 }
 
 template <std::size_t Bytes>
@@ -99,11 +101,16 @@ TEST(Heap, ItsEndDestroysEveryObjectAndNullsEveryPointer) {
     local->next->next = local;
     Make<Node>();
   }
-  EXPECT_TRUE(Counted::alive == 0 && !local && !array && !global && !weak_global.Lock());
+  EXPECT_EQ(Counted::alive, 0);
+  EXPECT_FALSE(local);
+  EXPECT_FALSE(array);
+  EXPECT_FALSE(global);
+  EXPECT_FALSE(weak_global.Lock());
 
   const Heap<2048> next;
   global = local = MakeChain(2);
-  EXPECT_TRUE(Survivors() == 2 && GC::GetStats().peak_bytes < 100);
+  EXPECT_EQ(Survivors(), 2U);
+  EXPECT_LT(GC::GetStats().peak_bytes, 100U);
 }
 
 TEST(Heap, AnIteratorMayOutliveIt) {
@@ -112,7 +119,8 @@ TEST(Heap, AnIteratorMayOutliveIt) {
     const Heap<2048> heap;
     GC::Collect();
     iterator = MakeArray<int>(3).begin();
-    EXPECT_TRUE(*iterator == 0 && GC::Verify());
+    EXPECT_EQ(*iterator, 0);
+    EXPECT_TRUE(GC::Verify());
   }
 }
 
@@ -131,7 +139,8 @@ TEST(HeapOptions, NurseryBytesSetHowOftenTheYoungAreCollected) {
     EXPECT_EQ(GC::GetStats().generations[0].capacity_bytes, nursery);
     for (int i = 0; i < 40 * 16; ++i) MakeArray<char>(kKiB / 16 - 2 * sizeof(void*));
     const std::size_t collections = GC::GetStats().generations[0].collections;
-    EXPECT_TRUE(collections + 1 >= 40 * kKiB / nursery && collections <= 44 * kKiB / nursery);
+    EXPECT_GE(collections + 1, 40 * kKiB / nursery);
+    EXPECT_LE(collections, 44 * kKiB / nursery);
   }
 }
 

@@ -34,7 +34,8 @@ HEAP_TEST(Lifetime, ACycleDiesInTheNextFullCollection) {
 HEAP_TEST(Lifetime, AWordOnTheStackKeepsNothingAlive) {
   Node* volatile const stale = MakeChain(3).get();
   GC::Collect();
-  EXPECT_TRUE(Counted::alive == 0 && stale != nullptr);
+  EXPECT_EQ(Counted::alive, 0);
+  EXPECT_TRUE(stale != nullptr);
 }
 
 HEAP_TEST(Lifetime, ARawFieldKeepsNothingAlive) {
@@ -134,7 +135,8 @@ HEAP_TEST(Destructor, MayUseAndRelinkLiveObjects) {
     global = MakeChain(3);
     Make<Popper>();
     GC::Collect(generation);
-    EXPECT_TRUE(GC::Verify() && IsChain(global, 2));
+    EXPECT_TRUE(GC::Verify());
+    EXPECT_TRUE(IsChain(global, 2));
   }
   EXPECT_EQ(Counted::alive, 2);
 }

@@ -37,14 +37,17 @@ HEAP_TEST(Make, ForwardsItsArguments) {
   MoveOnly in(4);
   Make<Receiver>(out, std::move(in));
   EXPECT_EQ(out, 4);
-  EXPECT_TRUE(TryMake<Receiver>(out, MoveOnly(5)) && out == 5);
+  EXPECT_TRUE(TryMake<Receiver>(out, MoveOnly(5)));
+  EXPECT_EQ(out, 5);
 }
 
 HEAP_TEST(Make, InitialisesAggregatesAndScalars) {
   const Pointer<Pair> pair = Make<Pair>(3, MakeChain(2));
   const Pointer<long long> number = Make<long long>(1LL << 40);
   Shake();
-  EXPECT_TRUE(pair->number == 3 && IsChain(pair->node, 2) && *number == 1LL << 40);
+  EXPECT_EQ(pair->number, 3);
+  EXPECT_TRUE(IsChain(pair->node, 2));
+  EXPECT_EQ(*number, 1LL << 40);
 }
 
 HEAP_TEST(Make, ValueInitialisesInUsedMemory) {
@@ -60,7 +63,9 @@ HEAP_TEST(Make, EmptyObjectsAreDistinct) {
   const Pointer<Empty> a = Make<Empty>();
   const Pointer<Empty> b = Make<Empty>();
   Shake();
-  EXPECT_TRUE(a && b && a != b);
+  EXPECT_TRUE(a);
+  EXPECT_TRUE(b);
+  EXPECT_TRUE(a != b);
 }
 
 HEAP_TEST(Make, HonoursTheStrictestAlignmentWhereverObjectsMove) {
@@ -71,8 +76,10 @@ HEAP_TEST(Make, HonoursTheStrictestAlignmentWhereverObjectsMove) {
     const Pointer<double[]> doubles = TryMakeArray<double>(3);
     Pointer<Aligned> classic = new (classic) Aligned;
     for (const int generation : {0, 1, 1}) {
-      EXPECT_TRUE(IsAligned(object.get()) && IsAligned(array.data()) && IsAligned(doubles.data()) &&
-                  IsAligned(classic.get()));
+      EXPECT_TRUE(IsAligned(object.get()));
+      EXPECT_TRUE(IsAligned(array.data()));
+      EXPECT_TRUE(IsAligned(doubles.data()));
+      EXPECT_TRUE(IsAligned(classic.get()));
       GC::Collect(generation);
       below = nullptr;
     }

@@ -31,7 +31,9 @@ std::size_t RunSeeds(tenure::HeapOptions options = {}, bool stress = false) {
     tenure::GC::SetStress(stress);
     Seeded choices(running_seed, kSteps);
     const random_program::Coverage coverage = random_program::Run(choices);
-    EXPECT_TRUE(coverage.made > 100 && coverage.moved > 20 && coverage.weak_cleared > 0);
+    EXPECT_GT(coverage.made, 100U);
+    EXPECT_GT(coverage.moved, 20U);
+    EXPECT_GT(coverage.weak_cleared, 0U);
     refused += coverage.refused;
   }
   return refused;

@@ -47,7 +47,8 @@ struct Closing : Publisher {
 
 void ExpectOneClosing(Pointer<Publisher> last) {
   closed = 0;
-  EXPECT_TRUE(published == last && last->value == 3);
+  EXPECT_TRUE(published == last);
+  EXPECT_EQ(last->value, 3);
   published = last = nullptr;
   GC::Collect();
   EXPECT_EQ(closed, 1);
@@ -65,7 +66,8 @@ HEAP_TEST(New, LeavesTheNamedPointerAlone) {
   Pointer<Node> named = Make<Node>(1);
   const Pointer<Node> receiver = new (named) Node(2);
   Shake();
-  EXPECT_TRUE(named->value == 1 && receiver->value == 2);
+  EXPECT_EQ(named->value, 1);
+  EXPECT_EQ(receiver->value, 2);
 }
 
 HEAP_TEST(New, DestroysTheDerivedType) {
@@ -73,7 +75,9 @@ HEAP_TEST(New, DestroysTheDerivedType) {
   Pointer<Base> shared;
   shared = new (shared) Virtual;
   Shake();
-  EXPECT_TRUE(second->base == 1 && shared->base == 1 && Counted::alive == 3);
+  EXPECT_EQ(second->base, 1);
+  EXPECT_EQ(shared->base, 1);
+  EXPECT_EQ(Counted::alive, 3);
   second = shared = nullptr;
   GC::Collect();
   EXPECT_EQ(Counted::alive, 0);
@@ -88,7 +92,8 @@ HEAP_TEST(New, NestsInArguments) {
 HEAP_TEST(New, NestsInConstructors) {
   Pointer<Tree> tree = new (tree) Tree(3);
   Shake();
-  EXPECT_TRUE(Counted::alive == 15 && tree->left->right->parent->parent == tree);
+  EXPECT_EQ(Counted::alive, 15);
+  EXPECT_TRUE(tree->left->right->parent->parent == tree);
 }
 
 HEAP_TEST(New, ResultMayReachAParameterOrAReturnValue) {

@@ -19,7 +19,8 @@ struct Aligned {
 HEAP_TEST(Packed, AnAlignedPointerWorks) {
   const Pointer<Aligned> packet = Make<Aligned>(MakeChain(2), 'a');
   Shake();
-  EXPECT_TRUE(Counted::alive == 2 && packet->node.get()->value == 2);
+  EXPECT_EQ(Counted::alive, 2);
+  EXPECT_EQ(packet->node.get()->value, 2);
 }
 
 // A Cortex-M0 takes a HardFault on the first access, before the heap can look.

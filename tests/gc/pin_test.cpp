@@ -22,7 +22,9 @@ HEAP_TEST(Pin, IsEmptyByDefaultAndForNull) {
   const Pin<Node> empty;
   const Pin null{Pointer<int[]>()};
   Shake();
-  EXPECT_TRUE(empty.get() == nullptr && null.get() == nullptr && null.size() == 0);
+  EXPECT_TRUE(empty.get() == nullptr);
+  EXPECT_TRUE(null.get() == nullptr);
+  EXPECT_EQ(null.size(), 0U);
 }
 
 HEAP_TEST(Pin, KeepsItsObjectAndAllThatItReachesAlive) {
@@ -30,7 +32,8 @@ HEAP_TEST(Pin, KeepsItsObjectAndAllThatItReachesAlive) {
   Shake();
   EXPECT_TRUE(IsChain(pin.get(), 3));
   pin.reset();
-  EXPECT_TRUE(Survivors() == 0 && pin.get() == nullptr);
+  EXPECT_EQ(Survivors(), 0U);
+  EXPECT_TRUE(pin.get() == nullptr);
 }
 
 HEAP_TEST(Pin, InAStaticHoldsABufferUnderDma) {
@@ -44,7 +47,8 @@ HEAP_TEST(Pin, InAStaticHoldsABufferUnderDma) {
     InOwnFrame(Shake);
     InOwnFrame([i] { dma_address[i] = i; });
   }
-  EXPECT_TRUE(transfer.get() == dma_address && transfer.size() == 16);
+  EXPECT_TRUE(transfer.get() == dma_address);
+  EXPECT_EQ(transfer.size(), 16U);
   for (std::uint8_t i = 0; i < 16; ++i) EXPECT_TRUE(transfer.get()[i] == i);
   transfer.reset();
 }
@@ -78,7 +82,8 @@ HEAP_TEST(Pin, MovesAndOverlaps) {
   second = std::move(alias);
   EXPECT_EQ(second.get()->value, 1);
   second = std::move(twin);
-  EXPECT_TRUE(Survivors() == 1 && second.get()->value == 2);
+  EXPECT_EQ(Survivors(), 1U);
+  EXPECT_EQ(second.get()->value, 2);
 }
 
 HEAP_TEST(Pin, InACollectedObjectLastsAsLongAsThatDoes) {

@@ -84,7 +84,8 @@ HEAP_TEST(Placement, AnObjectLargerThanTheNurseryWorks) {
   below = nullptr;
   for (std::size_t i = count % 50; i <= count; i += 50) table[i != 0 ? i - 1 : 0] = MakeChain(2);
   Shake();
-  EXPECT_TRUE(table.size() == count && IsChain(table[count - 1], 2));
+  EXPECT_EQ(table.size(), count);
+  EXPECT_TRUE(IsChain(table[count - 1], 2));
 }
 
 HEAP_TEST(Placement, EveryGapIsUsedBeforeMemoryRunsOut) {
@@ -103,7 +104,8 @@ HEAP_TEST(Placement, EveryGapIsUsedBeforeMemoryRunsOut) {
   };
   Pointer<Link> links;
   while (const Pointer<Link> link = TryMake<Link>(links)) links = link;
-  EXPECT_TRUE(gaps > 100 && GC::GetStats().free_bytes == 0);
+  EXPECT_GT(gaps, 100U);
+  EXPECT_EQ(GC::GetStats().free_bytes, 0U);
 }
 
 HEAP_TEST(Placement, CompactionFillsTheGapBelowAnObjectThatStays) {
@@ -120,7 +122,8 @@ TEST(Placement, ImmovableObjectsDoNotClogTheNursery) {
   const Heap<kHeapBytes> heap({2 * kKiB, 0});
   const Pointer<Fixture> fixtures = MakeFixtures(100);
   for (int i = 0; i < 100; ++i) MakeArray<char>(kKiB / 5);
-  EXPECT_TRUE(Collections(0) <= 15 && Collections(1) <= 1);
+  EXPECT_LE(Collections(0), 15U);
+  EXPECT_LE(Collections(1), 1U);
 }
 
 TEST(Placement, PinnedObjectsDoNotClogTheNursery) {
@@ -128,7 +131,8 @@ TEST(Placement, PinnedObjectsDoNotClogTheNursery) {
   Pin<char[]> pins[64];
   for (Pin<char[]>& pin : pins) pin = MakeArray<char>(kKiB / 32);
   for (int i = 0; i < 100; ++i) MakeArray<char>(kKiB / 5);
-  EXPECT_TRUE(Collections(0) <= 20 && Collections(1) <= 2);
+  EXPECT_LE(Collections(0), 20U);
+  EXPECT_LE(Collections(1), 2U);
 }
 
 TEST(Placement, AnImmovableObjectDoesNotStopPromotion) {

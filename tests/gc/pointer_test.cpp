@@ -65,13 +65,20 @@ TEST(Pointer, NullNeedsNoHeap) {
   Pointer<Node> b = static_cast<Node*>(nullptr);
   a = b;
   b.reset();
-  EXPECT_TRUE(!a && a.get() == nullptr && a == b && a == nullptr && nullptr == a);
+  EXPECT_FALSE(a);
+  EXPECT_TRUE(a.get() == nullptr);
+  EXPECT_TRUE(a == b);
+  EXPECT_TRUE(a == nullptr);
+  EXPECT_TRUE(nullptr == a);
 }
 
 HEAP_TEST(Pointer, GivesItsObject) {
   const Pointer<Node> node = Make<Node>(5);
   Shake();
-  EXPECT_TRUE(node && node->value == 5 && (*node).value == 5 && node.get() == &*node);
+  EXPECT_TRUE(node);
+  EXPECT_EQ(node->value, 5);
+  EXPECT_EQ((*node).value, 5);
+  EXPECT_TRUE(node.get() == &*node);
 }
 
 HEAP_TEST(Pointer, ComparesByIdentity) {
@@ -79,9 +86,17 @@ HEAP_TEST(Pointer, ComparesByIdentity) {
   const Pointer<const Node> same = a;
   const Pointer<Node> other = Make<Node>(1);
   Shake();
-  EXPECT_TRUE(a == same && a != other && !(a != same) && !(a == other));
-  EXPECT_TRUE(a == same.get() && same.get() == a && a != other.get() && other.get() != a);
-  EXPECT_TRUE(a != nullptr && nullptr != a && !(a == nullptr));
+  EXPECT_TRUE(a == same);
+  EXPECT_TRUE(a != other);
+  EXPECT_FALSE(a != same);
+  EXPECT_FALSE(a == other);
+  EXPECT_TRUE(a == same.get());
+  EXPECT_TRUE(same.get() == a);
+  EXPECT_TRUE(a != other.get());
+  EXPECT_TRUE(other.get() != a);
+  EXPECT_TRUE(a != nullptr);
+  EXPECT_TRUE(nullptr != a);
+  EXPECT_FALSE(a == nullptr);
 }
 
 HEAP_TEST(Pointer, CopySharesAndMoveTakes) {
@@ -114,7 +129,8 @@ HEAP_TEST(Pointer, SwapsBetweenAFieldAndALocal) {
   Pointer<Node> local = Make<Node>(9);
   std::swap(old->next, local);
   Shake();
-  EXPECT_TRUE(old->next->value == 9 && local->value == 1);
+  EXPECT_EQ(old->next->value, 9);
+  EXPECT_EQ(local->value, 1);
 }
 
 HEAP_TEST(Pointer, AGlobalIsARoot) {
@@ -126,7 +142,8 @@ HEAP_TEST(Pointer, AGlobalIsARoot) {
 HEAP_TEST(Pointer, TypeMayBeIncompleteOrConst) {
   const Pointer<const HoldsIncomplete> holder = Make<const HoldsIncomplete>(Make<Incomplete>());
   Shake();
-  EXPECT_TRUE(holder->hidden && Counted::alive == 1);
+  EXPECT_TRUE(holder->hidden);
+  EXPECT_EQ(Counted::alive, 1);
 }
 
 HEAP_TEST(Pointer, IsTracedOnlyWhileAnOptionalHoldsIt) {
@@ -156,7 +173,8 @@ HEAP_TEST(Pointer, WorksInALambdaOnTheStackAndInTheHeap) {
   auto original = [chain = MakeChain(3)] { return IsChain(chain, 3); };
   const auto collected = Make<decltype(original)>(std::move(original));
   Shake();
-  EXPECT_TRUE(local() && (*collected)());
+  EXPECT_TRUE(local());
+  EXPECT_TRUE((*collected)());
 }
 
 HEAP_TEST(Pointer, ASecondBaseKeepsTheWholeObject) {
@@ -176,7 +194,8 @@ HEAP_TEST(Pointer, ConvertsToAVirtualBase) {
   EXPECT_TRUE(shared == right);
   right = nullptr;
   Shake();
-  EXPECT_TRUE(shared->shared == 11 && Counted::alive == 1);
+  EXPECT_EQ(shared->shared, 11);
+  EXPECT_EQ(Counted::alive, 1);
   EXPECT_FALSE(Pointer<Shared>(right));
 }
 
@@ -185,7 +204,8 @@ HEAP_TEST(Pointer, DynamicCastChecksTheType) {
   const Pointer<Shape> circle = Make<Circle>();
   const Pointer<Named> across = DynamicPointerCast<Named>(square);
   Shake();
-  EXPECT_TRUE(across->name == 7 && DynamicPointerCast<Square>(across) == square);
+  EXPECT_EQ(across->name, 7);
+  EXPECT_TRUE(DynamicPointerCast<Square>(across) == square);
   EXPECT_FALSE(DynamicPointerCast<Square>(circle));
   EXPECT_FALSE(DynamicPointerCast<Square>(Pointer<Shape>()));
 }
@@ -195,7 +215,8 @@ HEAP_TEST(Pointer, ConstCastSharesTheObject) {
   const Pointer<const int[]> array = MakeArray<int>(3);
   ConstPointerCast<Node>(node)->value = 2;
   ConstPointerCast<int[]>(array)[2] = 4;
-  EXPECT_TRUE(node->value == 2 && array[2] == 4);
+  EXPECT_EQ(node->value, 2);
+  EXPECT_EQ(array[2], 4);
 }
 
 HEAP_TEST(Pointer, BuildsFromThisAlsoInAConstructor) {
@@ -214,7 +235,8 @@ HEAP_TEST(Pointer, ToAFieldOrAnElementKeepsTheWholeObject) {
   const Pointer<Node> element = &MakeArray<Node>(70)[69];
   element->value = 6;
   Shake();
-  EXPECT_TRUE(*field == 8 && element->value == 6);
+  EXPECT_EQ(*field, 8);
+  EXPECT_EQ(element->value, 6);
   EXPECT_EQ(Counted::alive, 71);
 }
 

@@ -50,7 +50,11 @@ struct Item {
 
 Item::~Item() {
   CHECK(model.records[id].size != 0);
-  CHECK(!next && !(maybe && *maybe) && !weak.Lock() && !fan && !bytes);
+  CHECK(!next);
+  CHECK(!(maybe && *maybe));
+  CHECK(!weak.Lock());
+  CHECK(!fan);
+  CHECK(!bytes);
   model.records[id] = {};
   ++model.coverage.destroyed;
   const auto forget = [this](Id& weak_id) {
@@ -158,7 +162,8 @@ class Program {
     Reach(item.next.get(), record.next);
     Reach(item.maybe ? item.maybe->get() : nullptr, record.maybe);
     CHECK(IdOf(item.weak.Lock().get()) == record.weak);
-    CHECK(item.fan.size() == record.fan_size && item.bytes.size() == record.byte_count);
+    CHECK(item.fan.size() == record.fan_size);
+    CHECK(item.bytes.size() == record.byte_count);
     for (std::size_t i = 0; i != record.fan_size; ++i) Reach(item.fan[i].get(), record.fan[i]);
     for (std::size_t i = 0; i < record.byte_count; i += 5)
       CHECK(item.bytes[i] == ByteFor(item.id, i));
@@ -214,7 +219,8 @@ class Program {
     const tenure::NoCollectScope scope;
     MakeItem();
     Compare();
-    CHECK(model.coverage.destroyed == before.destroyed && model.coverage.moved == before.moved);
+    CHECK(model.coverage.destroyed == before.destroyed);
+    CHECK(model.coverage.moved == before.moved);
   }
 
   void MoveRoot() {
@@ -354,7 +360,8 @@ Coverage Run(Choices& choices) {
   }
   GC::Collect();
   CHECK(model.coverage.destroyed == model.coverage.made);
-  CHECK(GC::Verify() && GC::GetStats().used_bytes == 0);
+  CHECK(GC::Verify());
+  CHECK(GC::GetStats().used_bytes == 0);
   return model.coverage;
 }
 

@@ -19,7 +19,9 @@ HEAP_TEST(WeakPointer, FollowsItsObjectFromAnywhere) {
   global = node;
   const Pointer<Observer> field = Make<Observer>(local);
   Shake();
-  EXPECT_TRUE(local.Lock() == node && global.Lock() == node && field->subject.Lock() == node);
+  EXPECT_TRUE(local.Lock() == node);
+  EXPECT_TRUE(global.Lock() == node);
+  EXPECT_TRUE(field->subject.Lock() == node);
 }
 
 HEAP_TEST(WeakPointer, DoesNotKeepItsObjectAlive) {
@@ -30,7 +32,9 @@ HEAP_TEST(WeakPointer, DoesNotKeepItsObjectAlive) {
   Shake();
   node = nullptr;
   EXPECT_EQ(Survivors(), 1U);
-  EXPECT_FALSE(local.Lock() || global.Lock() || field->subject.Lock());
+  EXPECT_FALSE(local.Lock());
+  EXPECT_FALSE(global.Lock());
+  EXPECT_FALSE(field->subject.Lock());
 }
 
 HEAP_TEST(WeakPointer, InAnOldObjectSeesYoungCollections) {
@@ -40,14 +44,16 @@ HEAP_TEST(WeakPointer, InAnOldObjectSeesYoungCollections) {
   observers[0].subject = kept;
   observers[1].subject = Make<Node>();
   GC::Collect(0);
-  EXPECT_TRUE(observers[0].subject.Lock() == kept && !observers[1].subject.Lock());
+  EXPECT_TRUE(observers[0].subject.Lock() == kept);
+  EXPECT_FALSE(observers[1].subject.Lock());
 }
 
 HEAP_TEST(WeakPointer, LockKeepsTheObjectAlive) {
   const WeakPointer weak = MakeChain(2);
   const Pointer<Node> locked = weak.Lock();
   Shake();
-  EXPECT_TRUE(IsChain(locked, 2) && weak.Lock() == locked);
+  EXPECT_TRUE(IsChain(locked, 2));
+  EXPECT_TRUE(weak.Lock() == locked);
 }
 
 HEAP_TEST(WeakPointer, ConvertsCopiesAndResets) {
@@ -60,7 +66,9 @@ HEAP_TEST(WeakPointer, ConvertsCopiesAndResets) {
   WeakPointer<Both> copy = whole;
   whole.reset();
   Shake();
-  EXPECT_TRUE(!whole.Lock() && copy.Lock() == both && second_base.Lock() == both);
+  EXPECT_FALSE(whole.Lock());
+  EXPECT_TRUE(copy.Lock() == both);
+  EXPECT_TRUE(second_base.Lock() == both);
   EXPECT_EQ(elements.Lock().size(), 3U);
   copy = nullptr;
   EXPECT_FALSE(copy.Lock());

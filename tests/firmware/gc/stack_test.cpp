@@ -40,7 +40,8 @@ void ExpectToCollectOnASmallStack() {
   EXPECT_GT(objects, 400U);
   EXPECT_LE(StackToCollect(0), 1024U);
   EXPECT_LE(StackToCollect(GC::GetMaxGeneration()), 1024U);
-  EXPECT_TRUE(GC::GetStats().objects == objects && GC::Verify());
+  EXPECT_EQ(GC::GetStats().objects, objects);
+  EXPECT_TRUE(GC::Verify());
 }
 
 HEAP_FAULT_TEST(UnknownStack, TheProcessStack, Fault::kUnknownStack) {

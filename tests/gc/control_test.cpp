@@ -35,7 +35,7 @@ void ExpectFiguresAddUp() {
 HEAP_TEST(Generations, ASurvivorIsPromoted) {
   Pointer<Node> node;
   InOwnFrame([&] { node = Make<Node>(); });
-  EXPECT_EQ(GC::GetGeneration(node), 0U);
+  EXPECT_EQ(GC::GetGeneration(node), 0);
   for (int generation = 0; generation < kOldest; ++generation) GC::Collect(generation);
   EXPECT_EQ(GC::GetGeneration(node), kOldest);
 }
@@ -202,9 +202,9 @@ TEST(Stress, MovesObjectsWhateverStaysAboveThem) {
   }
 }
 
-TEST(Stress, EndsOnRequestAndWithTheHeap) {
+OWN_HEAP_TEST(Stress, EndsOnRequestAndWithTheHeap) {
   for (int life = 0; life < 2; ++life) {
-    const Heap<kHeapBytes> heap;
+    const auto heap = NewHeap();
     MakeChain(3);
     GC::SetStress(true);
     GC::SetStress(false);

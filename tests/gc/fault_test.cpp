@@ -23,9 +23,9 @@ FAULT_TEST(NoHeap, TryMakeArray, Fault::kNoHeap) { TryMakeArray<int>(0); }
 FAULT_TEST(NoHeap, Collect, Fault::kNoHeap) { GC::Collect(); }
 FAULT_TEST(NoHeap, SetStress, Fault::kNoHeap) { GC::SetStress(true); }
 
-FAULT_TEST(NoHeap, AfterOneHasEnded, Fault::kNoHeap) {
+OWN_HEAP_FAULT_TEST(NoHeap, AfterOneHasEnded, Fault::kNoHeap) {
   {
-    const Heap<2048> heap;
+    const auto heap = NewHeap<2048>();
     Make<int>();
   }
   Pointer<int> p = new (p) int;
@@ -36,8 +36,8 @@ HEAP_FAULT_TEST(SecondHeap, WhileTheFirstExists, Fault::kSecondHeap) { const Hea
 FAULT_TEST(BadOptions, NurseryFillsTheHeap, Fault::kBadHeapOptions) {
   const Heap<4096> heap({4096, 0});
 }
-FAULT_TEST(BadOptions, RootsFillTheHeap, Fault::kBadHeapOptions) {
-  const Heap<4096> heap({0, 4090});
+OWN_HEAP_FAULT_TEST(BadOptions, RootsFillTheHeap, Fault::kBadHeapOptions) {
+  const auto heap = NewHeap<4096>({0, 4090});
 }
 FAULT_TEST(BadOptions, TogetherFillTheHeap, Fault::kBadHeapOptions) {
   const Heap<4096> heap({2048, 2048});
@@ -45,12 +45,12 @@ FAULT_TEST(BadOptions, TogetherFillTheHeap, Fault::kBadHeapOptions) {
 FAULT_TEST(BadOptions, NurseryOverflows, Fault::kBadHeapOptions) {
   const Heap<4096> heap({~std::size_t{0}, 0});
 }
-FAULT_TEST(BadOptions, RootsOverflow, Fault::kBadHeapOptions) {
-  const Heap<4096> heap({0, ~std::size_t{0}});
+OWN_HEAP_FAULT_TEST(BadOptions, RootsOverflow, Fault::kBadHeapOptions) {
+  const auto heap = NewHeap<4096>({0, ~std::size_t{0}});
 }
 
-FAULT_TEST(RootsFull, WithoutAnyCollection, Fault::kRootsFull) {
-  const Heap<4096> heap({0, 8 * sizeof(void*)});
+OWN_HEAP_FAULT_TEST(RootsFull, WithoutAnyCollection, Fault::kRootsFull) {
+  const auto heap = NewHeap<4096>({0, 8 * sizeof(void*)});
   const Pointer<int> number = Make<int>();
   Pointer<int> roots[400];
   for (Pointer<int>& root : roots) root = number;
@@ -141,9 +141,9 @@ HEAP_FAULT_TEST(UnownedNew, OnlyAFieldIsKept, Fault::kUnownedNew) {
   p = &(new (p) Node)->value;
 }
 
-FAULT_TEST(PinOutlivesHeap, Local, Fault::kPinOutlivesHeap) {
+OWN_HEAP_FAULT_TEST(PinOutlivesHeap, Local, Fault::kPinOutlivesHeap) {
   Pin<int> pin;
-  const Heap<2048> heap;
+  const auto heap = NewHeap<2048>();
   pin = Make<int>();
 }
 

@@ -25,13 +25,38 @@ struct {
 
 void RunOnHeap(void (*body)(), bool stress) {
   SoilStorage();
-  auto* const heap = ::new (storage.heap) TestHeap;
+  auto* const heap = ::new (storage.heap) TestHeap(NewHeap());
   GC::SetStress(stress);
   ScrubStack();
   body();
   EXPECT_TRUE(GC::Verify());
   heap->~TestHeap();
   EXPECT_EQ(std::exchange(Counted::alive, 0), 0);
+}
+
+HeapCases::HeapCases(const char* suite, const char* name, void (*body)(), Kinds kinds, Given given,
+                     Fault fault) {
+  std::optional<Variant>* next = variants_;
+  const auto add = [&](HeapKind kind, const char* label, Given heap) {
+    Variant& variant = next++->emplace(suite, label, name, fault, Run);
+    variant.body = body;
+    variant.kind = kind;
+    variant.given = heap;
+    variant.Register();
+  };
+  for (const HeapKind kind : kHeapKinds) {
+    const bool real_time = kind == HeapKind::kRealTime;
+    if (real_time && kinds == kDefault) continue;
+    add(kind, real_time ? "RealTime" : "", given == kNone ? kNone : kFresh);
+    if (given == kFreshAndStressed) add(kind, real_time ? "RealTimeStress" : "Stress", given);
+  }
+}
+
+void HeapCases::Run(const test::Case& self) {
+  const auto& variant = static_cast<const Variant&>(self);
+  current_kind = variant.kind;
+  variant.given == kNone ? variant.body() : RunOnHeap(variant.body, variant.given != kFresh);
+  current_kind = HeapKind::kDefault;
 }
 
 Counted::Counted() : seal_(kSeal) { ++alive; }

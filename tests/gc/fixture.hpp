@@ -2,28 +2,37 @@
 //
 //     HEAP_TEST(Suite, Name) { ... }
 //
-// runs its body on a fresh heap twice, the second time in stress mode. Afterwards the heap must be
-// sound, and its end must leave no Counted object behind.
+// runs its body on a fresh heap of each kind, with and without stress mode. Afterwards the heap
+// must be sound, and its end must leave no Counted object behind.
 
 #ifndef TENURE_TESTS_GC_FIXTURE_HPP_
 #define TENURE_TESTS_GC_FIXTURE_HPP_
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
+#include "heap_kind.hpp"
 #include "tenure/gc.hpp"
 #include "test.hpp"
 
-#define HEAP_TEST(suite, name)                                                   \
-  void suite##_##name##_Body();                                                  \
-  TEST(suite, name) { gc_test::RunOnHeap(suite##_##name##_Body, false); }        \
-  TEST(suite##Stress, name) { gc_test::RunOnHeap(suite##_##name##_Body, true); } \
-  void suite##_##name##_Body()
+#define HEAP_TEST(suite, name) HEAP_CASES_(suite, name, kEveryKind, kFreshAndStressed, {})
 
 /// The same for a body that must raise `fault`, without stress.
-#define HEAP_FAULT_TEST(suite, name, fault)                                            \
-  void suite##_##name##_Body();                                                        \
-  FAULT_TEST(suite, name, fault) { gc_test::RunOnHeap(suite##_##name##_Body, false); } \
+#define HEAP_FAULT_TEST(suite, name, fault) HEAP_CASES_(suite, name, kEveryKind, kFresh, fault)
+
+/// For what only the default heap promises, such as a nursery whose survivors move.
+#define DEFAULT_HEAP_TEST(suite, name) HEAP_CASES_(suite, name, kDefault, kFreshAndStressed, {})
+
+/// These run once for each kind, and their bodies call `NewHeap`.
+#define OWN_HEAP_TEST(suite, name) HEAP_CASES_(suite, name, kEveryKind, kNone, {})
+#define OWN_HEAP_FAULT_TEST(suite, name, fault) HEAP_CASES_(suite, name, kEveryKind, kNone, fault)
+
+#define HEAP_CASES_(suite, name, kinds, heap, fault)                                             \
+  void suite##_##name##_Body();                                                                  \
+  gc_test::HeapCases suite##_##name##_cases(#suite, #name, suite##_##name##_Body,                \
+                                            gc_test::HeapCases::kinds, gc_test::HeapCases::heap, \
+                                            fault);                                              \
   void suite##_##name##_Body()
 
 namespace gc_test {
@@ -34,7 +43,36 @@ using namespace tenure;
 inline constexpr std::size_t kKiB = 256 * sizeof(void*);
 inline constexpr std::size_t kHeapBytes = 16 * kKiB;
 
+/// The kind of heap that the running test is on.
+inline HeapKind current_kind = HeapKind::kDefault;
+
+template <std::size_t Bytes = kHeapBytes>
+Heap<Bytes> NewHeap(HeapOptions options = {}) {
+  return NewHeapOfKind<Bytes>(current_kind, options);
+}
+
 void RunOnHeap(void (*body)(), bool stress);
+
+/// Registers the variants of one body. Use it through the macros above.
+class HeapCases {
+ public:
+  enum Kinds { kDefault, kEveryKind };
+  enum Given { kNone, kFresh, kFreshAndStressed };
+
+  HeapCases(const char* suite, const char* name, void (*body)(), Kinds kinds, Given given,
+            Fault fault);
+
+ private:
+  struct Variant : test::Case {
+    using Case::Case;
+    void (*body)() = nullptr;
+    HeapKind kind = HeapKind::kDefault;
+    Given given = kNone;
+  };
+  static void Run(const test::Case& self);
+
+  std::optional<Variant> variants_[2 * std::size(kHeapKinds)];
+};
 
 /// Counts its instances, and ends the run if one is destroyed twice or after being overwritten.
 class Counted {
@@ -76,11 +114,18 @@ std::size_t Survivors();
 /// Overwrites what finished calls left on the stack, since such a word keeps an object in place.
 void ScrubStack();
 
-/// Runs a step in a frame of its own and scrubs that, so that it leaves no address behind.
 template <typename Step>
-[[gnu::noinline]] void InOwnFrame(Step step) {
+[[gnu::noinline]] void CallOpaquely(Step& step) {
   void (*volatile const call)(Step&) = [](Step& what) { what(); };
   call(step);
+}
+
+/// Runs a step in a frame of its own, so that it leaves no address behind. The stack is scrubbed
+/// beforehand too, because a frame has padding that keeps whatever an earlier call left there.
+template <typename Step>
+[[gnu::always_inline]] inline void InOwnFrame(Step step) {
+  ScrubStack();
+  CallOpaquely(step);
   ScrubStack();
 }
 

@@ -39,7 +39,7 @@ template <std::size_t Bytes>
 void FillStaticHeap(std::size_t percent_usable, bool stress = false) {
   alignas(Heap<Bytes>) static unsigned char storage[sizeof(Heap<Bytes>)];
   static_assert(sizeof(storage) < Bytes + 64, "a Heap takes the RAM that it is given");
-  auto* const heap = ::new (storage) Heap<Bytes>;
+  auto* const heap = ::new (storage) Heap<Bytes>(NewHeap<Bytes>());
   GC::SetStress(stress);
   FillTwice(Bytes, percent_usable);
   heap->~Heap();
@@ -55,17 +55,17 @@ void FillStaticHeap(std::size_t percent_usable, bool stress = false) {
   return below + (node->value == depth ? buffer[0] : 0);
 }
 
-TEST(HeapSize, Smallest) {
+OWN_HEAP_TEST(HeapSize, Smallest) {
   FillStaticHeap<2048>(70);
   FillStaticHeap<2048>(70, true);
 }
 
-TEST(HeapSize, Odd) {
+OWN_HEAP_TEST(HeapSize, Odd) {
   FillStaticHeap<2049>(70);
   FillStaticHeap<5003>(80, true);
 }
 
-TEST(HeapSize, Large) { FillStaticHeap<300 * 1024>(88); }
+OWN_HEAP_TEST(HeapSize, Large) { FillStaticHeap<300 * 1024>(88); }
 
 #ifdef __unix__
 TEST(HeapSize, Largest) { FillStaticHeap<16 << 20>(88); }
@@ -81,19 +81,19 @@ TEST(HeapSize, TheLargestHoldsOneArrayOfPointers) {
 }
 #endif
 
-TEST(Heap, AsALocalDoesNotHoldItsOwnObjects) {
+OWN_HEAP_TEST(Heap, AsALocalDoesNotHoldItsOwnObjects) {
   for (const bool stress : {false, true}) {
-    const Heap<kHeapBytes> heap;
+    const auto heap = NewHeap();
     GC::SetStress(stress);
     EXPECT_GE(CountMoves([]() -> Pointer<void> { return MakeChain(2); }), kMost);
   }
 }
 
-TEST(Heap, ItsEndDestroysEveryObjectAndNullsEveryPointer) {
+OWN_HEAP_TEST(Heap, ItsEndDestroysEveryObjectAndNullsEveryPointer) {
   Pointer<Node> local;
   Pointer<Node[]> array;
   {
-    const Heap<kHeapBytes> heap;
+    const auto heap = NewHeap();
     weak_global = global = MakeChain(3);
     GC::Collect();
     array = MakeArray<Node>(4);
@@ -107,16 +107,16 @@ TEST(Heap, ItsEndDestroysEveryObjectAndNullsEveryPointer) {
   EXPECT_FALSE(global);
   EXPECT_FALSE(weak_global.Lock());
 
-  const Heap<2048> next;
+  const auto next = NewHeap<2048>();
   global = local = MakeChain(2);
   EXPECT_EQ(Survivors(), 2U);
   EXPECT_LT(GC::GetStats().peak_bytes, 100U);
 }
 
-TEST(Heap, AnIteratorMayOutliveIt) {
+OWN_HEAP_TEST(Heap, AnIteratorMayOutliveIt) {
   decltype(Pointer<int[]>().begin()) iterator;
   for (int life = 0; life < 2; ++life) {
-    const Heap<2048> heap;
+    const auto heap = NewHeap<2048>();
     GC::Collect();
     iterator = MakeArray<int>(3).begin();
     EXPECT_EQ(*iterator, 0);
@@ -124,9 +124,9 @@ TEST(Heap, AnIteratorMayOutliveIt) {
   }
 }
 
-TEST(Heap, ItsEndReleasesAPinInACollectedObject) {
+OWN_HEAP_TEST(Heap, ItsEndReleasesAPinInACollectedObject) {
   {
-    const Heap<2048> heap;
+    const auto heap = NewHeap<2048>();
     global = Make<Node>();
     const auto holder = Make<Pin<Node>>(global);
   }
@@ -144,22 +144,22 @@ TEST(HeapOptions, NurseryBytesSetHowOftenTheYoungAreCollected) {
   }
 }
 
-TEST(HeapOptions, TheSmallestNurseryWorks) {
+OWN_HEAP_TEST(HeapOptions, TheSmallestNurseryWorks) {
   for (const std::size_t nursery : {1U, 9U, 17U}) {
-    const Heap<kHeapBytes> heap({nursery, 0});
+    const auto heap = NewHeap({nursery, 0});
     const Pointer<Node> chain = MakeChain(40);
     Shake();
     EXPECT_TRUE(IsChain(chain, 40));
   }
 }
 
-TEST(HeapOptions, RootBytesMakeRoomForMoreRoots) {
-  const Heap<8 * kKiB> heap({0, 110 * 2 * sizeof(void*)});
+OWN_HEAP_TEST(HeapOptions, RootBytesMakeRoomForMoreRoots) {
+  const auto heap = NewHeap<8 * kKiB>({0, 110 * 2 * sizeof(void*)});
   EXPECT_EQ(Descend(100), 100);
 }
 
-TEST(HeapOptions, ByDefaultAreEnoughForADeepRecursionAndALongArray) {
-  const Heap<64 * kKiB> heap;
+OWN_HEAP_TEST(HeapOptions, ByDefaultAreEnoughForADeepRecursionAndALongArray) {
+  const auto heap = NewHeap<64 * kKiB>();
   Pointer<Node> roots[1000];
   for (Pointer<Node>& root : roots) root = Make<Node>(1);
   EXPECT_EQ(Descend(100), 100);

@@ -151,8 +151,8 @@ HEAP_TEST(New, PlainNewStaysUncollected) {
 }
 
 // No other object here tells a young collection that there are destructors to run.
-TEST(New, AYoungCollectionRunsTheDestructor) {
-  const Heap<kHeapBytes> heap;
+OWN_HEAP_TEST(New, AYoungCollectionRunsTheDestructor) {
+  const auto heap = NewHeap();
   Pointer<Counted> counted = new (counted) Counted;
   counted = nullptr;
   GC::Collect(0);

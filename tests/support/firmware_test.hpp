@@ -7,19 +7,19 @@
 #include <type_traits>
 
 #include "tenure/fault.hpp"
+#include "test_case.hpp"
 
 namespace firmware_test {
 
-struct Test {
-  Test(const char* test_name, void (*test_body)(), tenure::Fault expected_fault);
+class Test final : public test::Case {
+ public:
+  Test(const char* suite, const char* name, void (*body)(), tenure::Fault fault);
 
-  const char* name;
-  void (*body)();
-  tenure::Fault fault;  ///< Zero for a test that must return.
-  Test* next = nullptr;
+ private:
+  void (*body_)();
 };
 
-/// Prints the check and ends the run: firmware cannot unwind, so no check lets a test go on.
+/// Prints the check and ends the test: firmware cannot unwind, so no check lets a test go on.
 [[noreturn]] void Fail(const char* check, std::uint32_t left, std::uint32_t right);
 
 template <typename T>
@@ -58,9 +58,9 @@ std::uint32_t Shown(const T& value) {
 #define ASSERT_EQ EXPECT_EQ
 #define ASSERT_TRUE EXPECT_TRUE
 
-#define FAULT_TEST(suite, name, fault)                                                       \
-  static void suite##_##name();                                                              \
-  static firmware_test::Test suite##_##name##_test(#suite "." #name, suite##_##name, fault); \
+#define FAULT_TEST(suite, name, fault)                                                    \
+  static void suite##_##name();                                                           \
+  static firmware_test::Test suite##_##name##_test(#suite, #name, suite##_##name, fault); \
   static void suite##_##name()
 #define TEST(suite, name) FAULT_TEST(suite, name, tenure::Fault{})
 

@@ -3,6 +3,31 @@
 
 #include "test.hpp"
 
+namespace {
+
+class Adapter : public testing::Test {
+ public:
+  explicit Adapter(const test::Case& test_case) : case_(test_case) {}
+
+ private:
+  void TestBody() override {
+    if (case_.fault() == tenure::Fault{}) return case_.Run();
+    EXPECT_DEATH(case_.Run(), testing::Eq(test::DeathNote(case_.fault())));
+  }
+
+  const test::Case& case_;
+};
+
+}  // namespace
+
+void test::Case::Register() {
+  const std::string suite = std::string(suite_) + variant_;
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): GoogleTest owns the factory.
+  testing::RegisterTest((fault_ == tenure::Fault{} ? suite : suite + "DeathTest").c_str(), name_,
+                        nullptr, nullptr, __FILE__, __LINE__,
+                        [this]() -> testing::Test* { return new Adapter(*this); });
+}
+
 std::string test::DeathNote(tenure::Fault fault) { return tenure::Describe(fault); }
 
 void tenure::OnFault(Fault fault, const void* /*address*/) {

@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "tenure/fault.hpp"
+#include "test_case.hpp"
 
 #ifdef __unix__
 #include <gtest/gtest.h>

@@ -68,27 +68,27 @@ HEAP_TEST(UnknownStack, WorksInsideRunWithHeap) {
   }
 }
 
-TEST(UnknownStack, MayHoldTheHeapItself) {
+OWN_HEAP_TEST(UnknownStack, MayHoldTheHeapItself) {
   alignas(8) static std::uint32_t large_stack[2 * kStackWords];
   board::CallOnStack(
       [] {
         RunWithHeap([] {
-          const Heap<4096> heap;
+          const auto heap = NewHeap<4096>();
           HoldARawPointer();
         });
       },
       large_stack + 2 * kStackWords, StackPointer::kProcess);
 }
 
-TEST(SmallStack, CollectsAChainAsLongAsTheHeap) {
-  const Heap<kHeapBytes> heap;
+OWN_HEAP_TEST(SmallStack, CollectsAChainAsLongAsTheHeap) {
+  const auto heap = NewHeap();
   Pointer<Node> chain;
   while (const Pointer<Node> node = TryMake<Node>(0, chain)) chain = node;
   ExpectToCollectOnASmallStack();
 }
 
-TEST(SmallStack, CollectsAFanAsWideAsTheHeap) {
-  const Heap<kHeapBytes> heap;
+OWN_HEAP_TEST(SmallStack, CollectsAFanAsWideAsTheHeap) {
+  const auto heap = NewHeap();
   const auto fan = MakeArray<Pointer<Node>>(GC::GetStats().free_bytes / 20);
   for (Pointer<Node>& blade : fan) blade = TryMake<Node>();
   ExpectToCollectOnASmallStack();

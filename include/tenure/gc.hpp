@@ -13,6 +13,7 @@
 #include "tenure/gc/pin.hpp"
 #include "tenure/gc/pointer.hpp"
 #include "tenure/gc/run_with_heap.hpp"
+#include "tenure/gc/token.hpp"
 #include "tenure/gc/weak_pointer.hpp"
 
 #endif  // TENURE_GC_HPP_

@@ -1,17 +1,43 @@
-// Which stack may use the heap.
+// Which stacks may use the heap. Without tasks that is the main stack alone.
 
 #ifndef TENURE_SRC_GC_STACKS_HPP_
 #define TENURE_SRC_GC_STACKS_HPP_
 
-#include "tenure/internal/heap_state.hpp"
+#include <cstdint>
+
+#include "../port/stack.hpp"
 
 namespace tenure::internal {
 
-/// Where the frames that may use the heap end. Zero if the caller's is not among them.
-Word StackBase();
+/// Whether the caller has the heap, on a stack that can be scanned. If not: `kUnknownStack`.
+bool StackIsKnown();
 
-/// Faults unless the caller may allocate and collect.
+/// The same, and false in a handler. Stress mode asks this when a Pointer changes.
+bool CallerMayChangePointers();
+
+/// Faults unless the caller has the heap; the second also in a collected object's destructor.
+void RequireHeap();
+void RequireHeapOutsideDestructor();
+
+/// Calls `scan` on the caller's frames from `stack` up, and on those of every blocked task. The
+/// caller's stack is known.
+void ForEachStack(const std::uintptr_t* stack, port::Visitor scan, std::uintptr_t context);
+
+/// What tasks.cpp adds. It is reached only through `sharing`, so other programs do not link it.
+struct Sharing {
+  std::uintptr_t (*stack_base)();  // Where the caller's frames end, or zero without the heap.
+  void (*scan_blocked_tasks)(port::Visitor scan, std::uintptr_t context);
+};
+extern const Sharing* sharing;
+
+/// Where the frames that may use the heap end. Zero if the caller's is not among them.
+std::uintptr_t StackBase();
+
+// Defined in tasks_old_collector.cpp, until the collector has its own.
 void CheckCaller();
+void SuspendAllocation();
+bool IsInDestructor();
+void ForgetStack(std::uintptr_t begin, std::uintptr_t end);
 
 }  // namespace tenure::internal
 

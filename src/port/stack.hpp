@@ -24,11 +24,28 @@ bool IsMarkedTask(std::uintptr_t depth);
 /// callee-saved registers, floating-point ones included.
 void CallWithRegistersOnStack(void (*function)(const std::uintptr_t* stack));
 
-/// Calls `scan` on the memory that holds the locals of the frames in [begin, end).
-void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end,
-                       void (*scan)(std::uintptr_t begin, std::uintptr_t end,
-                                    std::uintptr_t context),
-                       std::uintptr_t context);
+using Visitor = void (*)(std::uintptr_t begin, std::uintptr_t end, std::uintptr_t context);
+
+#if defined(__unix__) || defined(__APPLE__)
+
+/// Where AddressSanitizer keeps the calling task's locals, away from its stack.
+void* MovedLocals();
+
+/// Calls `visit` on the memory that holds the locals of the frames in [begin, end), whose task got
+/// `moved_locals` from `MovedLocals`.
+void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor visit,
+                       std::uintptr_t context, void* moved_locals = MovedLocals());
+
+#else  // Firmware keeps its locals on the stack.
+
+inline void* MovedLocals() { return nullptr; }
+
+inline void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor visit,
+                              std::uintptr_t context, void* /*moved_locals*/ = nullptr) {
+  visit(begin, end, context);
+}
+
+#endif
 
 }  // namespace tenure::internal::port
 

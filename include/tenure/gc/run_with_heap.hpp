@@ -1,26 +1,62 @@
+// Sharing the heap between tasks. docs/rtos.md gives the rules.
+
 #ifndef TENURE_GC_RUN_WITH_HEAP_HPP_
 #define TENURE_GC_RUN_WITH_HEAP_HPP_
 
+#include <cstdint>
 #include <utility>
 
-#include "tenure/internal/heap_state.hpp"
+#include "tenure/internal/port/registers.hpp"
 
 namespace tenure {
 namespace internal {
 
-/// While one exists, the heap belongs to the stack below `frame`.
+/// A task's frames that may use the heap.
+struct TaskFrames {
+  const void* task;          // From `CurrentTask`.
+  std::uintptr_t base;       // Where they end.
+  std::uintptr_t innermost;  // The stack pointer at the newest `RunWithHeap`.
+  void* moved_locals;        // See `port::MovedLocals`.
+};
+
+/// While one exists, its task has the heap, with the frames below `base`.
 class StackScope {
  public:
-  explicit StackScope(const void* frame) noexcept;
+  explicit StackScope(const void* base) noexcept;
   StackScope(const StackScope&) = delete;
   StackScope& operator=(const StackScope&) = delete;
   ~StackScope();
 
  private:
-  Word outer_frame_;
+  std::uintptr_t here_;
+  std::uintptr_t outer_;  // The enclosing scope's `here_`, or zero.
 };
 
-/// If this were inlined, the compiler could place the locals of `f` above the recorded frame.
+/// While one exists, its task has given up the heap, and collections scan its frames from here up.
+class BlockedScope {
+ public:
+  BlockedScope() noexcept;
+  BlockedScope(const BlockedScope&) = delete;
+  BlockedScope& operator=(const BlockedScope&) = delete;
+  ~BlockedScope();
+
+  TaskFrames frames;
+  std::uintptr_t begin = 0;  // Zero if the task did not have the heap.
+  BlockedScope* next;
+};
+
+/// Notes which task the main stack belongs to, since a second core's looks no different.
+void StartSharing() noexcept;
+
+struct SharingStarter {
+  SharingStarter() noexcept { StartSharing(); }
+};
+
+/// Does that before the program's own initialisers, in programs that call `RunWithHeap`.
+template <typename = void>
+[[gnu::init_priority(101)]] inline const SharingStarter sharing_starter;
+
+/// Keeps the locals of `f` out of the caller's frame, which is scanned before and after it.
 template <typename F>
 [[gnu::noinline]] decltype(auto) CallInNewFrame(F&& f) {
   return std::forward<F>(f)();
@@ -28,13 +64,35 @@ template <typename F>
 
 }  // namespace internal
 
-/// Calls `f`, with its frames as the stack that uses the heap, and gives its result. An RTOS task
-/// needs it, under a mutex: entering while another task is inside is `kHeapBusy`. Calls may nest.
+/// Calls `f` with the heap, and gives its result. The frames of `f` and the one that calls this are
+/// the stack that uses the heap. The outermost call of a task waits in `LockHeap`; calls may nest.
+/// Without that hook, entering while another task is inside is `kHeapBusy`.
 template <typename F>
-decltype(auto) RunWithHeap(F&& f) {
-  const internal::StackScope scope(__builtin_frame_address(0));
+[[gnu::always_inline]] inline decltype(auto) RunWithHeap(F&& f) {
+  static_cast<void>(&internal::sharing_starter<>);
+  const internal::StackScope scope(__builtin_dwarf_cfa());  // Where the caller's frame ends.
   return internal::CallInNewFrame(std::forward<F>(f));
 }
+
+/// Gives up the heap while `f` blocks, however deeply `RunWithHeap` is nested, and gives the result
+/// of `f`. The callers' objects stay alive and in place. `f` touches no `Pointer`, unless in a
+/// `RunWithHeap` of its own. In a collected object's destructor this is `kHeapInDestructor`. A task
+/// that does not have the heap just calls `f`.
+template <typename F>
+[[gnu::noinline]] decltype(auto) RunWithoutHeap(F&& f) {
+  internal::port::SpillRegisters();  // A caller's `this` may be nowhere else.
+  internal::BlockedScope scope;
+  return internal::CallInNewFrame(std::forward<F>(f));
+}
+
+/// Forgets every `Pointer`, `Pin`, iterator, scope and half-built object in [begin, end), a stack
+/// that will never unwind. No destructor runs for them. Call it while you have the heap, before
+/// deleting that task; without the heap it is `kUnknownStack`.
+void AbandonStack(const void* begin, const void* end) noexcept;
+
+/// The same for the calling stack: all of the main stack, or a task's up to the frame that called
+/// its outermost `RunWithHeap`. That call is forgotten too, so the heap is free for other tasks.
+void AbandonStack() noexcept;
 
 }  // namespace tenure
 

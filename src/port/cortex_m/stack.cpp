@@ -1,5 +1,7 @@
 #include "../stack.hpp"
 
+#include "tenure/internal/port/registers.hpp"
+
 // Each linker script and C library has its own name for the main stack's base.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
@@ -70,17 +72,24 @@ Word Flags() {
 
 }  // namespace
 
-// A name can be left over from another stack, and vector 0 can be a bootloader's. So a candidate
-// counts only if it lies just above the stack pointer, or if a name and the vector agree on it.
+// A name can be left over from another stack, and vector 0 can be a bootloader's. So the evidence
+// counts in this order: a name just above the stack pointer; the vector there; a name and the
+// vector that agree on a base further up. Of several names that near, the highest misses no frame.
 [[gnu::weak]] bool FindMainStack() {
   if (main_stack_base != 0) return true;
-  const Word vector = InitialStackPointer();
+  if (UsesProcessStack()) return false;
   const Word names[] = {&__stack_base__ != nullptr ? __stack_base__ : 0, Address(__stack),
                         Address(_estack), Address(__StackTop)};
   const Word reach = StackPointer() + kStartupFrames;
-  Word base = vector <= reach && CouldBeBase(vector) ? vector : 0;
+  Word base = 0;
   for (const Word name : names) {
-    if (name > base && (name <= reach || name == vector) && CouldBeBase(name)) base = name;
+    if (name > base && name <= reach && CouldBeBase(name)) base = name;
+  }
+  if (base == 0) {  // Only now, because an MPU may guard the table against null pointers.
+    const Word vector = InitialStackPointer();
+    for (const Word name : names) {
+      if ((vector <= reach || vector == name) && CouldBeBase(vector)) base = vector;
+    }
   }
   main_stack_base = base;
   return base != 0;
@@ -101,20 +110,10 @@ Word Flags() {
 }
 
 [[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
-#if defined(__clang__) && !defined(__ARM_FP)
-  // Clang's builtin would save d8-d15 too, which faults without an FPU. r7 is the frame pointer.
-  asm volatile("" : : "r"(__builtin_frame_address(0)) : "r4", "r5", "r6", "r8", "r9", "r10", "r11");
-#else
-  __builtin_unwind_init();
-#endif
+  SpillRegisters();
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
   function(reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.
-}
-
-[[gnu::weak]] void ForEachLocalsArea(Word begin, Word limit, void (*scan)(Word, Word, Word),
-                                     Word context) {
-  scan(begin, limit, context);
 }
 
 }  // namespace tenure::internal::port

@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include "tenure/internal/port/registers.hpp"
+
 // AddressSanitizer can keep a function's locals in a frame of its own, away from the stack.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
@@ -55,25 +57,26 @@ thread_local Word task_mark = 0;
 [[gnu::weak]] bool IsMarkedTask(Word /*depth*/) { return task_mark != 0; }
 
 [[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
-  __builtin_unwind_init();
+  SpillRegisters();
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
   function(reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.
 }
 
-[[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(Word begin, Word end,
-                                                               void (*scan)(Word, Word, Word),
-                                                               Word context) {
-  scan(begin, end, context);
-  void* const fake_stack =
-      __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
-  if (fake_stack == nullptr) return;
+[[gnu::weak]] void* MovedLocals() {
+  return __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
+}
+
+[[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(Word begin, Word end, Visitor visit,
+                                                               Word context, void* moved_locals) {
+  visit(begin, end, context);
+  if (moved_locals == nullptr) return;
   for (Word address = begin; address < end; address += sizeof(Word)) {
     void* frame = nullptr;
     void* frame_end = nullptr;
-    if (__asan_addr_is_in_fake_stack(fake_stack, *reinterpret_cast<void**>(address), &frame,
+    if (__asan_addr_is_in_fake_stack(moved_locals, *reinterpret_cast<void**>(address), &frame,
                                      &frame_end) != nullptr) {
-      scan(reinterpret_cast<Word>(frame), reinterpret_cast<Word>(frame_end), context);
+      visit(reinterpret_cast<Word>(frame), reinterpret_cast<Word>(frame_end), context);
     }
   }
 }

@@ -1,15 +1,59 @@
-# The images that run.py builds and measures: bench_<allocator>, and size_<program>.
+# The images that the scripts here build and measure: bench_<set>_<allocator>, and size_<program>.
+# Headers are named from this directory.
 
-foreach(allocator bump new_delete pool shared_ptr tenure)
-  tenure_add_firmware(bench_${allocator} SOURCES main.cpp STARTUP crt0)
-  target_compile_definitions(bench_${allocator} PRIVATE ALLOCATOR="allocators/${allocator}.hpp")
+add_library(bench_harness OBJECT harness.cpp)
+add_library(bench_heap OBJECT allocators/tenure_heap.cpp)
+add_library(bench_heap_tenure OBJECT heaps/default.cpp)
+add_library(bench_heap_real_time OBJECT heaps/real_time.cpp)
+foreach(part bench_harness bench_heap bench_heap_tenure bench_heap_real_time)
+  target_compile_options(${part} PRIVATE -fno-exceptions -fno-unwind-tables -fno-threadsafe-statics)
+  target_link_libraries(${part} PRIVATE board_options tenure::headers)
 endforeach()
-target_compile_features(bench_shared_ptr PRIVATE cxx_std_20)
 
-set(slow_path _ZN6tenure8internal14AllocateSlowlyERKNS0_8TypeInfoEjNS0_6IfFullE)
-target_sources(bench_tenure PRIVATE pauses.cpp)
-target_compile_definitions(bench_tenure PRIVATE SLOW_PATH="${slow_path}")
-target_link_options(bench_tenure PRIVATE LINKER:--wrap=${slow_path})
-target_link_libraries(bench_tenure PRIVATE tenure::gc)
+function(compile_workloads name allocator_header workloads_header)
+  add_library(${name} OBJECT "${PROJECT_SOURCE_DIR}/bench/main.cpp")
+  target_compile_definitions(${name} PRIVATE ALLOCATOR="${allocator_header}"
+                                             WORKLOADS="${workloads_header}")
+  target_compile_options(${name} PRIVATE -fno-exceptions -fno-unwind-tables)
+  target_link_libraries(${name} PRIVATE board_options tenure::headers)
+endfunction()
+
+function(link_benchmark name)
+  tenure_add_firmware(${name} LIBRARIES bench_harness ${ARGN} STARTUP crt0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+  target_link_options(${name} PRIVATE "LINKER:-Map=${PROJECT_BINARY_DIR}/bench/${name}.map")
+endfunction()
+
+# add_benchmark(<set> <allocator> <allocator's header> <set's header> [<library>...])
+function(add_benchmark set allocator allocator_header workloads_header)
+  compile_workloads(${set}_${allocator} ${allocator_header} ${workloads_header})
+  link_benchmark(bench_${set}_${allocator} ${set}_${allocator} ${ARGN})
+endfunction()
+
+# Adds the allocators `tenure` and `real_time`, whose images share the workloads' very code.
+function(add_tenure_benchmark set allocator_header workloads_header)
+  compile_workloads(${set}_tenure ${allocator_header} ${workloads_header})
+  foreach(heap tenure real_time)
+    link_benchmark(bench_${set}_${heap} ${set}_tenure bench_heap bench_heap_${heap} ${ARGN}
+                   tenure::gc)
+  endforeach()
+endfunction()
+
+add_tenure_benchmark(first allocators/tenure.hpp workloads.hpp)
+foreach(allocator bump new_delete pool shared_ptr)
+  add_benchmark(first ${allocator} allocators/${allocator}.hpp workloads.hpp)
+endforeach()
+add_benchmark(first census allocators/census.hpp workloads.hpp
+              bench_heap bench_heap_tenure tenure::gc)
+
+add_tenure_benchmark(held_out allocators/tenure.hpp held_out.hpp)
+foreach(allocator new_delete shared_ptr)
+  add_benchmark(held_out ${allocator} allocators/${allocator}.hpp held_out.hpp)
+endforeach()
+
+set_target_properties(first_shared_ptr held_out_shared_ptr PROPERTIES CXX_STANDARD 20)
+
+add_tenure_benchmark(extremes allocators/tenure.hpp extremes.hpp)
+add_tenure_benchmark(lisp allocators/tenure.hpp lisp.hpp $<TARGET_NAME_IF_EXISTS:lisp_interpreter>)
 
 add_subdirectory(sizes)

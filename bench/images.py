@@ -1,31 +1,74 @@
 """Builds the benchmark images, and runs or sizes them."""
 
+import re
 import subprocess
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 RAM_START = 0x20000000
+KIB = 1024
+WINDOW = 64_000  # Instructions: about a millisecond at 64 MHz.
 
-# In the order of `kWorkloads` in workloads.hpp.
-WORKLOADS = ["churn", "trees", "messages", "cycles", "events", "table", "crowded", "turnover",
-             "fragmentation", "dense"]
-
-TIME_PAUSES, PAINT_STACK = 1, 2  # `Probe` in harness.hpp.
-
-
-class Request(NamedTuple):
-    """The fields of `Request` in harness.hpp, after the workload."""
-
-    ram_bytes: int = 65536
-    ballast: int = 0
-    nursery_bytes: int = 0
-    probe: int = 0
-    full_every: int = 0
+# Each set's workloads, in the order of its `kWorkloads`.
+SETS = {
+    "first": ["churn", "trees", "messages", "cycles", "events", "table", "crowded", "turnover",
+              "fragmentation", "dense"],
+    "lisp": ["lisp"],
+    "held_out": ["documents", "packets", "timers", "screens"],
+    "extremes": ["young", "nested", "stack", "calibration"],
+}
+SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}
+SIX = SETS["first"][:6]
 
 
 class BenchmarkError(Exception):
     """The figures could not be measured, or cannot be trusted."""
+
+
+class Request(NamedTuple):
+    """The fields of `Request` in harness.hpp, but for its first and last."""
+
+    ram_bytes: int = 64 * KIB
+    ballast: int = 0
+    rounds: int = 1
+    nursery_bytes: int = 0
+    pause: int = 0
+    filler_bytes: int = 0
+    census_every: int = 0
+    roots: int = 0
+    pins: int = 0
+    dirty_blocks: int = 0
+    stack_words: int = 0
+    largest_bytes: int = 0
+
+
+@dataclass
+class Result:
+    """What the image and the meter reported."""
+
+    values: dict[str, int] = field(default_factory=dict)
+    pauses: Counter[int] = field(default_factory=Counter)  # How many there were of each length.
+    profile: Counter[int] = field(default_factory=Counter)  # How often each address ran.
+
+    def __getitem__(self, name: str) -> int:
+        return self.values[name]
+
+    @property
+    def completed(self) -> bool:
+        return "steps" in self.values
+
+    @property
+    def cost(self) -> float | None:
+        """Instructions per step, or None if it ran out of memory."""
+        return round(self["instructions"] / self["steps"], 1) if self.completed else None
+
+    @property
+    def longest_pause(self) -> int | None:
+        return max(self.pauses, default=0) if self.completed else None
 
 
 def output(*command: str | Path) -> str:
@@ -36,28 +79,95 @@ def output(*command: str | Path) -> str:
     return result.stdout
 
 
-def build(cpu: str, libc: str, optimisation: str, *targets: str) -> Path:
-    """Gives the directory that holds the images."""
-    directory = ROOT / "build/bench" / f"{cpu}-{libc}{optimisation}"
+class Build(NamedTuple):
+    level: str
+    cpu: str = "cortex-m3"
+    libc: str = "newlib-nano"
+
+    def make(self, *targets: str) -> Path:
+        """Gives the directory that holds the images."""
+        directory = _configure(self)
+        output("cmake", "--build", directory, "--target", *targets)
+        return directory / "bench"
+
+
+@cache
+def _configure(build: Build) -> Path:
+    directory = ROOT / "build/bench" / f"{build.cpu}-{build.libc}{build.level.replace(' ', '')}"
     output("cmake", "-S", ROOT, "-B", directory, "-G", "Ninja", "--no-warn-unused-cli",
            "--toolchain", ROOT / "toolchains/arm-gcc.cmake", "-DCMAKE_BUILD_TYPE=Release",
-           "-DTENURE_WERROR=ON", "-DTENURE_BUILD_EXAMPLES=OFF", f"-DTENURE_CPU={cpu}",
-           f"-DTENURE_LIBC={libc}", f"-DCMAKE_CXX_FLAGS_RELEASE={optimisation} -DNDEBUG -g")
-    output("cmake", "--build", directory, "--target", *targets)
-    return directory / "bench"
+           "-DTENURE_WERROR=ON", "-DTENURE_BUILD_EXAMPLES=ON", f"-DTENURE_CPU={build.cpu}",
+           f"-DTENURE_LIBC={build.libc}", f"-DCMAKE_CXX_FLAGS_RELEASE={build.level} -DNDEBUG -g")
+    return directory
 
 
-def run(image: Path, workload: str, request: Request = Request()) -> dict[str, int]:
-    """Gives what the image reported, by name."""
-    options = []
-    for index, value in enumerate([WORKLOADS.index(workload), *request]):
-        options += ["-device", f"loader,addr={RAM_START + 4 * index},data={value},data-len=4"]
-    lines = output(ROOT / "tests/boards/qemu", "cortex-m3", image, *options).splitlines()
-    return {name: int(value) for name, value in map(str.split, lines)}
+@cache
+def _meter() -> Path:
+    plugin = ROOT / "build/bench/meter.so"
+    sources = ROOT / "bench/meter"
+    if not plugin.exists() or any(source.stat().st_mtime > plugin.stat().st_mtime
+                                  for source in sources.iterdir()):
+        output("g++", "-std=c++17", "-O2", "-shared", "-fPIC", sources / "plugin.cpp", "-o", plugin)
+    return plugin
 
 
-def flash_and_ram(image: Path) -> tuple[int, int]:
+def heap_sections(link_map: str) -> list[range]:
+    """The addresses of all that an image took from the library `tenure::gc`."""
+    placed = link_map.partition("Linker script and memory map")[2]
+    sections = re.findall(r"^ \.(?:text|data|bss)\S*\s+(0x\w+) +(0x\w+) \S*libtenure_gc", placed,
+                          re.M)
+    return [range(int(at, 16), int(at, 16) + int(size, 16)) for at, size in sections]
+
+
+class Image:
+    """One set of workloads on one allocator. Making this builds it."""
+
+    def __init__(self, build: Build, workloads: str, allocator: str) -> None:
+        name = f"bench_{workloads}_{allocator}"
+        self.path = build.make(name) / f"{name}.elf"
+        self._cpu = build.cpu
+        self._workloads = SETS[workloads]
+        sections = heap_sections(self.path.with_suffix(".map").read_text())
+        code = [section for section in sections if section.start < RAM_START]
+        self._static_bytes = sum(len(section) for section in sections if section.start >= RAM_START)
+        marks = re.findall(r"^(\w+) T bench_(start|stop)$", output("arm-none-eabi-nm", self.path),
+                           re.M)
+        self._meter = ",".join([
+            str(_meter()), *(f"{mark}={int(address, 16)}" for address, mark in marks),
+            f"library_begin={min((section.start for section in code), default=0)}",
+            f"library_end={max((section.stop for section in code), default=0)}",
+            f"window={WINDOW}"])
+
+    def run(self, workload: str, request: Request = Request(), profile: range = range(0)) -> Result:
+        """`profile` says which of the run's instructions to count by address."""
+        options = ["-plugin",
+                   f"{self._meter},profile_from={profile.start},profile_to={profile.stop}"]
+        if self._cpu == "cortex-m0":  # Its RAM must reach as far as the other board's.
+            options += ["-global", "nrf51-soc.sram-size=0x2000000"]
+        words = [self._workloads.index(workload), *request, self._static_bytes]
+        for index, value in enumerate(words):
+            options += ["-device", f"loader,addr={RAM_START + 4 * index},data={value},data-len=4"]
+        result = Result()
+        for line in output(ROOT / "tests/boards/qemu", self._cpu, self.path, *options).splitlines():
+            match line.split():
+                case ["pauses", length, count]:
+                    result.pauses[int(length)] += int(count)
+                case ["profile", address, count]:
+                    result.profile[int(address)] += int(count)
+                case [name, figure]:
+                    result.values[name] = int(figure)
+        return result
+
+
+def _flash_and_ram(image: Path) -> tuple[int, int]:
     """RAM goes by address: `size` counts .init_array as data although it stays in flash."""
     text, data = map(int, output("arm-none-eabi-size", image).splitlines()[1].split()[:2])
     rows = map(str.split, output("arm-none-eabi-size", "-A", image).splitlines()[2:])
     return text + data, sum(int(row[1]) for row in rows if row[2:] and int(row[2]) >= RAM_START)
+
+
+def added_flash_and_ram(build: Build, program: str) -> tuple[int, int]:
+    """What a program of sizes/ takes beyond the empty one."""
+    directory = build.make("size_empty", f"size_{program}")
+    size, empty = (_flash_and_ram(directory / f"size_{name}.elf") for name in (program, "empty"))
+    return size[0] - empty[0], size[1] - empty[1]

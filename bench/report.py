@@ -1,11 +1,16 @@
-"""Puts figures into the tables of a Markdown page."""
+"""Puts figures into the marked places of a Markdown page."""
 
 import re
+from collections.abc import Iterable
 
-from measure import Figures, Table
+from images import BenchmarkError
+from memory import sizing_formula
+from runner import HEAPS, LEVELS, NANO, SHARED, Figures, Table
+from targets import losses, targets
 
 # <!-- table: NAME, FIRST HEADING -->, and the table that follows it.
 PLACE = re.compile(r"^(<!-- table: ([\w-]+), (.+?) -->\n)(?:\|.*\n)*", re.M)
+SIZING = re.compile(r"^(<!-- formula: sizing -->\n```\n)[^`]*", re.M)
 
 
 def _cell(table: Table, row: str, column: str) -> str:
@@ -17,12 +22,33 @@ def _cell(table: Table, row: str, column: str) -> str:
     return f"{value:.1f}" if column.endswith("%") else f"{value:,.0f}"
 
 
+def _lines(headings: list[str], rule: str, rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n"
+                   for cells in [headings, ["---", *[rule] * (len(headings) - 1)], *rows])
+
+
 def markdown(table: Table, corner: str) -> str:
     columns = max((list(row) for row in table.values()), key=len)
-    rows = [[corner, *columns], ["---", *["--:"] * len(columns)]]
-    rows += [[row, *(_cell(table, row, column) for column in columns)] for row in table]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
+    return _lines([corner, *columns], "--:",
+                  ([row, *(_cell(table, row, column) for column in columns)] for row in table))
+
+
+def render(figures: Figures, name: str, corner: str) -> str:
+    """A table that was measured, or one that is worked out from those."""
+    if name == "targets":
+        return _lines([corner, "Target", "Measured", "Verdict"], "---",
+                      ([what, goal, measured, "met" if met else "**missed**"]
+                       for what, goal, measured, met in targets(figures)))
+    if name == "losses":
+        return _lines([corner, *(f"`{level}`" for level in LEVELS)], "---", losses(figures))
+    if name == "headline":
+        return markdown({allocator.name: figures["speed-Os"][allocator.name]
+                         for allocator in [*HEAPS, NANO, SHARED]}, corner)
+    if name not in figures:
+        raise BenchmarkError(f"a page asks for the table '{name}', which is not measured")
+    return markdown(figures[name], corner)
 
 
 def with_tables(page: str, figures: Figures) -> str:
-    return PLACE.sub(lambda place: place[1] + markdown(figures[place[2]], place[3]), page)
+    page = SIZING.sub(lambda place: place[1] + sizing_formula(), page)
+    return PLACE.sub(lambda place: place[1] + render(figures, place[2], place[3]), page)

@@ -10,28 +10,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "harness.hpp"
+#include "workload.hpp"
 
 namespace bench {
-
-using U32 = std::uint32_t;
-
-struct Outcome {
-  U32 steps, checksum;
-};
-
-class Random {
- public:
-  U32 Next() {
-    state_ ^= state_ << 13;
-    state_ ^= state_ >> 17;
-    state_ ^= state_ << 5;
-    return state_;
-  }
-
- private:
-  U32 state_ = 0x12345678;
-};
 
 struct Sample {
   U32 words[4];
@@ -281,12 +262,6 @@ inline Outcome Dense() {
   return {2 * request.ballast, cells};
 }
 
-struct Workload {
-  Outcome (*run)();
-  std::size_t largest_object;
-};
-
-/// In the order of `WORKLOADS` in images.py.
 inline constexpr Workload kWorkloads[] = {
     {Churn, sizeof(Sample)},    {Trees, sizeof(Tree)},       {Messages, 256},
     {Cycles<>, sizeof(Peer)},   {Events, sizeof(Event)},     {Table, 64},

@@ -1,22 +1,8 @@
 #include <cstdint>
 
-#include "../harness.hpp"
-#include "tenure/gc.hpp"
+#include "tenure_heap.hpp"
 
 namespace bench {
-
-void ReportPauses();
-
-// What `Heap` does, but with a size that is not known until the image runs.
-struct Allocator {
-  explicit Allocator(std::size_t /*largest_object*/) {
-    alignas(8) static char ram[65536];
-    constexpr std::size_t kStaticBytes = sizeof(tenure::internal::HeapState) + 4 * sizeof(void*);
-    tenure::internal::CreateHeap(ram, request.ram_bytes - kStaticBytes, request.nursery_bytes, 0);
-    Report("object_space", tenure::GC::GetStats().free_bytes);
-  }
-  ~Allocator() { ReportPauses(); }
-};
 
 template <typename T>
 using Handle = tenure::Pointer<T>;

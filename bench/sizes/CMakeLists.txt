@@ -1,10 +1,9 @@
-add_custom_target(sizes)
-
 function(add_size name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES;DEFINITIONS")
   tenure_add_firmware(size_${name} SOURCES ${source} LIBRARIES ${arg_LIBRARIES} STARTUP crt0)
   target_compile_definitions(size_${name} PRIVATE ${arg_DEFINITIONS})
-  add_dependencies(sizes size_${name})
+  set_target_properties(size_${name} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 endfunction()
 
 add_size(empty empty.cpp)
@@ -18,4 +17,6 @@ add_size(no_heap virtuals.cpp LIBRARIES tenure::no_heap)
 add_size(gc objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=1)
 add_size(gc_handles objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=2)
 add_size(gc_debug objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=3)
+add_size(gc_real_time objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=1 REAL_TIME)
 add_size(stock_new objects.cpp DEFINITIONS FEATURES=0)
+add_size(stock_shared shared.cpp)

@@ -20,7 +20,12 @@ struct Node {
 };
 
 int main() {
-  const tenure::Heap<4096> heap;  // A local, so that the RAM figure is what lies outside it.
+  // A local, so that the RAM figure is what lies outside it.
+#ifdef REAL_TIME
+  const tenure::Heap<4096> heap{tenure::RealTime{5'000}};
+#else
+  const tenure::Heap<4096> heap;
+#endif
   auto node = tenure::Make<Node>();
   node->next = tenure::Make<Node>();
 #if FEATURES > 1

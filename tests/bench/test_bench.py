@@ -1,11 +1,25 @@
 """The benchmark's check notices what gets worse, and its tables go where the pages ask."""
 
+import copy
+import json
+
 import pytest
 
+import runner
 from compare import regressions
-from images import BenchmarkError, Request
-from measure import NANO, TENURE, check_bounds
-from report import with_tables
+from images import BenchmarkError, Request, Result, heap_sections
+from memory import sizing_formula
+from report import render, with_tables
+from run import PUBLISHED, problems
+from runner import Figures, check_checksum, worst
+from targets import at_most, number
+
+TENURE, NANO, SHARED = runner.TENURE.name, runner.NANO.name, runner.SHARED.name
+
+
+@pytest.fixture
+def figures() -> Figures:
+    return json.loads(PUBLISHED.read_text())
 
 
 @pytest.mark.parametrize("table, row, column, published, measured, worse", [
@@ -36,13 +50,72 @@ def test_a_figure_that_is_no_longer_measured_is_a_regression() -> None:
     assert list(regressions({"speed": {TENURE: {"churn": 1}}}, {"speed": {TENURE: {}}}))
 
 
-@pytest.mark.parametrize("figure, bound", [
-    ("young_pause", 45_000), ("full_pause", 80_000), ("stack", 256)])
-def test_a_figure_over_its_documented_bound_is_an_error(figure: str, bound: int) -> None:
-    request = Request(ram_bytes=4000, nursery_bytes=1000)
-    check_bounds("trees", request, {figure: bound})
-    with pytest.raises(BenchmarkError, match=f"trees: {figure} is {bound + 1}, over"):
-        check_bounds("trees", request, {figure: bound + 1})
+def test_a_table_that_was_left_out_is_not_compared() -> None:
+    assert not list(regressions({"speed": {TENURE: {"churn": 1}}}, {}))
+
+
+def test_the_pages_show_the_published_figures(figures: Figures) -> None:
+    assert problems(figures, figures) == []
+
+
+def test_losing_a_target_by_less_than_the_tolerance_is_a_problem(figures: Figures) -> None:
+    figures["speed-Os"][TENURE]["Flash"] = 7168
+    measured = copy.deepcopy(figures)
+    measured["speed-Os"][TENURE]["Flash"] = 7172
+    assert problems(figures, measured)[0].startswith("a target is no longer met: Flash")
+
+
+def test_a_stale_page_is_a_problem(figures: Figures) -> None:
+    figures["speed-Os"][TENURE]["churn"] = 1
+    assert "README.md: its tables differ from figures.json" in problems(figures, figures)
+
+
+@pytest.mark.parametrize("figure, shown, met", [
+    (5000, "5,000 (b)", True), (5001, "5,001 (b)", False), (None, "out of memory (b)", False)])
+def test_a_target_takes_the_worst_figure(figure: int | None, shown: str, met: bool) -> None:
+    assert at_most("Pause", 5000, {"a": 10, "b": number(figure)}) == (
+        "Pause", "at most 5,000", shown, met)
+
+
+@pytest.mark.parametrize("cost, verdict", [(99, "0.99× (events) | met"),
+                                           (100, "1.00× (events) | **missed**")])
+def test_a_tie_with_make_shared_is_no_win(figures: Figures, cost: int, verdict: str) -> None:
+    figures["speed-Os"][SHARED] = {"events": 100, "cycles": None}
+    figures["speed-Os"][TENURE]["events"] = cost
+    assert verdict in render(figures, "targets", "").splitlines()[2]
+
+
+def test_running_out_of_memory_is_the_worst_figure() -> None:
+    assert worst([1, None, 3]) is None
+
+
+def test_checksums_must_agree() -> None:
+    check_checksum("example", Request(), Result({"steps": 1, "checksum": 7}))
+    with pytest.raises(BenchmarkError, match="example gave checksum 8, but 7 elsewhere"):
+        check_checksum("example", Request(ram_bytes=1), Result({"steps": 1, "checksum": 8}))
+
+
+def test_only_the_placed_sections_of_the_heap_count() -> None:
+    link_map = """
+ .text.Discarded 0x00000000 0x10 src/gc/libtenure_gc_archive.a(a.cpp.obj)
+Linker script and memory map
+ .text.main     0x00000100       0x20 main.cpp.obj
+ .text.ANameThatTakesALineOfItsOwn
+                0x00000120        0x8 src/gc/libtenure_gc_archive.a(a.cpp.obj)
+ .bss.state     0x20000040        0x4 src/gc/libtenure_gc_archive.a(a.cpp.obj)
+ .debug_info    0x00000000      0x999 src/gc/libtenure_gc_archive.a(a.cpp.obj)
+"""
+    assert heap_sections(link_map) == [range(0x120, 0x128), range(0x20000040, 0x20000044)]
+
+
+def test_the_sizing_formula_is_rewritten() -> None:
+    page = "<!-- formula: sizing -->\n```\n{}```\nText.\n"
+    assert with_tables(page.format("old\n"), {}) == page.format(sizing_formula())
+
+
+def test_an_unknown_table_is_named() -> None:
+    with pytest.raises(BenchmarkError, match="the table 'none', which is not measured"):
+        with_tables("<!-- table: none, Name -->\n", {})
 
 
 def test_only_the_marked_table_is_replaced() -> None:

@@ -1,0 +1,58 @@
+#include "tenure_heap.hpp"
+
+#include <algorithm>
+
+namespace bench {
+namespace {
+
+constexpr std::uintptr_t kSpareRam = 0x21000000;  // 16 MiB that the linker does not know of.
+
+std::size_t most_live = 0;
+
+}  // namespace
+
+struct Allocator::Filler {
+  tenure::Pointer<Filler> next;
+  std::uint32_t words[4];
+};
+
+Allocator::Allocator(std::size_t /*largest_object*/) {
+  OpenHeap(reinterpret_cast<void*>(kSpareRam), request.ram_bytes - request.static_bytes,
+           {request.nursery_bytes, 0});
+  Report("object_space", tenure::GC::GetStats().free_bytes);
+  if (request.filler_bytes == 0) return;
+
+  constexpr std::size_t kLists = 16;
+  constexpr std::size_t kBytesWithHeader = sizeof(Filler) + 4;
+  filler_ = tenure::MakeArray<tenure::Pointer<Filler>>(kLists);
+  for (std::size_t i = 0; i < request.filler_bytes / kBytesWithHeader; ++i) {
+    const auto added = tenure::Make<Filler>();
+    added->next = filler_[i % kLists];
+    filler_[i % kLists] = added;
+  }
+}
+
+Allocator::~Allocator() {
+  const tenure::HeapStats stats = tenure::GC::GetStats();
+  Report("collections", stats.generations[0].collections);
+  Report("full_collections", stats.generations[1].collections);
+  Report("overruns", CountOverruns());
+  Report("live", most_live);
+}
+
+void TakeCensus() {
+  tenure::GC::Collect();
+  most_live = std::max(most_live, tenure::GC::GetStats().used_bytes);
+}
+
+}  // namespace bench
+
+void tenure::OnFault(Fault fault, const void* /*address*/) {
+  if (fault == Fault::kOutOfMemory) bench::OutOfMemory();
+  if (fault == Fault::kBadHeapOptions) {
+    bench::Report("refused", 1);
+    board::Exit(0);
+  }
+  board::Print(Describe(fault), "\n");
+  board::Exit(1);
+}

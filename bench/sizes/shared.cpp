@@ -1,0 +1,13 @@
+// The program of objects.cpp, with `make_shared`.
+
+#include <memory>
+
+struct Node {
+  std::shared_ptr<Node> next;
+};
+
+int main() {
+  auto node = std::make_shared<Node>();
+  node->next = std::make_shared<Node>();
+  asm volatile("" : : "r"(node.get()) : "memory");
+}

@@ -2,7 +2,9 @@
 """Counts a workload's instructions on QEMU: by function, by source line or one by one."""
 
 import argparse
+import os
 import re
+import signal
 import sys
 from bisect import bisect_right
 from collections import Counter
@@ -27,7 +29,7 @@ def by_line(image: Path, profile: Counter[int]) -> Counter[str]:
     lines = output("arm-none-eabi-addr2line", "-e", image, *map(hex, profile)).splitlines()
     counts: Counter[str] = Counter()
     for line, count in zip(lines, profile.values()):
-        counts[line.partition(" (discriminator")[0].removeprefix(f"{ROOT}/")] += count
+        counts[os.path.relpath(line.partition(" (discriminator")[0], ROOT)] += count
     return counts
 
 
@@ -76,6 +78,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # For `head`.
     try:
         main()
     except BenchmarkError as error:

@@ -54,6 +54,7 @@ endforeach()
 set_target_properties(first_shared_ptr held_out_shared_ptr PROPERTIES CXX_STANDARD 20)
 
 add_tenure_benchmark(extremes allocators/tenure.hpp extremes.hpp)
+add_tenure_benchmark(hard allocators/tenure.hpp real_time.hpp)
 add_tenure_benchmark(lisp allocators/tenure.hpp lisp.hpp $<TARGET_NAME_IF_EXISTS:lisp_interpreter>)
 
 add_subdirectory(sizes)

@@ -19,14 +19,14 @@ def _sweep(figure: Figure, figures: Figures) -> None:
         for colour, (workload, row) in zip(COLOURS, figures[f"sweep{level}"].items()):
             axes.loglog(RATIOS, [row[ratio_name(ratio)] or nan for ratio in RATIOS], "o-",
                         color=colour, markersize=3, label=workload)
-        axes.set_xticks(RATIOS, map(ratio_name, RATIOS))
+        axes.set_xticks(RATIOS, map(str, RATIOS))
         axes.yaxis.set_major_locator(matplotlib.ticker.LogLocator(subs=[1, 2, 5]))
         axes.yaxis.set_major_formatter(PLAIN)
         axes.minorticks_off()
         axes.set(title=level, xlabel="The heap's size, as a multiple of the live data")
     panels[0].set_ylabel("Instructions per step")
     figure.legend(*panels[0].get_legend_handles_labels(), frameon=False, loc="center right")
-    figure.subplots_adjust(left=0.08, right=0.88, bottom=0.13, top=0.92, wspace=0.06)
+    figure.subplots_adjust(left=0.08, right=0.86, bottom=0.13, top=0.92, wspace=0.06)
 
 
 def _pauses(figure: Figure, figures: Figures) -> None:

@@ -20,6 +20,7 @@ SETS = {
     "lisp": ["lisp"],
     "held_out": ["documents", "packets", "timers", "screens"],
     "extremes": ["young", "nested", "stack", "calibration"],
+    "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],
 }
 SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}
 SIX = SETS["first"][:6]

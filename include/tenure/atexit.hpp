@@ -43,6 +43,11 @@ int RegisterAtexit(void (*handler)(void*), void* argument, const void* module = 
 /// Interrupts stay enabled while a handler runs, and a handler may register or finalize.
 void Finalize(const void* module = nullptr);
 
+/// Destroys the calling task's thread_locals, newest first. A task calls it as it ends; `exit` and
+/// `Finalize()` call it before they run anything else. Costs as finalizing one module does. On a
+/// host it does nothing, because the host's runtime destroys them when the thread ends.
+void FinalizeThreadLocals();
+
 /// From here on, a registration is `kAtexitSealed`. Finalizing still works.
 void SealAtexit();
 

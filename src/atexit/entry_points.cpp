@@ -2,9 +2,11 @@
 // definition of any of them is a link error and never half of each. They are `used` because
 // link-time optimisation cannot see the C library's calls.
 
+#include "../port/fini_array.hpp"
 #include "../port/opaque.hpp"
 #include "registry.hpp"
 #include "tenure/atexit.hpp"
+#include "thread_locals.hpp"
 
 using Handler = void (*)(void*);
 
@@ -31,6 +33,13 @@ TENURE_OPAQUE int on_exit(void (*function)(int, void*), void* argument) {
                                 tenure::internal::OnExitModule());
 }
 
+// This one is weak, because firmware with thread_locals may have brought its own. The audit says
+// whose was linked. The section lets --gc-sections drop it after link-time optimisation too.
+[[gnu::weak, gnu::section(".text.__cxa_thread_atexit")]] TENURE_OPAQUE int __cxa_thread_atexit(
+    Handler destructor, void* object, void* /*module*/) {
+  return tenure::internal::RegisterThreadLocal(destructor, object);
+}
+
 [[gnu::used]] void __cxa_finalize(void* module) { tenure::Finalize(module); }
 
 // The `exit` of newlib, newlib-nano and picolibc 1.8 calls this, and never `__cxa_finalize`.
@@ -47,6 +56,9 @@ TENURE_OPAQUE int on_exit(void (*function)(int, void*), void* argument) {
 
 }  // extern "C"
 
+TENURE_PROBE_FINI_ARRAY;
+
+#if TENURE_FINI_ARRAY_ONEXIT
 namespace {
 
 void FinalizeEverything() { tenure::internal::RunAtexitEntries(0, nullptr); }
@@ -56,3 +68,4 @@ void FinalizeEverything() { tenure::internal::RunAtexitEntries(0, nullptr); }
 [[gnu::used, gnu::section(".fini_array_onexit")]] void (*const kOnExit)() = FinalizeEverything;
 
 }  // namespace
+#endif

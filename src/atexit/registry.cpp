@@ -2,11 +2,12 @@
 
 #include <cstdint>
 
+#include "../port/callable.hpp"
 #include "../port/critical_section.hpp"
+#include "../port/halt.hpp"
 #include "../port/opaque.hpp"
 #include "tenure/atexit.hpp"
 #include "tenure/hooks.hpp"
-#include "tenure/internal/fail.hpp"
 
 namespace tenure {
 namespace internal {
@@ -17,7 +18,8 @@ namespace {
 
 AtexitRegistry& list = atexit_registry;
 
-// `EnterCritical`, at a moment when the entries fill `[0, used)` without a gap.
+}  // namespace
+
 [[gnu::noinline]] std::uint32_t EnterWithoutHole() {
   for (;;) {
     const std::uint32_t state = EnterCritical();
@@ -28,38 +30,17 @@ AtexitRegistry& list = atexit_registry;
   }
 }
 
-void Run(const AtexitEntry& entry, int status) {
-  if (entry.module == OnExitModule()) {
-    const auto erased = reinterpret_cast<void (*)()>(entry.handler);
-    reinterpret_cast<void (*)(int, void*)>(erased)(status, entry.argument);
-  } else {
-    entry.handler(entry.argument);
-  }
-}
-
-}  // namespace
-
-void RunAtexitEntries(int status, const void* module) {
-  // No entry at or above this index matches. Entries only ever move down, so that stays true until
-  // the next registration.
-  std::size_t searched = SIZE_MAX;
-  std::size_t registrations = 0;
-  for (;;) {
-    const std::uint32_t state = EnterWithoutHole();
-    if (registrations != list.registrations || searched > list.used) searched = list.used;
-    registrations = list.registrations;
-    if (searched == 0) return ExitCritical(state);
-
-    AtexitEntry entry = tenure_atexit_pool.entries[--searched];
-    if (module == nullptr || entry.module == module) {
-      list.hole = searched;
-      --list.used;
-    } else {
-      entry.handler = nullptr;
-    }
-    ExitCritical(state);
-    if (entry.handler != nullptr) Run(entry, status);
-  }
+TENURE_OPAQUE void RunAtexitEntries(int status, const void* module) {
+  const auto thread_locals_first = [module] {
+    if (module == nullptr && list.finalize_thread_locals != nullptr) list.finalize_thread_locals();
+  };
+  const auto run = [status](void (*handler)(void*), void* argument, const void* owner) {
+    if (!port::IsCallable(handler)) return;  // Null, or another task's thread_local.
+    if (owner != OnExitModule()) return handler(argument);
+    const auto erased = reinterpret_cast<void (*)()>(handler);
+    reinterpret_cast<void (*)(int, void*)>(erased)(status, argument);
+  };
+  TakeEntries(module, thread_locals_first, run);
 }
 
 }  // namespace internal
@@ -68,30 +49,35 @@ using internal::list;
 
 TENURE_OPAQUE int RegisterAtexit(void (*handler)(void*), void* argument, const void* module) {
   const std::uint32_t state = internal::EnterWithoutHole();
-  if (list.sealed) {
-    ExitCritical(state);
-    internal::Fail(Fault::kAtexitSealed, argument);
-  }
   // Volatile, or link-time optimisation would drop the symbol by which tools find the pool.
-  if (list.used == static_cast<const volatile std::size_t&>(tenure_atexit_pool.capacity)) {
+  const volatile std::size_t& capacity = tenure_atexit_pool.capacity;
+  constexpr Fault kNone{};
+  Fault fault = kNone;
+  if ((list.history & internal::kSealed) != 0) {
+    fault = Fault::kAtexitSealed;
+  } else if (list.used == capacity) {
     ++list.refused;
-    ExitCritical(state);
-    OnFault(Fault::kAtexitPoolFull, argument);
-    return -1;
+    fault = Fault::kAtexitPoolFull;
+  } else {
+    tenure_atexit_pool.entries[list.used] = {handler, argument, module};
+    list.hole = ++list.used;
+    list.history += internal::kRegistration;
+    if (list.used > list.peak) list.peak = list.used;
   }
-  tenure_atexit_pool.entries[list.used] = {handler, argument, module};
-  list.hole = ++list.used;
-  ++list.registrations;
-  if (list.used > list.peak) list.peak = list.used;
   ExitCritical(state);
-  return 0;
+  if (fault == kNone) return 0;
+
+  // Not through `Fail`, which the smallest programs would link for this alone.
+  OnFault(fault, argument);
+  if (fault == Fault::kAtexitSealed) internal::port::Halt(fault, argument);
+  return -1;
 }
 
 void Finalize(const void* module) { internal::RunAtexitEntries(0, module); }
 
 void SealAtexit() {
   const internal::port::CriticalSection lock;
-  list.sealed = true;
+  list.history |= internal::kSealed;
 }
 
 AtexitStats GetAtexitStats() {

@@ -40,6 +40,7 @@ def check_image(image: Path) -> None:
     assert boot(image) == ALL_RAN
     assert "tenure_guard_acquire" in symbols(image)
     assert not HEAP & symbols(image)
+    assert "__cxa_thread_atexit" not in symbols(image)
 
 
 def check_firmware(directory: Path, suffix: str = "") -> None:

@@ -1,5 +1,7 @@
 """An image holds only the parts that it uses."""
 
+import re
+
 from firmware import symbols
 from images import flash_and_ram
 from workbench import HEAP, STOCK_TABLE, Workbench
@@ -9,6 +11,11 @@ def test_no_stock_table_heap_or_descriptions(bench: Workbench) -> None:
     image = bench.link(*bench.statics(), "-ltenure_atexit")
     assert not (STOCK_TABLE | HEAP | {"_global_atexit0", "on_exits"}) & symbols(image)
     assert not [name for name in symbols(image) if "Describe" in name]
+
+
+def test_no_code_for_thread_locals(bench: Workbench) -> None:
+    names = symbols(bench.link(*bench.statics(), "-ltenure_atexit"))
+    assert not [name for name in names if re.search("thread_atexit|ThreadLocal|Task", name)]
 
 
 def test_c_program_links_with_the_c_driver(bench: Workbench) -> None:

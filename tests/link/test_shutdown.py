@@ -2,7 +2,8 @@
 
 import pytest
 
-from workbench import ALL_DESTROYED, Workbench
+from firmware import symbols
+from workbench import ALL_DESTROYED, HEAP, Workbench
 
 
 @pytest.mark.parametrize("startup", ["crt0", "vendor"])
@@ -32,10 +33,23 @@ def test_each_destructor_runs_once(bench: Workbench, shutdown: str, startup: str
 @pytest.mark.parametrize("shutdown", ["Exit", "OnlyFiniArray"])
 def test_script_that_keeps_every_fini_array(bench: Workbench, shutdown: str) -> None:
     main = bench.object("shutdown.cpp", f"-DSHUTDOWN={shutdown}")
-    assert bench.run(bench.object("statics.cpp"), main, "-ltenure_atexit",
-                     script=bench.script_keeping_every_fini_array()) == ALL_DESTROYED
+    assert bench.run(bench.object("statics.cpp"), main, bench.entry_points_for_newer_picolibc(),
+                     "-ltenure_atexit", script=bench.script_keeping_every_fini_array()) == ALL_DESTROYED
 
 
 @pytest.mark.parametrize("startup", ["crt0", "vendor"])
 def test_discard_runs_nothing(bench: Workbench, startup: str) -> None:
     assert bench.run(*bench.statics(), "-ltenure_atexit_discard", startup=startup) == ""
+
+
+def test_exit_destroys_thread_locals_before_any_static(bench: Workbench) -> None:
+    image = bench.link("-ltenure_atexit", bench.object("thread_local.cpp"), "-ltenure_guards")
+    assert bench.toolchain.boot(image) == "thread_local later earlier "
+    assert not HEAP & symbols(image)
+
+
+def test_discard_runs_no_thread_local(bench: Workbench) -> None:
+    image = bench.link(bench.object("thread_local.cpp"), "-ltenure_atexit_discard",
+                       "-ltenure_guards")
+    assert bench.toolchain.boot(image) == ""
+    assert not HEAP & symbols(image)

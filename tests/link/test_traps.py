@@ -79,6 +79,13 @@ def test_without_gc_sections(bench: Workbench) -> None:
     assert not [name for name in symbols(image) if "default_entries" in name]
 
 
+def test_lld_makes_no_orphan_section(bench: Workbench) -> None:
+    """GNU ld places one beside its like."""
+    flags = ["-Wl,--no-gc-sections,--orphan-handling=warn"]
+    messages = run(*bench.command(bench.path(".elf"), [*bench.statics(), "-ltenure_atexit", *flags]))
+    assert (".fini_array_onexit" in messages) == (not bench.toolchain.clang)
+
+
 def test_own_pool_wins_after_the_library(bench: Workbench) -> None:
     image = bench.link("-ltenure_atexit", *bench.statics(), bench.pool(50))
     assert bench.toolchain.boot(image) == ALL_DESTROYED

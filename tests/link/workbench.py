@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from firmware import BUILD_DIR, Arguments, Toolchain, attempt
+from firmware import BUILD_DIR, ROOT, Arguments, Toolchain, attempt
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -13,6 +13,7 @@ ALL_DESTROYED = "".join(f"{number} " for number in range(40, 0, -1))
 # The function that fills the stock table, in newlib and in picolibc.
 STOCK_TABLE = {"__register_exitproc", "_on_exit"}
 HEAP = {"malloc", "_malloc_r", "free", "_free_r", "sbrk", "_sbrk"}
+UNWINDER = {"_Unwind_RaiseException", "__gnu_Unwind_RaiseException", "__gnu_unwind_execute"}
 
 
 class Workbench:
@@ -41,6 +42,11 @@ class Workbench:
 
     def pool(self, capacity: int) -> Path:
         return self.object("pool.cpp", f"-DCAPACITY={capacity}")
+
+    def entry_points_for_newer_picolibc(self) -> Path:
+        """Takes the place of the library's own, which clang builds without .fini_array_onexit."""
+        return self.object(str(ROOT / "src/atexit/entry_points.cpp"), "-include",
+                           str(PROGRAMS / "picolibc_1_8_10.h"))
 
     def command(self, image: Path, inputs: Arguments, startup: str = "crt0",
                 script: Path | None = None) -> Arguments:

@@ -6,7 +6,10 @@ from .program import Function, Program
 
 ABI_ENTRY_POINTS = {"__aeabi_atexit", "__cxa_atexit"}
 REGISTER_ATEXIT = "_ZN6tenure14RegisterAtexitEPFvPvES0_PKv"
-ENTRY_POINTS = {*ABI_ENTRY_POINTS, "atexit", "on_exit", REGISTER_ATEXIT}
+THREAD_ATEXIT = "__cxa_thread_atexit"
+REGISTER_THREAD_LOCAL = "_ZN6tenure8internal19RegisterThreadLocalEPFvPvES1_"
+ENTRY_POINTS = {*ABI_ENTRY_POINTS, "atexit", "on_exit", REGISTER_ATEXIT, THREAD_ATEXIT,
+                REGISTER_THREAD_LOCAL}
 
 # The C libraries' own lists.
 STOCK = {"__register_exitproc", "_on_exit"}

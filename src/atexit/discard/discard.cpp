@@ -10,6 +10,8 @@ int RegisterAtexit(void (* /*handler*/)(void*), void* /*argument*/, const void* 
 
 void Finalize(const void* /*module*/) {}
 
+void FinalizeThreadLocals() {}
+
 void SealAtexit() {}
 
 AtexitStats GetAtexitStats() { return {}; }

@@ -15,6 +15,7 @@ TENURE_DISCARD(atexit);
 TENURE_DISCARD(on_exit);
 TENURE_DISCARD(__cxa_finalize);
 TENURE_DISCARD(__call_exitprocs);
+[[gnu::weak]] TENURE_DISCARD(__cxa_thread_atexit);
 
 [[gnu::weak, gnu::used]] void* __dso_handle;
 

@@ -3,6 +3,8 @@ tenure_add_firmware_test(atexit_overflow SOURCES overflow.cpp LIBRARIES tenure::
 tenure_add_firmware_test(atexit_thousand_statics SOURCES thousand_statics.cpp
                          LIBRARIES tenure::atexit)
 
+tenure_add_test(atexit_thread_locals SOURCES thread_locals_test.cpp LIBRARIES tenure::atexit)
+
 # At this speed an instruction outlasts a timer tick on every board, so a sweep of delays misses no
 # instruction.
 tenure_add_test(atexit_interrupts SOURCES interrupts_test.cpp LIBRARIES tenure::atexit)

@@ -14,6 +14,7 @@ TEST(Discard, EveryRegistrationSucceedsAndNothingRuns) {
   }
   const tenure::AtexitStats stats = tenure::GetAtexitStats();
   EXPECT_EQ(stats.capacity + stats.used + stats.peak + stats.refused, 0U);
+  tenure::FinalizeThreadLocals();
   tenure::Finalize();
   EXPECT_EQ(runs, 0);
 }

@@ -32,21 +32,27 @@ function(_tenure_add_library name type)
   endif()
 endfunction()
 
-# tenure_add_component(<name> [OBJECTS <source>...] [ARCHIVE <source>...])
+# tenure_add_component(<name> [OBJECTS <source>...] [ARCHIVE <source>...] [INCLUDES <part>])
 #
 # Defines tenure::<name>. OBJECTS go on the link line ahead of every library, however indirectly the
 # component is linked: an override in an archive would lose silently to the C library's version.
 # One of them defines tenure_<name>_anchor, by which the installed library forces it into a link.
 # ARCHIVE members are linked only when something refers to them.
+# INCLUDES adds tenure_<part>_objects, which has its own anchor, and which components may share.
 function(tenure_add_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;ARCHIVE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" INCLUDES "OBJECTS;ARCHIVE")
   _tenure_add_library(${name} INTERFACE)
   set_property(GLOBAL APPEND PROPERTY TENURE_COMPONENTS ${name})
+  set(forced ${arg_INCLUDES})
   if(arg_OBJECTS)
     _tenure_add_library(${name}_objects OBJECT ${arg_OBJECTS})
-    target_link_libraries(tenure_${name} INTERFACE
-                          tenure::${name}_objects $<TARGET_OBJECTS:tenure::${name}_objects>)
+    list(APPEND forced ${name})
   endif()
+  set_property(GLOBAL PROPERTY TENURE_FORCED_BY_${name} ${forced})
+  foreach(part IN LISTS forced)
+    target_link_libraries(tenure_${name} INTERFACE
+                          tenure::${part}_objects $<TARGET_OBJECTS:tenure::${part}_objects>)
+  endforeach()
   if(arg_ARCHIVE)
     _tenure_add_library(${name}_archive STATIC ${arg_ARCHIVE})
     target_link_libraries(tenure_${name}_archive PUBLIC tenure::support)

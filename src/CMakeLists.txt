@@ -9,6 +9,7 @@ _tenure_add_library(support STATIC
 
 add_subdirectory(atexit)
 add_subdirectory(guards)
+add_subdirectory(no_unwind)
 add_subdirectory(no_heap)
 add_subdirectory(gc)
 add_subdirectory(freertos)

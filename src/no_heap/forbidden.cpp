@@ -2,7 +2,7 @@
 // never defined, and whose name is the message.
 //
 // As an archive member this file joins a link only when something refers to it. As a bare source it
-// relies on --gc-sections; without that, leave it out, and hooks.cpp still fails the link.
+// relies on --gc-sections; without that, leave it out, and the others still fail the link.
 
 #include <cstddef>
 #include <new>

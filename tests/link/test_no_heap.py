@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 
 from firmware import ROOT, symbols
-from workbench import HEAP, Workbench
+from workbench import HEAP, UNWINDER, Workbench
 
 TENURE = ["-ltenure_atexit", "-ltenure_guards", "-ltenure_no_heap"]
 ORDINARY = str(ROOT / "tests/firmware/no_heap/ordinary.cpp")
-UNWINDER = {"_Unwind_RaiseException", "__gnu_Unwind_RaiseException", "__gnu_unwind_execute"}
 NEW_IS_FORBIDDEN = "operator_new_is_forbidden_in_an_image_without_a_heap"
 
 
@@ -50,3 +49,7 @@ def test_new_inside_the_library_is_a_link_error(bench: Workbench) -> None:
 def test_catch_is_a_link_error_that_names_the_cause(bench: Workbench, attempt: str) -> None:
     program = bench.object("catching.cpp", "-fexceptions", f"-DATTEMPT={attempt}")
     assert "catch_is_forbidden_because_throw_needs_a_heap" in bench.link_error(program, *TENURE)
+
+
+def test_assert_gives_its_condition_in_this_librarys_order(bench: Workbench) -> None:
+    assert bench.run(bench.object("assertion.cpp"), *TENURE) == "the condition"

@@ -9,7 +9,8 @@ FIRMWARE_PACKAGES=(cmake ninja-build gcc-arm-none-eabi libnewlib-arm-none-eabi
   python3-pyelftools)
 FUZZ_PACKAGES=(cmake ninja-build g++ clang-19 libclang-rt-19-dev libgtest-dev python3)
 TEST_PACKAGES=("${FIRMWARE_PACKAGES[@]}" "${FUZZ_PACKAGES[@]}" picolibc-arm-none-eabi
-  libstdc++-arm-none-eabi-picolibc lld-19 llvm-19 gdb-multiarch git make python3-pytest)
+  libstdc++-arm-none-eabi-picolibc lld-19 llvm-19 libc++-19-dev gdb-multiarch git make
+  python3-pytest)
 LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
 
 # Whether this machine has what the package gives, however it was installed.
@@ -24,6 +25,7 @@ provided() {
     lld-19) command -v ld.lld-19 ;;
     llvm-19) command -v llvm-ar-19 ;;
     *-arm-none-eabi*) arm-none-eabi-g++ "${specs[@]}" -E -x c++ -include new /dev/null ;;
+    libc++-19-dev) clang++-19 -stdlib=libc++ -E -x c++ -include __verbose_abort /dev/null ;;
     libgtest-dev) g++ -E -x c++ -include gtest/gtest.h /dev/null ;;
     libclang-rt-19-dev) test -d "$(clang-19 -print-resource-dir)/lib" ;;
     python3-pyelftools) "$PYTHON" -c 'import elftools' ;;

@@ -20,6 +20,9 @@ void __cxa_bad_cast();
 void __cxa_bad_typeid();
 void __cxa_throw_bad_array_new_length();
 
+// What picolibc's `assert` calls where it keeps no text.
+void __assert_no_args();
+
 // Only some builds of libstdc++ declare it.
 void GlibcxxAssertFail(const char*, int, const char*,
                        const char*) asm("_ZSt21__glibcxx_assert_failPKciS0_S0_");
@@ -118,6 +121,7 @@ HELPER_TEST(AbiBadArrayNewLength, __cxa_throw_bad_array_new_length())
 FAULT_TEST(Terminate, Terminate, Fault::kTerminate) { std::terminate(); }
 FAULT_TEST(Terminate, Abort, Fault::kTerminate) { std::abort(); }
 FAULT_TEST(Terminate, Assert, Fault::kTerminate) { assert(two == 3); }
+FAULT_TEST(Terminate, AssertWithoutText, Fault::kTerminate) { __assert_no_args(); }
 
 // libstdc++'s headers call `abort` for these two, and no helper.
 FAULT_TEST(Terminate, OptionalValue, Fault::kTerminate) {

@@ -13,6 +13,12 @@ namespace {
 
 volatile unsigned one = 1;
 
+#ifdef _LIBCPP_VERSION
+using Function = unsigned (*)();  // libc++'s std::function always refers to `operator new`.
+#else
+using Function = std::function<unsigned()>;
+#endif
+
 struct Sensor {
   virtual ~Sensor() = default;
   virtual unsigned Read() const = 0;
@@ -37,7 +43,7 @@ T& Opaque(T& value) {
 }  // namespace
 
 int main() {
-  std::function<unsigned()> function = [] { return one; };
+  Function function = [] { return one; };
   std::array<unsigned, 2> array = {0, 1};
   std::optional<unsigned> optional = 1;
   std::variant<char, unsigned> variant = 1U;

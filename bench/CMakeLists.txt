@@ -1,5 +1,5 @@
 # The images that the scripts here build and measure: bench_<set>_<allocator>, and size_<program>.
-# Headers are named from this directory.
+# An allocator's header is named from this directory, and a source from the caller's.
 
 add_library(bench_harness OBJECT harness.cpp)
 add_library(bench_heap OBJECT allocators/tenure_heap.cpp)
@@ -10,10 +10,10 @@ foreach(part bench_harness bench_heap bench_heap_tenure bench_heap_real_time)
   target_link_libraries(${part} PRIVATE board_options tenure::headers)
 endforeach()
 
-function(compile_workloads name allocator_header workloads_header)
-  add_library(${name} OBJECT "${PROJECT_SOURCE_DIR}/bench/main.cpp")
-  target_compile_definitions(${name} PRIVATE ALLOCATOR="${allocator_header}"
-                                             WORKLOADS="${workloads_header}")
+function(compile_workloads name allocator_header source)
+  add_library(${name} OBJECT ${source})
+  target_compile_definitions(${name} PRIVATE ALLOCATOR="${allocator_header}")
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/bench")
   target_compile_options(${name} PRIVATE -fno-exceptions -fno-unwind-tables)
   target_link_libraries(${name} PRIVATE board_options tenure::headers)
 endfunction()
@@ -24,37 +24,38 @@ function(link_benchmark name)
   target_link_options(${name} PRIVATE "LINKER:-Map=${PROJECT_BINARY_DIR}/bench/${name}.map")
 endfunction()
 
-# add_benchmark(<set> <allocator> <allocator's header> <set's header> [<library>...])
-function(add_benchmark set allocator allocator_header workloads_header)
-  compile_workloads(${set}_${allocator} ${allocator_header} ${workloads_header})
+# add_benchmark(<set> <allocator> <allocator's header> <source> [<library>...])
+function(add_benchmark set allocator allocator_header source)
+  compile_workloads(${set}_${allocator} ${allocator_header} ${source})
   link_benchmark(bench_${set}_${allocator} ${set}_${allocator} ${ARGN})
 endfunction()
 
 # Adds the allocators `tenure` and `real_time`, whose images share the workloads' very code.
-function(add_tenure_benchmark set allocator_header workloads_header)
-  compile_workloads(${set}_tenure ${allocator_header} ${workloads_header})
+function(add_tenure_benchmark set allocator_header source)
+  compile_workloads(${set}_tenure ${allocator_header} ${source})
   foreach(heap tenure real_time)
     link_benchmark(bench_${set}_${heap} ${set}_tenure bench_heap bench_heap_${heap} ${ARGN}
                    tenure::gc)
   endforeach()
 endfunction()
 
-add_tenure_benchmark(first allocators/tenure.hpp workloads.hpp)
+add_tenure_benchmark(first allocators/tenure.hpp workloads/first.cpp)
 foreach(allocator bump new_delete pool shared_ptr)
-  add_benchmark(first ${allocator} allocators/${allocator}.hpp workloads.hpp)
+  add_benchmark(first ${allocator} allocators/${allocator}.hpp workloads/first.cpp)
 endforeach()
-add_benchmark(first census allocators/census.hpp workloads.hpp
+add_benchmark(first census allocators/census.hpp workloads/first.cpp
               bench_heap bench_heap_tenure tenure::gc)
 
-add_tenure_benchmark(held_out allocators/tenure.hpp held_out.hpp)
+add_tenure_benchmark(held_out allocators/tenure.hpp workloads/held_out.cpp)
 foreach(allocator new_delete shared_ptr)
-  add_benchmark(held_out ${allocator} allocators/${allocator}.hpp held_out.hpp)
+  add_benchmark(held_out ${allocator} allocators/${allocator}.hpp workloads/held_out.cpp)
 endforeach()
 
 set_target_properties(first_shared_ptr held_out_shared_ptr PROPERTIES CXX_STANDARD 20)
 
-add_tenure_benchmark(extremes allocators/tenure.hpp extremes.hpp)
-add_tenure_benchmark(hard allocators/tenure.hpp real_time.hpp)
-add_tenure_benchmark(lisp allocators/tenure.hpp lisp.hpp $<TARGET_NAME_IF_EXISTS:lisp_interpreter>)
+add_tenure_benchmark(extremes allocators/tenure.hpp workloads/extremes.cpp)
+add_tenure_benchmark(hard allocators/tenure.hpp workloads/hard.cpp)
+add_tenure_benchmark(lisp allocators/tenure.hpp workloads/lisp.cpp
+                     $<TARGET_NAME_IF_EXISTS:lisp_interpreter>)
 
 add_subdirectory(sizes)

@@ -24,6 +24,7 @@ SETS = {
 }
 SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}
 SIX = SETS["first"][:6]
+TUNABLE = [workload for workload in SET_OF if SET_OF[workload] != "held_out"]
 
 
 class BenchmarkError(Exception):

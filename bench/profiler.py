@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections import Counter
 from pathlib import Path
 
-from images import ROOT, SET_OF, BenchmarkError, Image, output
+from images import ROOT, SET_OF, TUNABLE, BenchmarkError, Image, output
 from options import add_options, chosen
 
 
@@ -47,7 +47,7 @@ def print_code(image: Path, profile: Counter[int], name: str, steps: int) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=SET_OF)
+    parser.add_argument("workload", choices=TUNABLE)
     add_options(parser)
     parser.add_argument("--allocator", help="another than Tenure, such as new_delete")
     parser.add_argument("--longest", action="store_true", help="only the longest pause")

@@ -5,7 +5,7 @@ import argparse
 import sys
 from functools import cache
 
-from images import SET_OF, SIX, BenchmarkError, Image, added_flash_and_ram
+from images import SET_OF, SIX, TUNABLE, BenchmarkError, Image, added_flash_and_ram
 from options import add_options, chosen
 
 
@@ -14,8 +14,8 @@ def main() -> None:
     parser.add_argument("workloads", nargs="*", default=SIX, metavar="WORKLOAD")
     add_options(parser)
     options = parser.parse_args()
-    if unknown := set(options.workloads) - set(SET_OF):
-        parser.error(f"there is no workload {min(unknown)}: choose from {', '.join(SET_OF)}")
+    if unknown := set(options.workloads) - set(TUNABLE):
+        parser.error(f"{min(unknown)} is no workload to tune on: choose from {', '.join(TUNABLE)}")
     build, heap, request = chosen(options)
     image = cache(lambda workloads: Image(build, workloads, heap))
 

@@ -9,7 +9,7 @@ from runner import (HEAPS, LEVELS, NANO, TENURE, Allocator, Row, Table, census, 
 SEVEN = [*SIX, "lisp"]
 LONGEST, FLASH, LIVE = "Longest pause", "Flash", "Live bytes"
 RATIOS = [1.25, 1.5, 2, 3, 4, 6, 8]
-LINK_BYTES = 24  # A `Link` of workloads.hpp, with its header.
+LINK_BYTES = 24  # A `Link` of workloads/first.cpp, with its header.
 
 # Eight times what churn keeps is less than the smallest heap, so turnover stands in for it.
 SWEPT = {"turnover": Request(ballast=16 * KIB // LINK_BYTES)} | dict.fromkeys(SEVEN[1:], Request())

@@ -1,5 +1,4 @@
-// What every set of workloads is made of. A set's header ends with `kWorkloads`, in the order that
-// `SETS` in images.py gives.
+// What every set of workloads is made of.
 
 #ifndef TENURE_BENCH_WORKLOAD_HPP_
 #define TENURE_BENCH_WORKLOAD_HPP_
@@ -34,6 +33,19 @@ class Random {
  private:
   U32 state_ = 0x12345678;
 };
+
+/// The whole of an image's `main`. `workloads` is in the order that `SETS` in images.py gives.
+template <typename Allocator>
+void RunRequested(const Workload* workloads) {
+  const Workload& workload = workloads[request.workload];
+  const Allocator allocator(workload.largest_object);
+  Outcome outcome{};
+  StartCounting();
+  for (U32 i = 0; i < request.rounds; ++i) outcome = workload.run();
+  StopCounting();
+  Report("steps", outcome.steps * request.rounds);
+  Report("checksum", outcome.checksum);
+}
 
 }  // namespace bench
 

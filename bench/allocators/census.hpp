@@ -28,7 +28,7 @@ inline Buffer TryMakeBuffer(std::size_t n) { return tenure::TryMakeArray<std::ui
 
 template <typename T>
 const Handle<T>& Borrow(const Handle<T>& handle) {
-  return handle;
+  return handle;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller gives a temporary.
 }
 
 }  // namespace bench

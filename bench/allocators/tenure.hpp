@@ -17,7 +17,7 @@ inline Buffer TryMakeBuffer(std::size_t n) { return tenure::TryMakeArray<std::ui
 /// A raw pointer would do in a local, but this is what a program would write.
 template <typename T>
 const Handle<T>& Borrow(const Handle<T>& handle) {
-  return handle;
+  return handle;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller gives a temporary.
 }
 
 }  // namespace bench

@@ -1,14 +1,11 @@
 // The worst cases behind the formulas of docs/performance.md. They are for Tenure alone.
 
-#ifndef TENURE_BENCH_EXTREMES_HPP_
-#define TENURE_BENCH_EXTREMES_HPP_
-
 #include <array>
 #include <cstdint>
 
-#include "allocators/tenure_heap.hpp"
+#include "../allocators/tenure_heap.hpp"
+#include "../workload.hpp"
 #include "tenure/no_destructor.hpp"
-#include "workload.hpp"
 
 namespace bench {
 
@@ -131,4 +128,4 @@ inline constexpr Workload kWorkloads[] = {{Young, 0}, {Nested, 0}, {Stack, 0}, {
 
 }  // namespace bench
 
-#endif  // TENURE_BENCH_EXTREMES_HPP_
+int main() { bench::RunRequested<bench::Allocator>(bench::kWorkloads); }

@@ -1,13 +1,10 @@
 // The Lisp interpreter of examples/lisp as a workload. It is written for Tenure alone.
 
-#ifndef TENURE_BENCH_LISP_HPP_
-#define TENURE_BENCH_LISP_HPP_
-
 #include <string_view>
 
-#include "../examples/lisp/interpreter.hpp"
-#include "allocators/tenure_heap.hpp"
-#include "workload.hpp"
+#include "../../examples/lisp/interpreter.hpp"
+#include "../allocators/tenure_heap.hpp"
+#include "../workload.hpp"
 
 namespace bench {
 
@@ -57,4 +54,4 @@ inline constexpr Workload kWorkloads[] = {{Lisp, 0}};
 
 }  // namespace bench
 
-#endif  // TENURE_BENCH_LISP_HPP_
+int main() { bench::RunRequested<bench::Allocator>(bench::kWorkloads); }

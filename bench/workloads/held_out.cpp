@@ -1,13 +1,11 @@
 // A second set of workloads, which shows whether tuning on the first carries over. Do not profile
 // these, or choose between two changes by their figures. docs/performance.md defines them.
 
-#ifndef TENURE_BENCH_HELD_OUT_HPP_
-#define TENURE_BENCH_HELD_OUT_HPP_
-
 #include <cstdint>
 #include <utility>
 
-#include "workload.hpp"
+#include "../workload.hpp"
+#include ALLOCATOR
 
 namespace bench {
 
@@ -221,4 +219,4 @@ inline constexpr Workload kWorkloads[] = {{Documents, 0}, {Packets, 0}, {Timers,
 
 }  // namespace bench
 
-#endif  // TENURE_BENCH_HELD_OUT_HPP_
+int main() { bench::RunRequested<bench::Allocator>(bench::kWorkloads); }

@@ -1,14 +1,11 @@
 // Hard cases for the real-time heap. docs/performance.md defines them.
 
-#ifndef TENURE_BENCH_REAL_TIME_HPP_
-#define TENURE_BENCH_REAL_TIME_HPP_
-
 #include <array>
 #include <cstdint>
 
-#include "allocators/tenure_heap.hpp"
+#include "../allocators/tenure_heap.hpp"
+#include "../workload.hpp"
 #include "tenure/no_destructor.hpp"
-#include "workload.hpp"
 
 namespace bench {
 
@@ -117,4 +114,4 @@ inline constexpr Workload kWorkloads[] = {{Holding<tenure::Pin<Node>, 300>, 0},
 
 }  // namespace bench
 
-#endif  // TENURE_BENCH_REAL_TIME_HPP_
+int main() { bench::RunRequested<bench::Allocator>(bench::kWorkloads); }

@@ -1,16 +1,14 @@
 // The workloads, written once for every allocator. docs/performance.md defines them.
 //
-// An allocator's header comes first, and gives `Handle<T>`, `Make<T>`, `Borrow`, `Buffer`,
-// `MakeBuffer`, `TryMakeBuffer` and `Allocator`.
-
-#ifndef TENURE_BENCH_WORKLOADS_HPP_
-#define TENURE_BENCH_WORKLOADS_HPP_
+// The header `ALLOCATOR` gives `Handle<T>`, `Make<T>`, `Borrow`, `Buffer`, `MakeBuffer`,
+// `TryMakeBuffer` and `Allocator`.
 
 #include <cstdint>
 #include <type_traits>
 #include <utility>
 
-#include "workload.hpp"
+#include "../workload.hpp"
+#include ALLOCATOR
 
 namespace bench {
 
@@ -271,4 +269,4 @@ inline constexpr Workload kWorkloads[] = {
 
 }  // namespace bench
 
-#endif  // TENURE_BENCH_WORKLOADS_HPP_
+int main() { bench::RunRequested<bench::Allocator>(bench::kWorkloads); }

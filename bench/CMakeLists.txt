@@ -6,7 +6,7 @@ add_library(bench_heap OBJECT allocators/tenure_heap.cpp)
 add_library(bench_heap_tenure OBJECT heaps/default.cpp)
 add_library(bench_heap_real_time OBJECT heaps/real_time.cpp)
 foreach(part bench_harness bench_heap bench_heap_tenure bench_heap_real_time)
-  target_compile_options(${part} PRIVATE -fno-exceptions -fno-unwind-tables -fno-threadsafe-statics)
+  target_compile_options(${part} PRIVATE -fno-exceptions -fno-unwind-tables)
   target_link_libraries(${part} PRIVATE board_options tenure::headers)
 endforeach()
 

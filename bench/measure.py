@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+import footprint
 import memory
 import pauses
 import speed
@@ -15,8 +16,7 @@ SMALL, FAST = Build("-Os"), Build("-O2")
 TABLES: dict[str, Callable[[], Table]] = {
     "speed-Os": lambda: speed.overview(SMALL, [*HEAPS, *PEERS]),
     "speed-O2": lambda: speed.overview(FAST, [*HEAPS, *PEERS]),
-    "m0-Os": lambda: speed.overview(Build("-Os", "cortex-m0"), [*HEAPS, NANO, SHARED]),
-    "m0-O2": lambda: speed.overview(Build("-O2", "cortex-m0"), [*HEAPS, NANO, SHARED]),
+    "m0": lambda: speed.both_levels("cortex-m0", [*HEAPS, NANO, SHARED]),
     "held-out": lambda: speed.held_out([*HEAPS, NANO, NEWLIB, SHARED]),
     "sweep-Os": lambda: speed.sweep(SMALL),
     "sweep-O2": lambda: speed.sweep(FAST),
@@ -27,8 +27,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "distribution": pauses.distribution,
     "bounds": pauses.bounds,
     "stack": pauses.stack,
-    "size-m3": lambda: memory.sizes("cortex-m3"),
-    "size-m0": lambda: memory.sizes("cortex-m0"),
+    "size-m3": lambda: footprint.sizes("cortex-m3"),
+    "size-m0": lambda: footprint.sizes("cortex-m0"),
 }
 
 # What --check measures, to keep CI short.
@@ -50,6 +50,4 @@ def measure(names: list[str]) -> Figures:
     check_meter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         tables = {name: pool.submit(TABLES[name]) for name in names}
-        if "bounds" in names:
-            memory.check_sizing(SMALL)
         return {name: table.result() for name, table in tables.items()}

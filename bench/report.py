@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+import sizing
+from footprint import both_cores
 from images import BenchmarkError
-from memory import sizing_formula
 from runner import HEAPS, LEVELS, NANO, SHARED, Figures, Table
 from targets import losses, targets
 
@@ -44,11 +45,13 @@ def render(figures: Figures, name: str, corner: str) -> str:
     if name == "headline":
         return markdown({allocator.name: figures["speed-Os"][allocator.name]
                          for allocator in [*HEAPS, NANO, SHARED]}, corner)
+    if name == "footprint":
+        return markdown(both_cores(figures["size-m3"], figures["size-m0"]), corner)
     if name not in figures:
         raise BenchmarkError(f"a page asks for the table '{name}', which is not measured")
     return markdown(figures[name], corner)
 
 
 def with_tables(page: str, figures: Figures) -> str:
-    page = SIZING.sub(lambda place: place[1] + sizing_formula(), page)
+    page = SIZING.sub(lambda place: place[1] + sizing.formula(), page)
     return PLACE.sub(lambda place: place[1] + render(figures, place[2], place[3]), page)

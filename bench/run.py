@@ -4,9 +4,10 @@ import argparse
 import json
 import sys
 
+import sizing
 from compare import TOLERANCE, regressions
 from images import ROOT, BenchmarkError
-from measure import CHECKED, TABLES, measure
+from measure import CHECKED, SMALL, TABLES, measure
 from report import markdown, render, with_tables
 from runner import Figures
 from targets import targets
@@ -18,9 +19,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def publish(figures: Figures) -> None:
     from chart import draw  # Checking needs no matplotlib.
 
+    pages = {page: with_tables(page.read_text(), figures) for page in PAGES}
     PUBLISHED.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n")
-    for page in PAGES:
-        page.write_text(with_tables(page.read_text(), figures))
+    for page, text in pages.items():
+        page.write_text(text)
     draw(figures, ROOT / "docs")
 
 
@@ -40,20 +42,28 @@ def main() -> None:
                         help=f"write nothing, and fail if a target is lost or a figure is over "
                              f"{TOLERANCE:.0%}% worse, in these tables: {', '.join(CHECKED)}")
     choice.add_argument("--only", nargs="+", choices=TABLES, metavar="TABLE",
-                        help=f"write nothing, and print some of these: {', '.join(TABLES)}")
+                        help=f"only print some of these: {', '.join(TABLES)}")
+    parser.add_argument("--write", action="store_true", help="with --only, publish them too")
     options = parser.parse_args()
+    if options.write and not options.only:
+        parser.error("--write goes with --only")
+
+    published: Figures = json.loads(PUBLISHED.read_text())
     figures = measure(options.only or (CHECKED if options.check else list(TABLES)))
     for name, table in figures.items():
         if name != "distribution" or options.only:
             print(markdown(table, name))
+    if not options.only:
+        sizing.check(SMALL)
 
     if options.check:
-        if found := problems(json.loads(PUBLISHED.read_text()), figures):
+        if found := problems(published, figures):
             raise BenchmarkError("\n".join(
                 [*found, "If that is intended, run ./dev bench and commit the result."]))
-    elif not options.only:
-        publish(figures)
-        print(render(figures, "targets", "On Cortex-M3"))
+    elif options.write or not options.only:
+        merged = published | figures
+        publish({name: merged[name] for name in TABLES if name in merged})
+        print(render(merged, "targets", "On Cortex-M3"))
 
 
 if __name__ == "__main__":

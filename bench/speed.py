@@ -37,6 +37,11 @@ def overview(build: Build, allocators: list[Allocator]) -> Table:
     return table(row, allocators, lambda allocator: allocator.name)
 
 
+def both_levels(cpu: str, allocators: list[Allocator]) -> Table:
+    return {f"{name}, `{level}`": row for level in LEVELS
+            for name, row in overview(Build(level, cpu), allocators).items()}
+
+
 def held_out(allocators: list[Allocator]) -> Table:
     return table(lambda key: costs(Build(key[0]), key[1], SETS["held_out"]),
                  product(LEVELS, allocators), lambda key: f"{key[1].name}, `{key[0]}`")

@@ -36,19 +36,19 @@ def ratios(ours: Row, theirs: Row, workloads: list[str]) -> dict[str, float]:
             if (cost := theirs.get(workload))}
 
 
-def _below_one(what: str, figures: dict[str, float]) -> Target:
+def below_one(what: str, figures: dict[str, float]) -> Target:
     return at_most(what, 1, figures, "{:.2f}×")._replace(goal="below 1×",
-                                                         met=max(figures.values()) < 1)
+                                                        met=max(figures.values()) < 1)
 
 
 def default_heap(figures: Figures) -> Iterator[Target]:
     for level in LEVELS:
         speed = figures[f"speed{level}"]
-        yield _below_one(f"Instructions against `make_shared`, worst workload, `{level}`",
+        yield below_one(f"Instructions against `make_shared`, worst workload, `{level}`",
                          ratios(speed[TENURE.name], speed[SHARED.name], SIX))
     small = figures["speed-Os"]
     mean = geometric_mean(ratios(small[TENURE.name], small[NANO.name], SIX).values())
-    yield _below_one("Instructions against newlib-nano's `new`, geometric mean, `-Os`", {"": mean})
+    yield below_one("Instructions against newlib-nano's `new`, geometric mean, `-Os`", {"": mean})
     for level in LEVELS:
         slowing = {workload: number(row[ratio_name(3)]) / (row[ratio_name(8)] or 1)
                    for workload, row in figures[f"sweep{level}"].items()}

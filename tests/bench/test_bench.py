@@ -6,9 +6,9 @@ import json
 import pytest
 
 import runner
+import sizing
 from compare import regressions
 from images import BenchmarkError, Request, Result, heap_sections
-from memory import sizing_formula
 from report import render, with_tables
 from run import PUBLISHED, problems
 from runner import Figures, check_checksum, worst
@@ -110,7 +110,7 @@ Linker script and memory map
 
 def test_the_sizing_formula_is_rewritten() -> None:
     page = "<!-- formula: sizing -->\n```\n{}```\nText.\n"
-    assert with_tables(page.format("old\n"), {}) == page.format(sizing_formula())
+    assert with_tables(page.format("old\n"), {}) == page.format(sizing.formula())
 
 
 def test_an_unknown_table_is_named() -> None:

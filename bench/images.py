@@ -19,7 +19,7 @@ SETS = {
               "fragmentation", "dense"],
     "lisp": ["lisp"],
     "held_out": ["documents", "packets", "timers", "screens"],
-    "extremes": ["young", "nested", "stack", "calibration"],
+    "extremes": ["young", "young_weak", "young_dead", "nested", "stack", "calibration"],
     "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],
 }
 SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}

@@ -4,25 +4,13 @@ from collections import Counter
 from itertools import product
 from math import ceil
 
-from images import KIB, BenchmarkError, Build, Request
+from images import Build, Request
 from runner import HEAPS, LEVELS, TENURE, Row, Table, census, object_space, run, table
 from speed import SEVEN
+from young_bound import BASE, CELL_BYTES, MARGIN, TERMS, young_bound
 
-CELL_BYTES = 8  # A `Cell` of the workloads, with its header.
 LENGTHS = [round(10 ** (step / 8)) for step in range(16, 53)]
-
-# What a young collection's work grows with: the field of `Request`, a large count of it, and how
-# many of the named units each is.
-YOUNG_TERMS = {
-    "Each byte of the nursery": ("ballast", 900, CELL_BYTES),
-    "Each 256-byte block of older objects that was stored to": ("dirty_blocks", 200, 1),
-    "Each root": ("roots", 1000, 1),
-    "Each `Pin`": ("pins", 300, 1),
-    "Each word of the stack": ("stack_words", 1000, 1),
-}
-YOUNG_BASE = "Any young collection"
 FULL = "A full collection, for each byte of the heap"
-MARGIN = 1.25
 
 
 def dense(build: Build) -> Request:
@@ -56,44 +44,16 @@ def distribution() -> Table:
     return rows
 
 
-def _young_pause(build: Build, counts: dict[str, int], nursery_bytes: int = 8 * KIB) -> int:
-    request = Request(256 * KIB, nursery_bytes=nursery_bytes)._replace(**counts)
-    result = run(build, TENURE, "young", request)
-    if not result.values.get("was_young"):
-        raise BenchmarkError(f"the worst case of a young collection took another kind: {request}")
-    return result["instructions"]
-
-
-def _young_bound(build: Build) -> dict[str, int]:
-    """Takes each term's slope alone, adds a margin, and checks the sum on mixtures of them."""
-    cells = {"ballast": YOUNG_TERMS["Each byte of the nursery"][1]}
-    least = _young_pause(build, {})
-    bound = {YOUNG_BASE: 100 * ceil(MARGIN * least / 100)}
-    for name, (field, count, units) in YOUNG_TERMS.items():
-        without = least if field in cells else _young_pause(build, cells)
-        added = _young_pause(build, cells | {field: count}) - without
-        bound[name] = ceil(MARGIN * added / (count * units))
-
-    for shares in [(1, 1, 1, 1, 1), (4, 4, 4, 4, 4), (1, 20, 20, 20, 20), (4, 1, 10, 2, 10)]:
-        counts = {field: count // share
-                  for (field, count, _), share in zip(YOUNG_TERMS.values(), shares)}
-        allowed = bound[YOUNG_BASE] + sum(bound[name] * units * counts[field]
-                                          for name, (field, _, units) in YOUNG_TERMS.items())
-        if (taken := _young_pause(build, counts, 8 * KIB // shares[0])) > allowed:
-            raise BenchmarkError(f"a young pause took {taken}, over its bound, {allowed}: {counts}")
-    return bound
-
-
 def bounds() -> Table:
     def column(build: Build) -> Row:
         request = dense(build)
         full = max(census(build, "dense", request).pauses
                    + run(build, TENURE, "dense", request).pauses)
-        return {**_young_bound(build), FULL: ceil(MARGIN * full / request.ram_bytes)}
+        return {**young_bound(build), FULL: ceil(MARGIN * full / request.ram_bytes)}
 
     columns = table(column, map(Build, LEVELS), lambda build: f"`{build.level}`")
     return {name: {level: figures[name] for level, figures in columns.items()}
-            for name in [YOUNG_BASE, *YOUNG_TERMS, FULL]}
+            for name in [BASE, *(term.name for term in TERMS), FULL]}
 
 
 def stack() -> Table:

@@ -23,25 +23,27 @@ inline Pointer<Cell> MakeChain(U32 cells) {
   return chain;
 }
 
-// Counts one young collection, in which `ballast` cells survive. Every slot of the dirty blocks,
-// every root, every Pin and every word of the extra stack refers to one of them.
-inline Outcome Young() {
+// Counts one young collection of `ballast` cells. Every slot of the dirty blocks, every root, every
+// Pin and every word of the extra stack refers to one of them.
+template <typename Handle, bool kSurvive>
+Outcome Young() {
   StopCounting();
   constexpr U32 kSlotsPerBlock = 64;
-  static tenure::NoDestructor<std::array<Pointer<Cell>, 1000>> roots;
+  static tenure::NoDestructor<std::array<Handle, 1000>> roots;
   static tenure::NoDestructor<std::array<tenure::Pin<Cell>, 300>> pins;
-  const auto old = tenure::MakeArray<Pointer<Cell>>(request.dirty_blocks * kSlotsPerBlock);
+  const auto old = tenure::MakeArray<Handle>(request.dirty_blocks * kSlotsPerBlock);
   GC::Collect();
 
   const std::size_t collections = GC::GetStats().generations[0].collections;
-  const Pointer<Cell> chain = MakeChain(request.ballast);
+  Pointer<Cell> chain = MakeChain(request.ballast);
   Pointer<Cell> cell = chain;
   const auto another = [&] { return cell = cell && cell->next ? cell->next : chain; };
-  for (Pointer<Cell>& slot : old) slot = another();
+  for (Handle& slot : old) slot = another();
   for (U32 i = 0; i < request.roots; ++i) (*roots)[i] = another();
   for (U32 i = 0; i < request.pins; ++i) (*pins)[i] = tenure::Pin(another());
   auto* const words = static_cast<Cell* volatile*>(__builtin_alloca(4 * request.stack_words + 4));
   for (U32 i = 0; i < request.stack_words; ++i) words[i] = another().get();
+  if (!kSurvive) chain = cell = nullptr;
 
   const tenure::HeapStats before = GC::GetStats();
   StartCounting();
@@ -124,7 +126,12 @@ inline Outcome Calibration() {
   return {1, 0};
 }
 
-inline constexpr Workload kWorkloads[] = {{Young, 0}, {Nested, 0}, {Stack, 0}, {Calibration, 0}};
+inline constexpr Workload kWorkloads[] = {{Young<Pointer<Cell>, true>, 0},
+                                          {Young<tenure::WeakPointer<Cell>, true>, 0},
+                                          {Young<tenure::WeakPointer<Cell>, false>, 0},
+                                          {Nested, 0},
+                                          {Stack, 0},
+                                          {Calibration, 0}};
 
 }  // namespace bench
 

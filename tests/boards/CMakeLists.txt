@@ -32,9 +32,16 @@ add_startup(rdimon startup_crt0.cpp __stack)
 target_link_options(board_vendor INTERFACE LINKER:-u,main)
 
 # For programs that leave the main stack. The scheduler takes SysTick and PendSV.
-add_library(board_tasks OBJECT EXCLUDE_FROM_ALL other_stack.cpp scheduler.cpp)
+add_library(board_tasks OBJECT EXCLUDE_FROM_ALL context.cpp other_stack.cpp scheduler.cpp)
 target_compile_options(board_tasks PRIVATE -fno-exceptions -fno-unwind-tables)
 target_link_libraries(board_tasks PUBLIC board_options tenure::support)
+
+# The project's own kernel behind FreeRTOS's calls. It takes SysTick and PendSV too.
+add_library(board_freertos OBJECT EXCLUDE_FROM_ALL context.cpp other_stack.cpp freertos/queues.cpp
+            freertos/tasks.cpp)
+target_include_directories(board_freertos PUBLIC freertos freertos/config)
+target_compile_options(board_freertos PRIVATE -fno-exceptions -fno-unwind-tables)
+target_link_libraries(board_freertos PUBLIC board_options)
 
 # picolibc's default crt0 never calls `exit`; its hosted one does, as newlib's does.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -1,24 +1,17 @@
 #include "scheduler.hpp"
 
 #include "board.hpp"
+#include "context.hpp"
 #include "other_stack.hpp"
 #include "tenure/hooks.hpp"
 
 namespace rtos {
 namespace {
 
-// What PendSV_Handler and the core push, from the lowest address.
-struct Frame {
-  std::uint32_t r4_to_r7[4], r8_to_r11[4], exception_return;
-#ifdef __ARM_FP
-  std::uint32_t s16_to_s31[16];
-#endif
-  std::uint32_t r0_to_r3[4], r12, lr, pc, xpsr;
-};
+using board::Require;
 
 struct alignas(8) Stack {
-  std::uint32_t room[1025];
-  Frame first_frame;
+  std::uint32_t room[1056];
 } stacks[2];
 
 void* volatile waiting_stack = nullptr;
@@ -34,16 +27,10 @@ void RunFirstTask() {
   board::StopSysTick();
 }
 
-void RunSecondTask() {
+void RunSecondTask(void* /*unused*/) {
   both_tasks();
   second_has_finished = true;
   for (;;) Yield();
-}
-
-void Require(bool condition, const char* complaint) {
-  if (condition) return;
-  board::Print("rtos: ", complaint, "\n");
-  board::Exit(1);
 }
 
 }  // namespace
@@ -57,17 +44,11 @@ extern "C" [[gnu::used]] void* SwitchStack(void* stack) {
 }
 
 void RunTwoTasks(void (*task)(), std::uint32_t ticks) {
-  constexpr std::uint32_t kThreadModeOnProcessStack = 0xFFFFFFFD;
-  constexpr std::uint32_t kThumbState = 1U << 24;
-  Frame& second = stacks[1].first_frame;
-  second.exception_return = kThreadModeOnProcessStack;
-  second.pc = reinterpret_cast<std::uintptr_t>(RunSecondTask) & ~1U;
-  second.xpsr = kThumbState;
   both_tasks = task;
   time_slice = ticks;
   second_has_finished = false;
 
-  waiting_stack = &second;
+  waiting_stack = board::PrepareStack(&stacks[1] + 1, RunSecondTask, nullptr);
   board::CallOnStack(RunFirstTask, &stacks[0] + 1, board::StackPointer::kProcess);
   waiting_stack = nullptr;
 }
@@ -101,21 +82,3 @@ void RecursiveMutex::Unlock() {
 }  // namespace rtos
 
 void SysTick_Handler() { board::TriggerPendSV(); }
-
-// In Cortex-M0 instructions, which every core runs, apart from those for the FPU.
-[[gnu::naked]] void PendSV_Handler() {
-  asm volatile(
-      ".syntax unified\n mrs r0, psp\n"
-#ifdef __ARM_FP
-      "vstmdb r0!, {s16-s31}\n"
-#endif
-      "subs r0, #36\n mov r1, r0\n stmia r1!, {r4-r7}\n"
-      "mov r3, r8\n mov r4, r9\n mov r5, r10\n mov r6, r11\n mov r7, lr\n stmia r1!, {r3-r7}\n"
-      "bl SwitchStack\n"
-      "mov r1, r0\n adds r0, #16\n ldmia r0!, {r3-r7}\n"
-      "mov r8, r3\n mov r9, r4\n mov r10, r5\n mov r11, r6\n mov lr, r7\n ldmia r1!, {r4-r7}\n"
-#ifdef __ARM_FP
-      "vldmia r0!, {s16-s31}\n"
-#endif
-      "msr psp, r0\n bx lr");
-}

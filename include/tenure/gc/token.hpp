@@ -67,6 +67,8 @@ Token<T> NewToken(const Pointer<T>& pointer, IfFull if_full) noexcept {
 
 }  // namespace internal
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a collection may change the caller's Pointer.
+
 /// Tokens are recorded in the heap, so this may collect, and may be `kOutOfMemory`. Amortised
 /// constant time. A token that is never taken leaks its object.
 template <typename T>
@@ -79,6 +81,8 @@ template <typename T>
 [[nodiscard]] Token<T> TryMakeToken(Pointer<T> pointer) noexcept {
   return internal::NewToken(pointer, internal::IfFull::kGiveNull);
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace tenure
 

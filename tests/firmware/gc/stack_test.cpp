@@ -68,6 +68,21 @@ HEAP_TEST(UnknownStack, WorksInsideRunWithHeap) {
   }
 }
 
+void CountThroughALocalOfTheCallingFrame() {
+  static Pointer<int> count;
+  RunWithHeap([] { count = Make<int>(0); });
+  int* raw = nullptr;
+  RunWithHeap([&] {
+    raw = count.get();
+    for (int i = 0; i < 10; ++i) *raw += Allocating(1);
+    EXPECT_EQ(*count, 10);
+  });
+}
+
+HEAP_TEST(UnknownStack, IncludesTheFrameThatCallsRunWithHeap) {
+  CallOnOtherStack(CountThroughALocalOfTheCallingFrame, StackPointer::kProcess);
+}
+
 OWN_HEAP_TEST(UnknownStack, MayHoldTheHeapItself) {
   alignas(8) static std::uint32_t large_stack[2 * kStackWords];
   board::CallOnStack(

@@ -4,6 +4,7 @@
 #define TENURE_GC_HPP_
 
 #include "tenure/fault.hpp"
+#include "tenure/gc/aligned.hpp"
 #include "tenure/gc/array.hpp"
 #include "tenure/gc/control.hpp"
 #include "tenure/gc/heap.hpp"

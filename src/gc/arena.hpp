@@ -1,126 +1,135 @@
-// Views of the arena that every phase shares: its addresses, maps and objects.
+// The arena's geometry, and where its maps lie. None of it changes while a heap exists.
 
 #ifndef TENURE_SRC_GC_ARENA_HPP_
 #define TENURE_SRC_GC_ARENA_HPP_
 
-#include "../port/copy.hpp"
+#include "assertions.hpp"
 #include "bitmap.hpp"
-#include "tenure/internal/heap_state.hpp"
-#include "tenure/internal/type_info.hpp"
 
 namespace tenure::internal {
 
-TENURE_INTERNAL_FAST Granule ArenaEnd() { return heap_state.words / 2; }
-TENURE_INTERNAL_FAST Range WholeArena() { return {0, ArenaEnd()}; }
-TENURE_INTERNAL_FAST Range Nursery() { return {heap_state.nursery, ArenaEnd()}; }
-TENURE_INTERNAL_FAST std::size_t BlocksFor(std::size_t granules) {
-  return (granules + kBlockGranules - 1) / kBlockGranules;
+inline constexpr std::size_t kBlockGranules = kBitsPerUnit;
+inline constexpr std::size_t kBlockWords = 2 * kBlockGranules;
+
+/// The granules that one unit of the slot map describes.
+inline constexpr std::size_t kHalfBlock = kBlockGranules / 2;
+
+inline constexpr Granule kNowhere = Bitmap<Granule>::kNone;
+
+/// The places [begin, end).
+template <typename Place>
+struct Span {
+  Place begin, end;
+
+  TENURE_INTERNAL_FAST std::size_t size() const { return end - begin; }
+  TENURE_INTERNAL_FAST bool empty() const { return begin == end; }
+  TENURE_INTERNAL_FAST bool Contains(Place place) const { return place - begin < size(); }
+
+  /// Grows as little as will take in [first, last) too.
+  TENURE_INTERNAL_FAST void Cover(Place first, Place last) {
+    if (empty() || first < begin) begin = first;
+    if (last > end) end = last;
+  }
+};
+using Range = Span<Granule>;
+using Blocks = Span<Block>;
+
+TENURE_INTERNAL_FAST WordIndex FirstWord(Granule at) { return WordIndex{2 * Number(at)}; }
+TENURE_INTERNAL_FAST Granule FirstGranule(Block block) {
+  return Granule{Number(block) * kBlockGranules};
+}
+TENURE_INTERNAL_FAST WordIndex FirstWord(Block block) { return FirstWord(FirstGranule(block)); }
+TENURE_INTERNAL_FAST Granule GranuleOf(WordIndex word) { return Granule{Number(word) / 2}; }
+TENURE_INTERNAL_FAST Block BlockOf(Granule at) { return Block{Number(at) / kBlockGranules}; }
+TENURE_INTERNAL_FAST Block BlockOf(WordIndex word) { return Block{Number(word) / kBlockWords}; }
+TENURE_INTERNAL_FAST Blocks BlocksAround(const Range& range) {
+  return {BlockOf(range.begin), BlockOf(range.end + (kBlockGranules - 1))};
 }
 
-TENURE_INTERNAL_FAST Bitmap Starts() { return Bitmap(heap_state.starts); }
-TENURE_INTERNAL_FAST Bitmap Slots() { return Bitmap(heap_state.slots); }
-TENURE_INTERNAL_FAST Bitmap Live() { return Bitmap(heap_state.live); }
-
-TENURE_INTERNAL_FAST AnyWord* WordAt(std::size_t index) {
-  return reinterpret_cast<AnyWord*>(heap_state.base) + index;
-}
-
-/// At least `ArenaEnd()` for an address outside the arena.
-TENURE_INTERNAL_FAST Granule GranuleOf(Word address) {
-  return (address - heap_state.base) / kGranuleBytes;
-}
-
-/// What a weak slot adds to its object's address.
-TENURE_INTERNAL_FAST Word WeakBias() { return heap_state.words * kWordBytes; }
-
-/// The granule that a registered slot's value refers to, strongly or weakly.
-TENURE_INTERNAL_FAST Granule TargetOf(Word value) {
-  const Granule granule = GranuleOf(value);
-  return granule < ArenaEnd() ? granule : granule - ArenaEnd();
+TENURE_INTERNAL_FAST Word AddressOf(const volatile void* pointer) {
+  return reinterpret_cast<Word>(pointer);
 }
 
 /// Doubles each of 16 bits: from a mask of granules to a mask of their words.
-TENURE_INTERNAL_FAST Bits WordsOf(Bits granules) {
-  if (kFavourSpeed && granules == 0) return 0;
-  granules = (granules | (granules << 8)) & 0x00FF00FF;
-  granules = (granules | (granules << 4)) & 0x0F0F0F0F;
-  granules = (granules | (granules << 2)) & 0x33333333;
-  granules = (granules | (granules << 1)) & 0x55555555;
-  return granules * 3;
-}
+Bits WordsOf(Bits granules);
 
-/// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
-class Object {
+/// The memory that a heap was given, as it is handed out from the low end.
+struct Storage {
+  template <typename T>
+  TENURE_INTERNAL_FAST T* Carve(std::size_t count) {
+    auto* const first = reinterpret_cast<T*>(next);
+    next += count * sizeof(T);
+    return first;
+  }
+
+  Word begin, next, end;
+};
+
+/// A link of a `BlockList`.
+using BlockLink [[gnu::may_alias]] = std::uint16_t;
+
+class Arena {
  public:
-  static constexpr Word kHeld = 1;   // In use, so it stays for this collection.
-  static constexpr Word kFixed = 2;  // An Immovable was constructed in it.
-  static constexpr Word kAged = 4;   // It has stayed in the nursery through a collection.
-  static constexpr Word kFlags = 7;
+  /// Takes the rest of `storage`, for empty maps and then the granules.
+  void Open(Storage& storage);
 
-  TENURE_INTERNAL_FAST explicit Object(Granule start) : header_(WordAt(2 * start)) {}
-  TENURE_INTERNAL_FAST explicit Object(AnyWord* header) : header_(header) {}
+  TENURE_INTERNAL_FAST bool exists() const { return words_ != 0; }
+  TENURE_INTERNAL_FAST Word base() const { return base_; }
+  TENURE_INTERNAL_FAST std::size_t bytes() const { return words_ * kWordBytes; }
+  TENURE_INTERNAL_FAST std::size_t granules() const { return granules_; }
+  TENURE_INTERNAL_FAST Granule end() const { return Granule{granules_}; }
+  TENURE_INTERNAL_FAST WordIndex words_end() const { return WordIndex{words_}; }
+  TENURE_INTERNAL_FAST Range all() const { return {Granule{0}, end()}; }
+  TENURE_INTERNAL_FAST Blocks blocks() const { return BlocksAround(all()); }
 
-  /// The object that this occupied granule is part of.
-  TENURE_INTERNAL_FAST static Object Around(Granule granule) {
-    return Object(Starts().PreviousSet(granule));
+  /// Where the heap's memory begins, with its tables.
+  Word storage_begin() const { return storage_begin_; }
+
+  /// An object begins here.
+  TENURE_INTERNAL_FAST Bitmap<Granule> starts() const { return Bitmap<Granule>(starts_); }
+  /// It is part of an object, alive or not. The run that is open lags: see `Space::Record`.
+  TENURE_INTERNAL_FAST Bitmap<Granule> occupied() const { return Bitmap<Granule>(occupied_); }
+  /// A collection has reached its object. Marks last until the next full one, so they mean old.
+  TENURE_INTERNAL_FAST Bitmap<Granule> marks() const { return Bitmap<Granule>(marks_); }
+  /// A slot that is not null lies here.
+  TENURE_INTERNAL_FAST Bitmap<WordIndex> slots() const { return Bitmap<WordIndex>(slots_); }
+
+  /// 32 bits for each block: all the links of the dirty list, and then those of the pending list.
+  Bits* links() const { return links_; }
+
+  TENURE_INTERNAL_FAST AnyWord* At(WordIndex word) const {
+    return reinterpret_cast<AnyWord*>(base_) + Number(word);
   }
 
-  TENURE_INTERNAL_FAST AnyWord& header() const { return *header_; }
-  TENURE_INTERNAL_FAST AnyWord* payload() const { return header_ + 1; }
-  TENURE_INTERNAL_FAST const TypeInfo& type() const {
-    return *reinterpret_cast<const TypeInfo*>(*header_ & ~kFlags);
+  /// Each is at least the arena's end for an address outside it, and `WordOf` for a misaligned one.
+  TENURE_INTERNAL_FAST Granule GranuleOf(Word address) const {
+    return Granule{(address - base_) / kGranuleBytes};
   }
-  void set_type(const TypeInfo& type) const {
-    *header_ = reinterpret_cast<Word>(&type) | (*header_ & kFlags);
+  TENURE_INTERNAL_FAST WordIndex WordOf(Word address) const {
+    return WordIndex{WordsAbove(base_, address)};
   }
 
-  TENURE_INTERNAL_FAST std::size_t payload_bytes() const {
-    const TypeInfo& info = type();
-    return info.elements_offset == 0 ? info.size : info.elements_offset + *payload() * info.size;
+  /// The granule that a slot's value refers to. A weak slot holds its address plus `bytes()`.
+  TENURE_INTERNAL_FAST Granule TargetOf(Word value) const {
+    const Granule granule = GranuleOf(value);
+    return granule < end() ? granule : granule - granules_;
   }
-  TENURE_INTERNAL_FAST std::size_t granules() const { return GranulesFor(payload_bytes()); }
 
-  /// Leaves behind a type with no destructor, and how many bytes away the copy is.
-  TENURE_INTERNAL_FAST void CopyAndForward(Word distance, std::size_t size) const {
-    port::CopyWordPairs(header_,
-                        reinterpret_cast<void*>(reinterpret_cast<Word>(header_) + distance), size);
-    header_[0] = reinterpret_cast<Word>(&kForwarded);
-    header_[1] = distance;
-  }
-  TENURE_INTERNAL_FAST bool is_forwarded() const {
-    return *header_ == reinterpret_cast<Word>(&kForwarded);
-  }
-  TENURE_INTERNAL_FAST Word distance_moved() const { return *payload(); }
+  /// Where the first `size` free granules in a row begin, within [begin, end), or `kNowhere`.
+  Granule FindFree(Granule begin, Granule end, std::size_t size) const;
 
-  /// Whether its type, its contents or its use forbid moving it.
-  TENURE_INTERNAL_FAST bool MustStay() const {
-    const Mobility mobility = type().mobility;
-    if (!TENURE_INTERNAL_LIKELY((*header_ & (kHeld | kFixed)) == 0)) {
-      return (*header_ & kHeld) != 0 || mobility != Mobility::kRelocatable;
-    }
-    return mobility == Mobility::kMayPointInside ? PointsInside() : mobility > Mobility::kPlain;
-  }
+  /// The longest stretch of free granules. Linear in the arena.
+  Range LargestGap() const;
 
  private:
-  static constexpr TypeInfo kForwarded{};
-
-  // A pointer just past the end counts: it is how a full fixed-capacity vector looks.
-  TENURE_INTERNAL_FAST bool PointsInside() const {
-    const std::size_t bytes = payload_bytes();
-    const auto begin = reinterpret_cast<Word>(payload());
-    for (std::size_t index = bytes / kWordBytes; index != 0; --index) {
-      if (!TENURE_INTERNAL_LIKELY(header_[index] - begin > bytes) && !IsSlot(header_ + index))
-        return true;
-    }
-    return false;
-  }
-
-  [[gnu::noinline]] static bool IsSlot(const AnyWord* word) {
-    return Slots().Test(WordIndex(word));
-  }
-
-  AnyWord* header_;
+  Word base_ = 0;
+  std::size_t words_ = 0, granules_ = 0;
+  Bits *starts_ = nullptr, *occupied_ = nullptr, *marks_ = nullptr, *slots_ = nullptr;
+  Bits* links_ = nullptr;
+  Word storage_begin_ = 0;
 };
+
+inline Arena arena;
 
 }  // namespace tenure::internal
 

@@ -1,41 +1,68 @@
 #include "bitmap.hpp"
 
-namespace tenure::internal {
+namespace tenure::internal::bitmap {
 
-void Bitmap::Fill(Bits* units, std::size_t begin, std::size_t end, Bits value) {
+void Fill(Bits* units, std::size_t begin, std::size_t end, Bits value) {
   Bits* unit = units + begin / kBitsPerUnit;
   const Bits* const last = units + end / kBitsPerUnit;
   Bits mask = BitsFrom(begin);
   if (unit != last) {
     *unit ^= (*unit ^ value) & mask;
-    while (++unit != last) {
-      *unit = value;
-      KeepLoop(unit);
+    if (++unit != last) {
+      do {
+        *unit++ = value;
+        KeepLoop(unit);
+      } while (unit != last);
     }
     mask = kAllBits;
   }
   *unit ^= (*unit ^ value) & mask & ~BitsFrom(end);
 }
 
-std::size_t Bitmap::Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted) {
+std::size_t Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted) {
+  const Bits* unit = units + begin / kBitsPerUnit;
+  Bits bits = (*unit ^ unwanted) & BitsFrom(begin);
+  if (bits == 0) {
+    const Bits* const last = units + end / kBitsPerUnit;
+    do {
+      if (unit >= last) return end;
+    } while (*++unit == unwanted);
+    bits = *unit ^ unwanted;
+  }
+  return Min(static_cast<std::size_t>(unit - units) * kBitsPerUnit + FirstBit(bits), end);
+}
+
+std::size_t FindBack(const Bits* units, std::size_t floor, std::size_t index) {
+  constexpr std::size_t kNone = ~std::size_t{0};
+  Bits bits = units[index / kBitsPerUnit] >> (~index % kBitsPerUnit);
+  while (bits == 0) {
+    index -= index % kBitsPerUnit;
+    if (index <= floor) return kNone;
+    bits = units[--index / kBitsPerUnit];
+  }
+  index -= static_cast<std::size_t>(__builtin_ctz(bits));
+  return index >= floor ? index : kNone;
+}
+
+std::size_t Count(const Bits* units, std::size_t begin, std::size_t end) {
   const Bits* unit = units + begin / kBitsPerUnit;
   const Bits* const last = units + end / kBitsPerUnit;
-  Bits bits = (*unit ^ unwanted) & BitsFrom(begin);
-  for (; bits == 0; bits = *++unit ^ unwanted) {
-    if (unit >= last) return end;
-  }
-  const std::size_t found = static_cast<std::size_t>(unit - units) * kBitsPerUnit + FirstBit(bits);
-  return found < end ? found : end;
-}
-
-std::size_t Bitmap::Sum(const Bits* units, std::size_t begin, std::size_t end) {
   std::size_t count = 0;
-  for (; (begin = Find(units, begin, end, 0)) != end;) {
-    const std::size_t run_end = Find(units, begin, end, kAllBits);
-    count += run_end - begin;
-    begin = run_end;
+  for (Bits bits = *unit & BitsFrom(begin);; bits = *++unit) {
+    if (unit == last) return count + CountBits(bits & ~BitsFrom(end));
+    if (bits != 0) count += CountBits(bits);
   }
-  return count;
 }
 
-}  // namespace tenure::internal
+void Move(Bits* units, std::size_t from, std::size_t to, std::size_t count) {
+  const Bitmap<WordIndex> map(units);
+  for (;; from += kBitsPerUnit, to += kBitsPerUnit, count -= kBitsPerUnit) {
+    if (const Bits bits = map.Read(WordIndex{from}) & FirstBits(Min(count, kBitsPerUnit))) {
+      map.Flip(WordIndex{from}, bits);
+      map.Flip(WordIndex{to}, bits);
+    }
+    if (count <= kBitsPerUnit) return;
+  }
+}
+
+}  // namespace tenure::internal::bitmap

@@ -1,7 +1,7 @@
 #ifndef TENURE_SRC_GC_BITMAP_HPP_
 #define TENURE_SRC_GC_BITMAP_HPP_
 
-#include "tenure/internal/heap_state.hpp"
+#include "tenure/internal/units.hpp"
 
 namespace tenure::internal {
 
@@ -12,6 +12,15 @@ inline constexpr Bits kAllBits = ~Bits{0};
 template <typename T>
 TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
   asm("" : "+r"(pointer));
+}
+
+template <typename T>
+TENURE_INTERNAL_FAST constexpr T Min(T a, T b) {
+  return b < a ? b : a;
+}
+template <typename T>
+TENURE_INTERNAL_FAST constexpr T Max(T a, T b) {
+  return a < b ? b : a;
 }
 
 /// The bits from `index` to the end of its unit.
@@ -29,74 +38,89 @@ TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
   return (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24;
 }
 
-/// A view of one of the heap's maps. Ranges are [begin, end), and take time by the unit. The unit
-/// after the last may be read, and written back unchanged, so each map has something after it.
+// What `Bitmap` does out of line, whatever its kind of place.
+namespace bitmap {
+void Fill(Bits* units, std::size_t begin, std::size_t end, Bits value);
+std::size_t Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted);
+std::size_t FindBack(const Bits* units, std::size_t floor, std::size_t index);
+std::size_t Count(const Bits* units, std::size_t begin, std::size_t end);
+void Move(Bits* units, std::size_t from, std::size_t to, std::size_t count);
+}  // namespace bitmap
+
+/// A view of a map that has one bit for each `Place`. Ranges are [begin, end), and take time by the
+/// unit. The unit after the last may be read, and written back unchanged.
+template <typename Place>
 class Bitmap {
  public:
+  static constexpr Place kNone{~std::size_t{0}};
+
   TENURE_INTERNAL_FAST explicit Bitmap(Bits* units) : units_(units) {}
 
-  TENURE_INTERNAL_FAST Bits& unit(std::size_t index) const { return units_[index]; }
+  /// The unit that has this place's bit.
+  TENURE_INTERNAL_FAST Bits& UnitOf(Place at) const { return units_[Number(at) / kBitsPerUnit]; }
 
-  TENURE_INTERNAL_FAST bool Test(std::size_t index) const {
-    return (units_[index / kBitsPerUnit] & BitFor(index)) != 0;
+  TENURE_INTERNAL_FAST bool Test(Place at) const {
+    return static_cast<std::int32_t>(UnitOf(at) << (Number(at) % kBitsPerUnit)) < 0;
   }
-  TENURE_INTERNAL_FAST void Set(std::size_t index) const {
-    units_[index / kBitsPerUnit] |= BitFor(index);
+  TENURE_INTERNAL_FAST void Set(Place at) const { UnitOf(at) |= BitFor(Number(at)); }
+  TENURE_INTERNAL_FAST void Clear(Place at) const { UnitOf(at) &= ~BitFor(Number(at)); }
+
+  TENURE_INTERNAL_FAST void Set(Place begin, Place end) const {
+    bitmap::Fill(units_, Number(begin), Number(end), kAllBits);
   }
-  TENURE_INTERNAL_FAST void Clear(std::size_t index) const {
-    units_[index / kBitsPerUnit] &= ~BitFor(index);
+  TENURE_INTERNAL_FAST void Clear(Place begin, Place end) const {
+    bitmap::Fill(units_, Number(begin), Number(end), 0);
   }
 
-  void Set(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, kAllBits); }
-  void Clear(std::size_t begin, std::size_t end) const { Fill(units_, begin, end, 0); }
-
-  /// The `count` bits from `index` on, or the first 32 of them, wherever the units' edges fall.
-  TENURE_INTERNAL_FAST Bits Read(std::size_t index, std::size_t count) const {
-    const Bits* const at = units_ + index / kBitsPerUnit;
-    const Bits bits = (at[0] << (index % kBitsPerUnit)) | (at[1] >> 1 >> (~index % kBitsPerUnit));
-    return count < kBitsPerUnit ? bits & ~(kAllBits >> count) : bits;
+  /// The 32 bits from `at` on, wherever the units' edges fall.
+  TENURE_INTERNAL_FAST Bits Read(Place at) const {
+    const Bits* const unit = &UnitOf(at);
+    const std::size_t offset = Number(at) % kBitsPerUnit;
+    return (unit[0] << offset) | (unit[1] >> 1 >> (kBitsPerUnit - 1 - offset));
   }
-  TENURE_INTERNAL_FAST void Flip(std::size_t index, Bits bits) const {
-    Bits* const at = units_ + index / kBitsPerUnit;
-    at[0] ^= bits >> (index % kBitsPerUnit);
-    at[1] ^= bits << 1 << (~index % kBitsPerUnit);
+  TENURE_INTERNAL_FAST void Flip(Place at, Bits bits) const {
+    Bits* const unit = &UnitOf(at);
+    const std::size_t offset = Number(at) % kBitsPerUnit;
+    const Bits here = bits >> offset;
+    unit[0] ^= here;
+    const Bits spilled = port::RotateRight(bits, Number(at)) ^ here;
+    if (spilled != 0) unit[1] ^= spilled;
   }
 
   /// The first such bit in the range, or `end`.
-  std::size_t NextSet(std::size_t begin, std::size_t end) const {
-    return Find(units_, begin, end, 0);
+  TENURE_INTERNAL_FAST Place NextSet(Place begin, Place end) const {
+    return Place{bitmap::Find(units_, Number(begin), Number(end), 0)};
   }
-  std::size_t NextClear(std::size_t begin, std::size_t end) const {
-    return Find(units_, begin, end, kAllBits);
-  }
-
-  /// The last set bit at or before `index`. There must be one.
-  TENURE_INTERNAL_FAST std::size_t PreviousSet(std::size_t index) const {
-    Bits bits = units_[index / kBitsPerUnit] >> (~index % kBitsPerUnit);
-    while (!TENURE_INTERNAL_LIKELY(bits != 0)) {
-      index -= index % kBitsPerUnit + 1;
-      bits = units_[index / kBitsPerUnit];
-    }
-    return index - static_cast<std::size_t>(__builtin_ctz(bits));
+  TENURE_INTERNAL_FAST Place NextClear(Place begin, Place end) const {
+    return Place{bitmap::Find(units_, Number(begin), Number(end), kAllBits)};
   }
 
-  std::size_t Count(std::size_t begin, std::size_t end) const { return Sum(units_, begin, end); }
+  /// The last set bit from `floor` to `at`, inclusive, or `kNone`.
+  TENURE_INTERNAL_FAST Place PreviousSet(Place at, Place floor = Place{0}) const {
+    return Place{bitmap::FindBack(units_, Number(floor), Number(at))};
+  }
 
-  /// Calls `visit(index)` for each set bit from `begin` to the end of the range's last unit. It may
+  TENURE_INTERNAL_FAST std::size_t Count(Place begin, Place end) const {
+    return bitmap::Count(units_, Number(begin), Number(end));
+  }
+
+  /// As `memmove` to a lower or separate range, which must be clear. What is left behind is
+  /// cleared.
+  TENURE_INTERNAL_FAST void Move(Place from, Place to, std::size_t count) const {
+    bitmap::Move(units_, Number(from), Number(to), count);
+  }
+
+  /// Calls `visit(place)` for each set bit from `begin` to the end of the range's last unit. It may
   /// change the map meanwhile, but changes within the current unit go unseen.
   template <typename Visit>
-  TENURE_INTERNAL_FAST void ForEach(std::size_t begin, std::size_t end, Visit visit) const {
-    for (; begin < end; begin = (begin | (kBitsPerUnit - 1)) + 1) {
-      Bits bits = units_[begin / kBitsPerUnit] << (begin % kBitsPerUnit);
+  TENURE_INTERNAL_FAST void ForEach(Place begin, Place end, Visit visit) const {
+    for (; begin < end; begin = Place{Number(begin) | (kBitsPerUnit - 1)} + 1) {
+      Bits bits = UnitOf(begin) << (Number(begin) % kBitsPerUnit);
       while (bits != 0) visit(begin + TakeFirstBit(bits));
     }
   }
 
  private:
-  static void Fill(Bits* units, std::size_t begin, std::size_t end, Bits value);
-  static std::size_t Find(const Bits* units, std::size_t begin, std::size_t end, Bits unwanted);
-  static std::size_t Sum(const Bits* units, std::size_t begin, std::size_t end);
-
   Bits* units_;
 };
 

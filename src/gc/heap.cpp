@@ -1,92 +1,77 @@
-// The start and the end of a Heap.
+// The start and the end of a heap, of any kind.
 
 #include "tenure/gc/heap.hpp"
 
-#include "phases.hpp"
+#include "anchors.hpp"
+#include "barrier.hpp"
+#include "collector.hpp"
 #include "policy.hpp"
-#include "roots.hpp"
+#include "root_supply.hpp"
 #include "space.hpp"
-#include "tenure/internal/allocate.hpp"
+#include "sweeper.hpp"
+#include "uses.hpp"
+#include "weak.hpp"
+#include "worklist.hpp"
 
 namespace tenure::internal {
-namespace {
 
-constexpr std::size_t kRecentBytes = (1 + kRecentSlots) * kWordBytes;
-constexpr std::size_t kMapBytesPerBlock = 4 * sizeof(Bits) + sizeof(BlockNote);
-constexpr std::size_t kBlockBytes = kBlockGranules * kGranuleBytes;
-
-// 64 KiB has pages for a recursion 100 deep, with a page to each frame, and 1,000 more in an array.
-constexpr std::size_t DefaultRootPages(std::size_t bytes) { return 10 + bytes / 512; }
-
-template <typename T>
-T* Carve(Word& address, std::size_t count) {
-  auto* const first = reinterpret_cast<T*>(address);
-  address += count * sizeof(T);
-  return first;
+void CheckRegion(const void* begin, std::size_t bytes) noexcept {
+  const bool wraps = AddressOf(begin) + bytes < bytes;
+  if (begin == nullptr || bytes < kSmallestHeap || bytes > kLargestHeap || wraps) {
+    Fail(Fault::kBadHeapOptions, begin);
+  }
 }
 
-}  // namespace
-
-void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
-                std::size_t root_bytes) noexcept {
-  HeapState& heap = heap_state;
-  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, storage);
-  if (heap.words != 0) Fail(Fault::kSecondHeap, storage);
+void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes,
+              const Mode& mode) {
+  const auto* const culprit = reinterpret_cast<void*>(storage.begin);
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, culprit);
+  if (arena.exists()) Fail(Fault::kSecondHeap, culprit);
   FindMainStack();
 
-  const std::size_t pages =
-      root_bytes != 0 ? (root_bytes - 1) / sizeof(RootPage) + 1 : DefaultRootPages(bytes);
-  if (root_bytes > bytes - 2 * kBlockBytes) Fail(Fault::kBadHeapOptions, storage);
-  const std::size_t room = bytes - kRecentBytes - pages * sizeof(RootPage);
-  std::size_t blocks = 0;  // Counted, because dividing links 270 bytes of helper on Cortex-M0.
-  while (blocks * (kBlockBytes + kMapBytesPerBlock) < room) ++blocks;
+  barrier.Open(storage);
+  worklist.Open(storage, policy::WorklistBatches(storage.end - storage.begin));
+  root_supply.Open(storage, root_bytes);
+  arena.Open(storage);
+  if (nursery_bytes > arena.bytes()) Fail(Fault::kBadHeapOptions, culprit);
 
-  auto address = reinterpret_cast<Word>(storage);
-  const Word end = address + bytes;
-  heap.recent_top = Carve<SlotAddress>(address, 1 + kRecentSlots);
-  heap.recent_end = heap.recent_top + kRecentSlots;
-  heap.pages = heap.pages_end = Carve<RootPage>(address, pages) + pages;
-  heap.notes = Carve<BlockNote>(address, blocks);
-  heap.starts = Carve<Bits>(address, 4 * blocks + 2);  // Bitmap reads past the end.
-  heap.live = heap.starts + blocks;
-  heap.slots = heap.live + blocks;
-  heap.first_payload = ((address + kWordBytes - 1) | (kGranuleBytes - 1)) + 1;
-  heap.base = heap.first_payload - kWordBytes;
-  heap.words = (end - heap.base) / kGranuleBytes * 2;
-  if (nursery_bytes > ArenaEnd() * kGranuleBytes) Fail(Fault::kBadHeapOptions, storage);
-
-  *heap.recent_top = kNoSlot;
-  heap.last_page = NoPage();
-  Starts().Clear(0, (4 * blocks + 1) * kBitsPerUnit);  // And the two maps after it.
-  heap.largest_young = kSmallGranules;
-  heap.policy.nursery_is_fixed = nursery_bytes != 0;
-  heap.policy.nursery_target =
-      nursery_bytes != 0 ? GranulesFor(nursery_bytes - kWordBytes) : FirstNursery();
-  heap.nursery = ArenaEnd();
-  PlaceNursery(NurseryShare());
-  RebuildDirtyList(0);
+  auto* const links = reinterpret_cast<BlockLink*>(arena.links());
+  dirty_blocks.Open(links);
+  worklist.OpenPending(links + arena.blocks().size());
+  space.Open();
+  barrier.SetObserver(nullptr);
+  collector.set_mode(mode);
 }
 
 void DestroyHeap() noexcept {
-  HeapState& heap = heap_state;
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
-  if (heap.collecting) Fail(Fault::kHeapInDestructor);
-  CloseRun();
-  FileRecentSlots();
-  ForEachRoot([](AnyWord* slot) { *slot = 0; });
-  heap.pages = heap.pages_end;
-  heap.last_page = NoPage();
+  if (collector.is_working()) Fail(Fault::kHeapInDestructor);
+  space.CloseRun();
+  barrier.SetCheck(nullptr);
+  barrier.SetObserver(nullptr);
+  barrier.FileAll();
 
-  heap.collecting = true;
-  Live().Clear(0, ArenaEnd());
-  heap.condemned = WholeArena();
-  Sweep(true);
+  // The program may have called `exit` from a constructor.
+  for (const ScopedLink* use = fast_path.uses; use != nullptr; use = use->outer()) {
+    AbandonUse(*static_cast<const Use*>(use));
+  }
+  roots.Clear(0, ~Word{0});
+  root_supply.Close();
+  space.ForgetMarks(Granule{0}, arena.end());
+  sweeper.Condemn(Sweeper::After::kMarking);
+  collector.BeginWork();
+  collector.mode().end();
 
   // Only now, because an object's destructor may release its own Pin.
-  if (heap.users.pins != nullptr) Fail(Fault::kPinOutlivesHeap, heap.users.pins);
-  const auto users = heap.users;
-  heap = {};
-  heap.users = users;
+  if (anchors.pins() != nullptr) Fail(Fault::kPinOutlivesHeap, anchors.pins());
+
+  arena = {};
+  space = {};
+  roots = {};
+  sweeper = {};
+  collector = {};
+  weak_pass = nullptr;
+  space.MoveCursor(Granule{0});
 }
 
 }  // namespace tenure::internal

@@ -1,74 +1,131 @@
-// The collector's tuning. No choice here affects what a program may rely on.
+// The collector's tuning, as pure functions. No choice here affects what a program may rely on.
+// Sizes are in granules unless they say otherwise.
 
 #ifndef TENURE_SRC_GC_POLICY_HPP_
 #define TENURE_SRC_GC_POLICY_HPP_
 
-#include "arena.hpp"
+#include "bitmap.hpp"
 
-namespace tenure::internal {
+namespace tenure::internal::policy {
 
-inline constexpr auto& policy = heap_state.policy;
+// Tables.
 
-/// The default nursery has three sizes. A larger one means less copying, but longer pauses, and an
-/// object that is held in it splits more of the free memory.
-inline std::size_t FirstNursery() { return ArenaEnd() * 3 / 64; }
-inline std::size_t UsualNursery() { return ArenaEnd() * 7 / 32; }
-inline std::size_t LargestNursery() {
-  return policy.needs_large_blocks ? UsualNursery() : ArenaEnd();
+/// By default the table's first segment is about 1% of the heap, and has room for a few frames and
+/// statics even in the smallest.
+constexpr std::size_t RootPages(std::size_t heap_bytes, std::size_t root_bytes) {
+  return root_bytes != 0 ? (root_bytes - 1) / (2 * kWordBytes) + 1 : 4 + heap_bytes / 1024;
 }
 
-/// The free granules to give the nursery. The rest is for survivors.
-inline std::size_t NurseryShare() {
-  const std::size_t free = ArenaEnd() - heap_state.used;
-  const std::size_t share = free - (free >> (policy.aging != 0 ? 4 : 2));
-  return share < policy.nursery_target ? share : policy.nursery_target;
+/// What is kept for the roots that appear before the next allocation can collect.
+constexpr std::size_t SpareRootPages(std::size_t pages) { return (pages + 3) / 4; }
+
+/// A further segment never moves, so it is small. Its header is still under a tenth of it.
+inline constexpr std::size_t kSegmentPages = 32;
+
+/// The worklist's stack takes the depth of a balanced tree that fills the heap. Anything deeper is
+/// likely to be a list, for which no size would do.
+constexpr std::size_t WorklistBatches(std::size_t heap_bytes) {
+  return Min<std::size_t>(4 + heap_bytes / 4096, 48);
 }
 
-/// The nursery is largest only while much survives. While everything does, the program may be
-/// building something to keep, so the size waits for a full collection to show otherwise.
-inline void AdaptNursery(std::size_t allocated, std::size_t survived) {
-  std::size_t& target = policy.nursery_target;
-  const bool building = survived > allocated - allocated / 16 && !policy.old_was_garbage;
-  if (!policy.nursery_is_fixed && allocated >= target / 2 && !building) {
-    const std::size_t best = survived > ArenaEnd() / 16 ? LargestNursery() : UsualNursery();
-    target = best < 3 * target ? best : 3 * target;
-  }
+// The default heap's nursery. A larger one means less copying, but longer pauses, and an object
+// that is in use there splits more of the free memory.
 
-  // What was allocated last has had no time to die, so it stays young for one more collection. That
-  // is wasted when it would fill the nursery.
-  policy.aging = survived < NurseryShare() / 2 ? allocated / 8 + 4 * survived : 0;
+/// A program's first objects mostly last, and all of a nursery that survives is one pause.
+constexpr std::size_t FirstNursery(std::size_t arena) { return arena * 3 / 64; }
+
+/// An object in use there still leaves three quarters of an empty heap in one piece.
+constexpr std::size_t UsualNursery(std::size_t arena) { return arena * 7 / 32; }
+
+/// A young collection has a fixed cost, so it should come at most once in eight requests.
+constexpr std::size_t NurseryForRequest(std::size_t arena, std::size_t target, std::size_t size) {
+  return Max(target, Min(8 * size, UsualNursery(arena)));
 }
 
-/// After a full collection, given what generation 1 held before it.
-inline void NoteFullCollection(std::size_t old_before) {
-  policy.old_was_garbage = heap_state.used < old_before / 2;
-  policy.old_after_full = heap_state.used;
-  policy.full_is_due = false;
+/// Two of these would not fit in the nursery, so each would cost a collection and be copied by it.
+constexpr bool IsLarge(std::size_t target, std::size_t size) { return size > target / 2; }
+
+/// Such a request fails if an object in use lies in the middle of the free memory.
+constexpr bool NeedsLargeBlock(std::size_t arena, std::size_t size) { return size > arena / 8; }
+
+/// Objects that cannot move stay where they were allocated. Once there are this many, they must be
+/// packed, by a small nursery that uses every gap between them.
+constexpr bool ManyHaveSettled(std::size_t arena, std::size_t settled) {
+  return settled > arena / 32;
 }
 
-/// Where the survivors that stay young begin. Allocation has just reached the arena's end.
-inline Granule NewestObjects() { return policy.aging < ArenaEnd() ? ArenaEnd() - policy.aging : 0; }
+/// Opening a run costs about as much as allocating this many granules in it.
+inline constexpr std::size_t kShortestRun = 16;
 
-/// A shorter run of the nursery costs more to start than it saves.
-inline std::size_t ShortestRun() { return policy.nursery_target < 256 ? 1 : 16; }
+/// A block with so many old granules is not worth sweeping at each young collection.
+inline constexpr std::size_t kDenseBlock = 28;
 
-/// A young collection is wasted unless generation 1 can take as many survivors as the last one had.
-/// And once that generation has doubled at the nursery's expense, it probably holds garbage.
-inline bool IsFullDue() {
-  const HeapState& heap = heap_state;
-  const std::size_t old_used = heap.used - heap.young_used;
-  if (NurseryShare() < policy.nursery_target && old_used > 2 * policy.old_after_full) return true;
-  return heap.room.ran_out || heap.nursery - old_used < heap.room.taken;
+/// What a young collection found.
+struct YoungOutcome {
+  std::size_t allocated, survived;
+};
+
+/// The nursery passes its usual size only while tracing the survivors costs more than the rest of a
+/// collection. While everything survives, the program may be building something to keep, so the
+/// size waits for a full collection to show otherwise. Tripling at most keeps each pause near the
+/// last.
+constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOutcome young,
+                                  bool old_was_garbage, bool must_stay_small) {
+  const bool is_building = young.survived > young.allocated - young.allocated / 16;
+  if (young.allocated < target / 2 || (is_building && !old_was_garbage)) return target;
+  const bool much_survives = young.survived > arena / 16 && !must_stay_small;
+  return Min(much_survives ? arena : UsualNursery(arena), 3 * target);
 }
 
-/// A program that asks for large blocks must not have its free memory split in the middle.
-inline void NoteRequest(std::size_t granules) {
-  if (granules > ArenaEnd() / 8) policy.needs_large_blocks = true;
+/// The free granules to give the nursery. The rest is for as many copies as last time and half as
+/// many again, but it is never most of the memory, nor too little for a few large objects.
+constexpr std::size_t NurseryShare(std::size_t target, std::size_t free, std::size_t copied) {
+  return Min(target, free - Min(Max(copied + copied / 2, free / 16), free / 2));
 }
 
-/// Copying such an object costs more than its early death could save.
-inline bool IsLarge(std::size_t granules) { return granules > policy.nursery_target / 2; }
+/// How many of the granules that were allocated last have had no time to die, and so stay young for
+/// one more collection. A short lifetime is a few times what is alive at once. It is wasted when
+/// the survivors would fill the nursery.
+constexpr std::size_t AgingZone(YoungOutcome young, std::size_t share) {
+  return young.survived < share / 2 ? young.allocated / 8 + 4 * young.survived : 0;
+}
 
-}  // namespace tenure::internal
+/// An object in use will probably soon be free to move, and if it became old in the nursery it
+/// would be in the way until a full collection. But each young one traces those that wait.
+constexpr std::size_t Patience(std::size_t share) { return share / 8; }
+
+/// What may be allocated outside the nursery before a collection: half of the room there, which
+/// leaves the other half for copies, or an eighth of the free memory if the nursery has most of it.
+constexpr std::size_t DirectAllowance(std::size_t free, std::size_t share) {
+  return Max((free - share) / 2, free / 8);
+}
+
+/// What the last full collection found.
+struct FullOutcome {
+  std::size_t live;
+  bool old_was_garbage;
+};
+
+constexpr FullOutcome JudgeFull(std::size_t old_before, std::size_t live) {
+  return {live, live < old_before / 2};
+}
+
+/// Once old garbage may have halved the nursery, young collections come twice as often as they
+/// need.
+constexpr bool OldCrowdsNursery(std::size_t arena, std::size_t free, bool nursery_is_short,
+                                FullOutcome full) {
+  return nursery_is_short && free < (arena - full.live) / 2;
+}
+
+/// One dead old object can keep many young ones alive, as in a queue. A full collection is then the
+/// cheaper kind: it handles each live granule about twice, and passes over the maps.
+constexpr bool FullIsCheaper(std::size_t arena, std::size_t survived, FullOutcome full) {
+  return full.old_was_garbage && survived > 2 * full.live + arena / 32;
+}
+
+/// That belief fades at each full collection, so that a young one is tried again in the end.
+constexpr std::size_t Fade(std::size_t survived) { return survived - survived / 16; }
+
+}  // namespace tenure::internal::policy
 
 #endif  // TENURE_SRC_GC_POLICY_HPP_

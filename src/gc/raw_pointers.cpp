@@ -1,6 +1,9 @@
-// Where the program hands the heap an address: `Pointer(T*)`, `Pin`, `Immovable` and `new (p)`.
+// Where the program hands the heap an address: `Pointer(T*)`, `Immovable` and `new (p)`.
 
+#include "barrier.hpp"
+#include "collector.hpp"
 #include "space.hpp"
+#include "sweeper.hpp"
 #include "tenure/gc/new.hpp"
 #include "tenure/gc/pointer.hpp"
 #include "tenure/internal/allocate.hpp"
@@ -15,65 +18,81 @@ bool IsUnwinding() {
   return &_ZSt19uncaught_exceptionsv != nullptr && _ZSt19uncaught_exceptionsv() != 0;
 }
 
-bool IsOccupied(Granule granule) {
-  return Range{heap_state.run_begin, heap_state.cursor}.Contains(granule) || Live().Test(granule);
+// The header of the live object whose payload has this address, or null.
+AnyWord* FindObject(Word address) {
+  const Granule at = arena.GranuleOf(address);
+  if (!space.IsOccupied(at) || sweeper.IsDead(at)) return nullptr;
+  const Object object(Object::StartOf(at));
+  return address - AddressOf(object.payload()) < object.payload_bytes() ? &object.header()
+                                                                        : nullptr;
 }
 
 }  // namespace
 
+bool IsInObject(Word address) noexcept { return FindObject(address) != nullptr; }
+
+bool IsSlot(Word address) noexcept {
+  return arena.exists() && (Barrier::IsFiled(address) || Barrier::IsRecent(address));
+}
+
 void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase* owner) noexcept {
   if (address == nullptr) return;
-  const auto value = reinterpret_cast<Word>(address);
-  const void* const culprit = const_cast<const void*>(address);
-  const Granule granule = GranuleOf(value);
-  if (granule >= ArenaEnd()) Fail(Fault::kForeignPointer, culprit);
-  if (!IsOccupied(granule)) {
-    Fail(heap_state.collecting ? Fault::kHeapInDestructor : Fault::kForeignPointer, culprit);
+  AnyWord* const header = FindObject(AddressOf(address));
+  if (header == nullptr) {
+    const Granule at = arena.GranuleOf(AddressOf(address));
+    const bool revives = IsInDestructor() && at < arena.end() && !arena.marks().Test(at);
+    Fail(revives ? Fault::kHeapInDestructor : Fault::kForeignPointer,
+         const_cast<const void*>(address));
   }
-
-  const Object object = Object::Around(granule);
-  const Word offset = value - reinterpret_cast<Word>(object.payload());
-  if (offset >= object.payload_bytes()) Fail(Fault::kForeignPointer, culprit);
-  if (offset == 0 && type != nullptr && object.type().mobility == Mobility::kUnclaimed) {
+  const Object object(header);
+  if (address == object.payload() && type != nullptr &&
+      object.type().mobility == Mobility::kUnclaimed) {
     static_cast<Ticket&>(const_cast<TypeInfo&>(object.type())).Claim(*type, owner);
   }
 }
 
-void SetPin(Anchor& pin, Word target) noexcept {
-  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
-  heap_state.released |= pin.target();
-  pin.Set(heap_state.users.pins, target);
+void FixInPlace(void* address) noexcept {
+  const Granule at = arena.GranuleOf(AddressOf(address));
+  if (at < arena.end()) Object::Around(at).header() |= Object::kFixed;
 }
 
-void FixInPlace(void* address) noexcept {
-  const Granule granule = GranuleOf(reinterpret_cast<Word>(address));
-  if (granule >= ArenaEnd()) return;
-  Object::Around(granule).header() |= Object::kFixed;
+void* Ticket::Keep(void* payload, Placement placement) noexcept {
+  named_ = &placement.named;
+  if (payload != nullptr) use_.Set(Use::HalfBuilt(payload));
+  return payload;
 }
 
 void* Ticket::Allocate(std::size_t bytes, Placement placement) noexcept {
   size = static_cast<std::uint32_t>(bytes);
-  void* const payload = AllocateSlowly(*this, GranulesFor(bytes), IfFull::kFault);
-  named_ = &placement.named;
-  SetPin(pin_, reinterpret_cast<Word>(payload));
-  return payload;
+  return Keep(AllocateSlowly(*this, GranulesFor(bytes), IfFull::kFault), placement);
+}
+
+// Only an immovable type can be aligned, so the ticket is one for the length of that call.
+void* Ticket::Allocate(std::size_t bytes, std::align_val_t alignment,
+                       Placement placement) noexcept {
+  size = static_cast<std::uint32_t>(bytes);
+  mobility = Mobility::kImmovable;
+  void* const payload = AllocateAligned(*this, GranulesFor(bytes),
+                                        static_cast<std::size_t>(alignment), IfFull::kFault);
+  mobility = Mobility::kUnclaimed;
+  return Keep(payload, placement);
 }
 
 void Ticket::Abandon() noexcept {
-  internal::Abandon(reinterpret_cast<void*>(pin_.target()));
-  SetPin(pin_, 0);
+  internal::Abandon(payload());
+  use_.Set(nullptr);
 }
 
 Ticket::~Ticket() {
-  if (pin_.target() == 0) return;
+  if (use_.address() == 0) return;
   // In a default member initialiser, GCC does not call `operator delete` if the constructor throws.
   if (claimed_ == nullptr && IsUnwinding()) {
     Abandon();
     return;
   }
-  if (claimed_ == nullptr) Fail(Fault::kUnownedNew, reinterpret_cast<void*>(pin_.target()));
-  Object(GranuleOf(pin_.target())).set_type(*claimed_);
-  if (claimed_->destroy != nullptr) heap_state.young_destructible = claimed_;
+  if (claimed_ == nullptr) Fail(Fault::kUnownedNew, payload());
+  Object(static_cast<AnyWord*>(payload()) - 1).set_type(*claimed_);
+  fast_path.young_destructible |= reinterpret_cast<Word>(claimed_->destroy);
 }
 
 }  // namespace tenure::internal

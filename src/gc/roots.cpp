@@ -2,144 +2,91 @@
 
 namespace tenure::internal {
 
-HeapState heap_state;
-
-namespace {
-
-Word PageOf(Word address) { return address - address % kRootPageBytes; }
-
-// The first page at or above this address.
-RootPage* FindPage(Word page_address) {
-  RootPage* low = heap_state.pages;
-  for (RootPage* high = heap_state.pages_end; low != high;) {
-    RootPage* const middle = low + static_cast<std::size_t>(high - low) / 2;
-    if (middle->address < page_address) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+void Roots::Open(Storage& storage, std::size_t pages) {
+  // Two to four pages for each bucket, when all are in use.
+  std::size_t buckets = 2;
+  for (shift_ = 31; 4 * buckets <= pages; --shift_) buckets *= 2;
+  buckets_ = storage.Carve<RootPage*>(buckets);
+  for (RootPage** bucket = buckets_; buckets-- != 0; KeepLoop(bucket)) *bucket++ = nullptr;
+  AddSegment(storage.Carve<RootPage>(1 + pages), pages);
 }
 
-bool IsPage(RootPage* page, Word page_address) {
-  if (page == heap_state.pages_end || page->address != page_address) return false;
-  heap_state.last_page = page;
-  return true;
+Bits Roots::SlotsAround(Word address) const {
+  const RootPage* const page = Find(address);
+  return page != nullptr ? page->slots : 0;
 }
 
-// The table grows at its low end, as the stack does, so a deeper frame shifts only static roots.
-void AddRoot(Word address) {
-  RootPage* page = FindPage(PageOf(address));
-  if (!IsPage(page, PageOf(address))) {
-    if (static_cast<void*>(heap_state.pages) == heap_state.recent_end + 1) {
-      Fail(Fault::kRootsFull, reinterpret_cast<void*>(address));
-    }
-    --page;
-    for (RootPage* lower = --heap_state.pages; lower != page; ++lower) {
-      lower[0] = lower[1];
-      KeepLoop(lower);
-    }
-    *page = {PageOf(address), 0};
+bool Roots::Add(Word address) {
+  RootPage* page = Find(address);
+  if (page == nullptr) {
+    if (spare_ == 0) return false;
+    --spare_;
+    top_ = page = first_spare_;
+    first_spare_ = page->next;
+    const Word page_address = address - address % kRootPageBytes;
+    RootPage** const bucket = BucketFor(page_address);
+    *page = {page_address, 0, *bucket};
+    *bucket = page;
   }
   page->slots |= BitFor(address / kWordBytes);
-}
-
-void RemoveRoot(RootPage* page, Word address) {
-  page->slots &= ~BitFor(address / kWordBytes);
-  if (page->slots != 0) return;
-  for (; page != heap_state.pages; --page) {
-    page[0] = page[-1];
-    KeepLoop(page);
-  }
-  ++heap_state.pages;
-  heap_state.last_page = NoPage();
-}
-
-// Closing the gap keeps the rest in the order in which they will probably be released.
-bool RemoveRecent(SlotAddress address) {
-  SlotAddress* recent = heap_state.recent_top;
-  for (; *recent != address; --recent) {
-    if (*recent == kNoSlot) return false;
-  }
-  for (; recent != heap_state.recent_top; ++recent) {
-    recent[0] = recent[1];
-    KeepLoop(recent);
-  }
-  --heap_state.recent_top;
   return true;
 }
 
-// Gives false for an address outside the arena.
-TENURE_INTERNAL_FAST bool FileField(Word address) {
-  const std::size_t index = WordsAbove(heap_state.base, address);
-  if (index >= heap_state.words) {
-    if (address % kWordBytes != 0)
-      Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
-    return false;
+RootPage** Roots::LinkTo(const RootPage* page) const {
+  RootPage** link = BucketFor(page->address);
+  while (*link != page) link = &(*link)->next;
+  return link;
+}
+
+void Roots::RemovePage(RootPage* page) {
+  RootPage* const top = top_;
+  *LinkTo(page) = page->next;
+  if (page != top) {
+    *LinkTo(top) = page;
+    *page = *top;
   }
-  Slots().Set(index);
-  MarkDirty(index);
-  return true;
+  top_ = Below(top);
+  if (walk_ == top) walk_ = top_;
+  top->next = first_spare_;
+  first_spare_ = top;
+  ++spare_;
 }
 
-[[gnu::noinline]] void RememberElsewhere(Word address) {
-  if (!FileField(address)) PushRecent(address);
+void Roots::Clear(Word begin, Word end) {
+  for (RootPage *page = top_, *below = nullptr; page != nullptr; page = below) {
+    below = Below(page);
+    Bits cleared = 0;
+    for (Bits slots = page->slots; slots != 0;) {
+      const std::size_t index = TakeFirstBit(slots);
+      if (AddressOf(page->words() + index) - begin >= end - begin) continue;
+      page->words()[index] = 0;
+      cleared |= BitFor(index);
+    }
+    Remove(page, cleared);
+  }
 }
 
-[[gnu::noinline]] void ForgetRecentOrRoot(Word address) {
-  if (RemoveRecent(SlotAddress{address})) return;
-  RootPage* const page = FindPage(PageOf(address));
-  if (IsPage(page, PageOf(address))) RemoveRoot(page, address);  // Or it was copied as bytes.
+void Roots::AddSegment(RootPage* floor, std::size_t pages) {
+  *floor = {0, 0, last_};
+  (spare_ != 0 ? last_->next : first_spare_) = floor + 1;
+  spare_ += pages;
+  last_ = floor + pages;
+  for (RootPage* page = floor + 1; page != last_; ++page) page->next = page + 1;
 }
 
-TENURE_INTERNAL_FAST void ForgetRoot(Word address) {
-  RootPage* const page = heap_state.last_page;
-  const std::size_t index = WordsAbove(page->address, address);
-  if (kFavourSpeed && index < kBitsPerUnit) {
-    const Bits rest = page->slots & ~BitFor(index);
-    if (rest != 0 && rest != page->slots) {
-      page->slots = rest;
-      return;
+bool Roots::IsSound() const {
+  std::size_t pages = 0;
+  for (RootPage* page = top_; page != nullptr; page = Below(page), ++pages) {
+    if (page->slots == 0 || Find(page->address) != page) return false;
+  }
+  for (std::size_t bucket = 0; bucket != std::size_t{1} << (32 - shift_); ++bucket) {
+    for (const RootPage* page = buckets_[bucket]; page != nullptr; page = page->next) {
+      if (pages-- == 0) return false;
     }
   }
-  ForgetRecentOrRoot(address);
-}
-
-}  // namespace
-
-Bits RootsInPage(Word page_address) {
-  RootPage* const page = FindPage(page_address);
-  return IsPage(page, page_address) ? page->slots : 0;
-}
-
-void FileRecentSlots() noexcept {
-  for (; *heap_state.recent_top != kNoSlot; --heap_state.recent_top) {
-    const auto address = static_cast<Word>(*heap_state.recent_top);
-    if (!FileField(address)) AddRoot(address);
-  }
-}
-
-void RememberSlot(Word address) noexcept {
-  RootPage* const page = heap_state.last_page;
-  const std::size_t index = WordsAbove(page->address, address);
-  if (index < kBitsPerUnit) {
-    page->slots |= BitFor(index);
-  } else {
-    RememberElsewhere(address);
-  }
-}
-
-void ForgetSlot(Word address) noexcept {
-  heap_state.released = address;
-  const std::size_t word = WordsAbove(heap_state.base, address);
-  if (word >= heap_state.words) {
-    ForgetRoot(address);
-  } else if (Slots().Test(word)) {
-    Slots().Clear(word);
-  } else {
-    ForgetRecentOrRoot(address);
-  }
+  const RootPage* last = spare_ != 0 ? first_spare_ : top_;
+  for (std::size_t i = 1; i < spare_; ++i) last = last->next;
+  return pages == 0 && last == last_;
 }
 
 }  // namespace tenure::internal

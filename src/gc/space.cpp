@@ -1,97 +1,99 @@
 #include "space.hpp"
 
+#include "../port/order.hpp"
+
 namespace tenure::internal {
 
-Granule FindFree(Granule begin, Granule end, std::size_t size) {
+void Space::Open() {
+  fast_path.first_payload = arena.base() + kWordBytes;
+  fast_path.starts = &arena.starts().UnitOf(Granule{0});
+  CloseRun();
+}
+
+// The serial number shows whether the run changed between the two other reads.
+[[gnu::no_sanitize("thread")]] std::size_t Space::ReadFree() const {
   for (;;) {
-    const Granule free = Live().NextClear(begin, end);
-    if (end - free < size) return kNowhere;
-    begin = Live().NextSet(free, free + size);
-    if (begin == free + size) return free;
-    if (kFavourSpeed) begin = Live().PreviousSet(free + size - 1);
+    const std::size_t reading = __atomic_load_n(&reading_, __ATOMIC_ACQUIRE);
+    if (reading % 2 == 0) return reading / 2;
+    const Granule exhausted_at = *static_cast<const volatile Granule*>(&exhausted_at_);
+    const Granule cursor = *static_cast<const volatile Granule*>(&fast_path.cursor);
+    port::OrderMemory();
+    if (__atomic_load_n(&reading_, __ATOMIC_RELAXED) == reading) return exhausted_at - cursor;
   }
 }
 
-void RecordAllocations() {
-  HeapState& heap = heap_state;
-  if (heap.words == 0) return;  // There are no maps, and even an empty range touches one.
-  Live().Set(heap.run_begin, heap.cursor);
-  heap.used += heap.cursor - heap.run_begin;
-  heap.young_used += heap.cursor - heap.run_begin;
-  heap.run_begin = heap.cursor;
-  if (heap.used > heap.peak) heap.peak = heap.used;
+void Space::OpenRun(Granule begin, std::size_t size, Granule limit) {
+  TENURE_ASSERT(recorded_ == fast_path.cursor);
+  TENURE_ASSERT(arena.occupied().NextSet(begin, limit) == limit);
+  port::OrderMemory();
+  recorded_ = begin;
+  fast_path.cursor = begin + size;
+  fast_path.limit = limit;
+  exhausted_at_ = begin + free();
+  serial_ += 2;
+  __atomic_store_n(&reading_, serial_ + 1, __ATOMIC_RELEASE);
 }
 
-void CloseRun() {
-  RecordAllocations();
-  heap_state.limit = heap_state.cursor;
-}
-
-void OccupyOld(Granule begin, Granule end) {
-  heap_state.used += end - begin;
-  heap_state.old_cursor = end;
-  if (end > heap_state.old_end) heap_state.old_end = end;
-  Live().Set(begin, end);
-}
-
-void RecordCopies() {
-  auto& room = heap_state.room;
-  if (room.begin != room.cursor) OccupyOld(room.begin, room.cursor);
-  room.taken += room.cursor - room.begin;
-  room.begin = room.cursor;
-}
-
-bool FindRoom(std::size_t size) {
-  HeapState& heap = heap_state;
-  auto& room = heap.room;
-  if (room.ran_out) return false;
-  RecordCopies();
-  const Granule at = FindFree(room.end, heap.nursery, size);
-  room.ran_out = at == kNowhere;
-  room.end = room.cursor;
-  if (room.ran_out) return false;
-  room.begin = room.cursor = at;
-  room.end = at < heap.old_end ? Live().NextSet(at, heap.nursery) : heap.nursery;
-  return true;
-}
-
-void PlaceNursery(std::size_t wanted) {
-  HeapState& heap = heap_state;
-  const std::size_t size = wanted + heap.young_used;
-  const Granule begin = ArenaEnd() - heap.old_end > size ? ArenaEnd() - size : heap.old_end;
-
-  // What is young stays young, or it would stop the nursery from growing back.
-  SetNursery(Live().NextSet(heap.nursery, begin));
-  heap.run_begin = heap.cursor = heap.limit = begin;
-}
-
-void RaiseOldEnd(Granule limit) {
-  Granule& end = heap_state.old_end;
-  for (Granule at = 0; (at = Live().NextSet(end, limit)) != limit;) {
-    end = Live().NextClear(at, ArenaEnd());
+void Space::Record() {
+  const Granule begin = recorded_;
+  const Granule end = fast_path.cursor;
+  if (begin != end) {
+    recorded_ = end;
+    Occupy(begin, end);
+    if (run_is_old_) MakeOld(begin, end);
   }
+  peak_ = Max(peak_, used_);
 }
 
-void SetNursery(Granule boundary) {
-  HeapState& heap = heap_state;
-  heap.nursery = heap.run_begin = heap.cursor = heap.limit = boundary;
-  const std::size_t unit = (2 * boundary + kBitsPerUnit - 1) / kBitsPerUnit;
-  const std::size_t word = unit * kBitsPerUnit;
-  heap.young_base = heap.base + word * kWordBytes;
-  heap.young_words = word < heap.words ? heap.words - word : 0;
-  heap.young_slots = heap.slots + unit;
+void Space::CloseRun() {
+  Record();
+  fast_path.limit = fast_path.cursor;
+  run_is_old_ = false;
+  __atomic_store_n(&reading_, 2 * free(), __ATOMIC_RELAXED);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-void RebuildDirtyList(Granule begin) {
-  heap_state.first_dirty = kEndOfList;
-  for (BlockNote* note = heap_state.notes + BlocksFor(ArenaEnd()); note != heap_state.notes;) {
-    (--note)->next = {0, 0};
-    KeepLoop(note);
+void Space::Occupy(Granule begin, Granule end) {
+  TENURE_ASSERT(arena.occupied().NextSet(begin, end) == end);
+  used_ += end - begin;
+  arena.occupied().Set(begin, end);
+}
+
+void Space::Vacate(Granule begin, Granule end) {
+  TENURE_ASSERT(arena.occupied().NextClear(begin, end) == end);
+  if (arena.marks().Test(begin)) MakeYoung(begin, end, end - begin);
+  used_ -= end - begin;
+  arena.occupied().Clear(begin, end);
+}
+
+void Space::MakeOld(Granule begin, Granule end) {
+  TENURE_ASSERT(arena.marks().NextSet(begin, end) == end);
+  old_ += end - begin;
+  arena.marks().Set(begin, end);
+}
+
+void Space::FreeUnmarked(Blocks blocks) {
+  used_ = old_;
+  if (blocks.empty()) return;
+  const Granule first = FirstGranule(blocks.begin);
+  const Bits* marks = &arena.marks().UnitOf(first);
+  Bits* occupied = &arena.occupied().UnitOf(first);
+  Bits* starts = &arena.starts().UnitOf(first);
+  const Bits* const end = marks + blocks.size();
+  do {
+    *starts++ &= *occupied++ = *marks++;
+  } while (marks != end);
+}
+
+bool Space::IsSound(bool old_is_counted) const {
+  const Range run{fast_path.cursor, fast_path.limit};
+  if (run.begin > run.end || run.end > arena.end()) return false;
+  if (arena.occupied().NextSet(run.begin, run.end) != run.end) return false;
+  for (Granule at{}; at < arena.end(); at += kBlockGranules) {
+    if ((arena.marks().UnitOf(at) & ~arena.occupied().UnitOf(at)) != 0) return false;
   }
-  if (Live().NextSet(begin, ArenaEnd()) == ArenaEnd()) return;
-  Slots().ForEach(0, heap_state.words, [begin](std::size_t index) {
-    if (GranuleOf(*WordAt(index)) >= begin) MarkDirty(index);
-  });
+  if (old_is_counted && arena.marks().Count(Granule{0}, arena.end()) != old_) return false;
+  return arena.occupied().Count(Granule{0}, arena.end()) == used_ && ReadFree() == free();
 }
 
 }  // namespace tenure::internal

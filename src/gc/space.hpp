@@ -1,51 +1,96 @@
-// Free space: finding it, counting it, and dividing it between the generations. A granule is free
-// when its `live` bit is clear, so every gap can be used and none needs a record.
-
 #ifndef TENURE_SRC_GC_SPACE_HPP_
 #define TENURE_SRC_GC_SPACE_HPP_
 
 #include "arena.hpp"
+#include "tenure/internal/fast_path.hpp"
 
 namespace tenure::internal {
 
-/// Where the first `size` free granules in a row begin, within [begin, end). Otherwise `kNowhere`.
-Granule FindFree(Granule begin, Granule end, std::size_t size);
-inline constexpr Granule kNowhere = ~Granule{0};
+/// Which granules are occupied and which are old, how many of each, and the run: the free granules
+/// that inline code bumps through. Counts are in granules.
+class Space {
+ public:
+  void Open();
 
-/// Brings `live` and the counts up to date with what was allocated inline.
-void RecordAllocations();
+  /// These lag behind the run until `Record`.
+  TENURE_INTERNAL_FAST std::size_t used() const { return used_; }
+  TENURE_INTERNAL_FAST std::size_t old() const { return old_; }
+  TENURE_INTERNAL_FAST std::size_t free() const { return arena.granules() - used_; }
+  std::size_t peak() const { return peak_; }
 
-/// The same, and sends the next allocation down the slow path.
-void CloseRun();
+  /// The free granules at this moment. Any task or handler may ask.
+  std::size_t ReadFree() const;
 
-/// Records that generation 1 now occupies this range, and searches on from its end.
-void OccupyOld(Granule begin, Granule end);
+  /// Whether inline code has allocated this granule since the last `Record`.
+  TENURE_INTERNAL_FAST bool IsUnrecorded(Granule at) const {
+    return Range{recorded_, fast_path.cursor}.Contains(at);
+  }
+  TENURE_INTERNAL_FAST bool IsOccupied(Granule at) const {
+    return at < arena.end() && (IsUnrecorded(at) || arena.occupied().Test(at));
+  }
 
-/// Starts a collection's search for room in generation 1, to copy survivors to.
-inline void ResetRoom() {
-  const Granule start = heap_state.old_cursor;
-  heap_state.room = {start, start, start, 0, false};
-}
+  /// Allocates `size` granules at `begin`, and leaves the rest up to `limit` to inline code.
+  void OpenRun(Granule begin, std::size_t size, Granule limit);
 
-/// Makes the survivors copied so far `live`.
-void RecordCopies();
+  /// Makes the objects of this run old as they are recorded.
+  void MakeRunOld() { run_is_old_ = true; }
 
-/// Moves on to the next free run that has `size` granules. Once that fails, it always does.
-[[gnu::noinline]] bool FindRoom(std::size_t size);
+  /// Brings the maps and the counts up to date with the run.
+  void Record();
 
-/// Moves the boundary so that the nursery has this many free granules, but not below `old_end`, nor
-/// above an object that is young. `young_used` must count everything above `old_end`.
-void PlaceNursery(std::size_t wanted);
+  /// The same, and sends the next allocation down the slow path. It also publishes `free()`, which
+  /// `ReadFree` then gives until this or `OpenRun` is called again.
+  void CloseRun();
 
-/// Moves `old_end` past every object that begins below `limit`.
-void RaiseOldEnd(Granule limit);
+  /// Where the last run stopped. It may be moved while none is open.
+  TENURE_INTERNAL_FAST static Granule cursor() { return fast_path.cursor; }
+  void MoveCursor(Granule to) { fast_path.cursor = fast_path.limit = recorded_ = to; }
 
-/// Puts the boundary here, which must not be inside an object. It leaves `young_used` alone.
-void SetNursery(Granule boundary);
+  void Occupy(Granule begin, Granule end);
 
-/// Makes the dirty list the blocks that have a weak slot, or one that refers to `begin` or above.
-/// It is linear in the heap, and overwrites every block's note.
-void RebuildDirtyList(Granule begin);
+  /// Frees part of one object, or unmarked ones.
+  void Vacate(Granule begin, Granule end);
+
+  void MakeOld(Granule begin, Granule end);
+
+  /// `marked` is how many of them are old.
+  TENURE_INTERNAL_FAST void MakeYoung(Granule begin, Granule end, std::size_t marked) {
+    TENURE_ASSERT(arena.marks().Count(begin, end) == marked);
+    old_ -= marked;
+    arena.marks().Clear(begin, end);
+  }
+
+  /// `MakeOld` for at most half a block.
+  TENURE_INTERNAL_FAST void MakeSmallOld(Granule begin, std::size_t size) {
+    TENURE_ASSERT(arena.marks().NextSet(begin, begin + size) == begin + size);
+    arena.marks().Flip(begin, FirstBits(size));
+    old_ += size;
+  }
+
+  /// Clears these marks. The count is right again once that has been done for the whole arena.
+  void ForgetMarks(Granule begin, Granule end) {
+    arena.marks().Clear(begin, end);
+    old_ = 0;
+  }
+
+  /// Frees every unmarked granule of these blocks. The count is right again once none is left.
+  void FreeUnmarked(Blocks blocks);
+
+  /// While marks are being forgotten, pass false.
+  bool IsSound(bool old_is_counted) const;
+
+ private:
+  std::size_t used_ = 0, old_ = 0, peak_ = 0;
+  Granule recorded_{};
+  bool run_is_old_ = false;
+
+  // For `ReadFree`. While no run is open, `reading_` is twice the answer. While one is, it is an
+  // odd serial number, and the answer is `exhausted_at_` less the cursor.
+  std::size_t reading_ = 0, serial_ = 0;
+  Granule exhausted_at_{};
+};
+
+inline Space space;
 
 }  // namespace tenure::internal
 

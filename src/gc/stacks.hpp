@@ -33,12 +33,6 @@ extern const Sharing* sharing;
 /// Where the frames that may use the heap end. Zero if the caller's is not among them.
 std::uintptr_t StackBase();
 
-// Defined in tasks_old_collector.cpp, until the collector has its own.
-void CheckCaller();
-void SuspendAllocation();
-bool IsInDestructor();
-void ForgetStack(std::uintptr_t begin, std::uintptr_t end);
-
 }  // namespace tenure::internal
 
 #endif  // TENURE_SRC_GC_STACKS_HPP_

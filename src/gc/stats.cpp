@@ -1,5 +1,8 @@
 // The figures are worked out on demand, so that allocation keeps no counts for them.
 
+#include "collector.hpp"
+#include "generations.hpp"
+#include "root_supply.hpp"
 #include "space.hpp"
 #include "tenure/gc/control.hpp"
 
@@ -9,39 +12,45 @@ using namespace internal;
 
 int GC::GetGeneration(const PointerBase& pointer) noexcept {
   if (!pointer) return -1;
-  return Nursery().Contains(GranuleOf(Access::SlotOf(pointer).value())) ? 0 : 1;
+  return arena.marks().Test(arena.GranuleOf(Access::SlotOf(pointer).value())) ? 1 : 0;
 }
 
 std::size_t GC::GetTotalBytesAllocated() noexcept {
-  RecordAllocations();
   std::size_t total = 0;
-  Starts().ForEach(0, ArenaEnd(), [&total](Granule start) {
+  arena.starts().ForEach(Granule{0}, arena.end(), [&total](Granule start) {
     const Object object(start);
-    if (Live().Test(start)) total += object.payload_bytes() - object.type().elements_offset;
+    const TypeInfo& type = object.type();
+    if (type.mobility == Mobility::kOwnLines) {
+      total += object.payload()[type.elements_offset / 2 / kWordBytes] * type.size;
+    } else if (!RootSupply::IsSegment(object)) {
+      total += object.payload_bytes() - type.elements_offset;
+    }
   });
   return total;
 }
 
+std::size_t GC::GetFreeBytes() noexcept { return space.ReadFree() * kGranuleBytes; }
+
 HeapStats GC::GetStats() noexcept {
-  if (heap_state.words == 0) return {};
-  RecordAllocations();
-  const HeapState& heap = heap_state;
-  std::size_t largest = 0;
-  for (Granule at = 0; (at = FindFree(at, ArenaEnd(), largest + 1)) != kNowhere; at += largest) {
-    largest = Live().NextSet(at, ArenaEnd()) - at;
-  }
-  const std::size_t young_used = Live().Count(heap.nursery, ArenaEnd());
+  if (!arena.exists()) return {};
+  space.Record();
+  const std::size_t largest = arena.LargestGap().size();
+  const std::size_t old = Min(space.old(), space.used());
+  const std::size_t young = space.used() - old;
+  const std::size_t young_capacity = Min(Max(generations.share(), young), arena.granules() - old);
+  const std::size_t full = collector.count(Scope::kFull);
 
   HeapStats stats{};
-  stats.objects = Starts().Count(0, ArenaEnd());
-  stats.used_bytes = heap.used * kGranuleBytes;
-  stats.peak_bytes = heap.peak * kGranuleBytes;
-  stats.free_bytes = (ArenaEnd() - heap.used) * kGranuleBytes;
+  stats.objects = arena.starts().Count(Granule{0}, arena.end()) - root_supply.CountSegments();
+  stats.used_bytes = space.used() * kGranuleBytes;
+  stats.peak_bytes = space.peak() * kGranuleBytes;
+  stats.free_bytes = space.free() * kGranuleBytes;
   stats.largest_free_bytes = largest != 0 ? (largest - 1) * kGranuleBytes : 0;
-  stats.generations[0] = {young_used * kGranuleBytes, Nursery().size() * kGranuleBytes,
-                          heap.collections[0]};
-  stats.generations[1] = {(heap.used - young_used) * kGranuleBytes, heap.nursery * kGranuleBytes,
-                          heap.collections[1]};
+  stats.generations[0] = {young * kGranuleBytes, young_capacity * kGranuleBytes,
+                          collector.count(Scope::kYoung) + full};
+  stats.generations[1] = {old * kGranuleBytes, (arena.granules() - young_capacity) * kGranuleBytes,
+                          full};
+  stats.overruns = collector.overruns();
   return stats;
 }
 

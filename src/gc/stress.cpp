@@ -1,44 +1,116 @@
-// Stress mode. Compaction alone leaves most objects where they are, so every other collection also
-// lifts them into the free space above, and the next slides them back.
+// Stress mode, which stands in front of the heap's own `Mode`. Compaction alone leaves most objects
+// where they are, so every other collection also lifts them into the free space above, and the next
+// slides them back.
 
+#include "barrier.hpp"
 #include "collector.hpp"
+#include "evacuator.hpp"
+#include "holder.hpp"
 #include "space.hpp"
+#include "stacks.hpp"
+#include "sweeper.hpp"
 #include "tenure/gc/control.hpp"
 
 namespace tenure::internal {
+
+// A real-time heap also begins a phase after each of those collections, and ends it before the
+// next, so that the program runs under each of its barriers. These are weak, so that this file does
+// not bring that kind of heap into a program.
+[[gnu::weak]] void BeginRehearsal(std::size_t serial);
+[[gnu::weak]] void FinishRehearsal();
+[[gnu::weak]] void CancelRehearsal(Granule newest);
+
 namespace {
 
 constexpr Word kPoison = ~Word{0} / 0xFF * 0xDB;
 
-void PoisonFreeSpace(Range within) {
-  for (Granule at = within.begin; (at = Live().NextClear(at, within.end)) != within.end;) {
-    for (const Granule end = Live().NextSet(at, within.end); at != end; ++at) {
-      *WordAt(2 * at) = *WordAt(2 * at + 1) = kPoison;
+const Mode* plain = nullptr;
+Mode stressed{};
+std::size_t serial = 0;
+bool is_rehearsing = false;
+Granule newest{};  // What was allocated as the rehearsal began.
+
+void Poison(Granule begin, Granule end) {
+  while ((begin = arena.occupied().NextClear(begin, end)) != end) {
+    for (const Granule stop = arena.occupied().NextSet(begin, end); begin != stop; begin += 1) {
+      AnyWord* const words = arena.At(FirstWord(begin));
+      words[0] = words[1] = kPoison;
     }
   }
 }
 
-// Moves the compacted objects up, as far as there is room: above `floor` if they all fit there.
-void Lift(Granule floor, const Word* stack) {
-  HeapState& heap = heap_state;
-  const Granule end = heap.packed_end;
-  heap.condemned = {0, end};
-  heap.newest = ArenaEnd();
-  heap.old_cursor = floor > end && floor + end <= heap.nursery ? floor : end;
-  heap.used -= Live().Count(0, end);
-  RebuildDirtyList(0);
-  Evacuate(ArenaEnd(), stack);
-  heap.young_destructible = &heap;  // That forgot the objects that stayed in the nursery.
-  RebuildDirtyList(heap.nursery);
+// Copies the objects that are packed at the low end, as far as there is room: to the start of
+// `gap`, if they all fit there.
+void Lift(const Range& gap) {
+  Granule end{};
+  arena.starts().ForEach(Granule{0}, arena.end(), [&end](Granule start) {
+    const Object object(start);
+    if (!object.MustStay() && (start == end || start < Granule{space.used()})) {
+      end = start + object.granules();
+    }
+  });
+  const Granule room = gap.begin > end && Number(end) <= gap.size() ? gap.begin : end;
+  const Range from{Granule{0}, end};
+
+  collector.BeginWork();
+  space.ForgetMarks(Granule{0}, arena.end());
+  Holder(from, arena.granules(), Holder::Among::kAll).HoldAll(collector.stack());
+  evacuator.Run({from, {room, arena.end()}, kNowhere, 0});
+  sweeper.Sweep(Sweeper::After::kCopying, arena.all(), {}, true);
+  collector.EndWork();
 }
 
-void CollectUnderStress(const Word* stack) {
-  const Range old{0, heap_state.old_end};
-  const Range young{heap_state.nursery, ArenaEnd()};
-  CollectAll(stack);
-  if (heap_state.collections[1] % 2 != 0) Lift(old.end, stack);
-  PoisonFreeSpace({0, old.end > heap_state.old_end ? old.end : heap_state.old_end});
-  PoisonFreeSpace(young);
+void StopRehearsal() {
+  if (std::exchange(is_rehearsing, false)) CancelRehearsal(newest);
+}
+
+// Nothing was vacated in what was the largest gap, so that need not be poisoned again.
+void CollectAndMove() {
+  const Range gap = arena.LargestGap();
+  plain->collect(Scope::kFull);
+  if (++serial % 2 != 0) Lift(gap);
+  Poison(Granule{0}, gap.begin);
+  Poison(gap.end, arena.end());
+  plain->renew();
+}
+
+Granule Take(std::size_t size, Moves moves, Collecting collecting) {
+  const bool may_collect = collecting == Collecting::kAllowed;
+  if (may_collect) {
+    if (std::exchange(is_rehearsing, false)) FinishRehearsal();
+    CollectAndMove();
+    is_rehearsing = plain->step != nullptr;
+    if (is_rehearsing) BeginRehearsal(serial);
+    newest = kNowhere;
+  }
+  Granule at = plain->take(size, moves, Collecting::kForbidden);
+  if (at == kNowhere && may_collect) {  // Lifting has split the free memory.
+    StopRehearsal();
+    plain->collect(Scope::kFull);
+    at = plain->take(size, moves, Collecting::kForbidden);
+  }
+  if (may_collect && moves == Moves::kMaybe) newest = at;
+  space.CloseRun();
+  return at;
+}
+
+void Collect(Scope scope) {
+  StopRehearsal();
+  scope == Scope::kYoung ? plain->collect(scope) : CollectAndMove();
+}
+
+bool Step() {
+  StopRehearsal();
+  return plain->step();
+}
+
+void End() {
+  is_rehearsing = false;
+  plain->end();
+}
+
+Mode Stressed(const Mode& mode) {
+  return {Take, mode.give_back, Collect, mode.renew, End, mode.step != nullptr ? Step : nullptr};
 }
 
 }  // namespace
@@ -46,7 +118,16 @@ void CollectUnderStress(const Word* stack) {
 
 void tenure::GC::SetStress(bool on) noexcept {
   using namespace internal;
-  if (on && heap_state.words == 0) Fail(Fault::kNoHeap);
-  CloseRun();
-  heap_state.stress = on ? CollectUnderStress : nullptr;
+  if (on && !arena.exists()) Fail(Fault::kNoHeap);
+  if (!arena.exists() || on == (&collector.mode() == &stressed)) return;
+  space.CloseRun();
+  if (on) {
+    plain = &collector.mode();
+    serial = 0;
+    stressed = Stressed(*plain);
+  } else {
+    StopRehearsal();
+  }
+  collector.set_mode(on ? stressed : *plain);
+  barrier.SetCheck(on ? RequireHeap : nullptr);
 }

@@ -1,1 +1,1 @@
-list(APPEND gc_sources tasks.cpp tasks_old_collector.cpp token.cpp)
+list(APPEND gc_sources tasks.cpp token.cpp)

@@ -1,89 +1,103 @@
-// One check for each of the heap's structures. None of them trusts what another has yet to check.
+// Calls each part's checker, and checks what holds between the parts. No check trusts what a later
+// one has yet to check.
 
+#include "anchors.hpp"
+#include "barrier.hpp"
+#include "collector.hpp"
+#include "cycle.hpp"
+#include "generations.hpp"
 #include "roots.hpp"
 #include "space.hpp"
+#include "sweeper.hpp"
 #include "tenure/gc/control.hpp"
-#include "tenure/internal/anchor.hpp"
+#include "worklist.hpp"
 
 namespace tenure::internal {
+
+// Weak, so that this file does not bring that kind of heap into a program.
+[[gnu::weak]] bool RealTimeHeapIsSound();
+
 namespace {
 
-bool CountsAreSound() {
-  const HeapState& heap = heap_state;
-  return heap.old_end <= heap.nursery && heap.nursery <= heap.cursor && heap.cursor <= heap.limit &&
-         heap.limit <= ArenaEnd() && Live().NextSet(heap.cursor, heap.limit) == heap.limit &&
-         Live().Count(0, ArenaEnd()) == heap.used &&
-         Live().Count(heap.nursery, ArenaEnd()) == heap.young_used;
+bool IsTracing() { return cycle.phase() == Cycle::Phase::kMarking; }
+bool IsUnmarking() { return cycle.phase() == Cycle::Phase::kUnmarking; }
+
+// The first occupied granule from here on, unless it is only waiting to be swept.
+Granule NextUndead(Granule at) {
+  while ((at = arena.occupied().NextSet(at, arena.end())) != arena.end() && sweeper.IsDead(at) &&
+         !arena.starts().Test(at)) {
+    at += 1;
+  }
+  return at;
 }
 
-// The objects tile the occupied granules exactly, and none straddles the generations.
+// The objects tile the occupied granules exactly, and each is wholly marked or wholly not.
 bool ObjectsAreSound() {
   constexpr Word kLongest = ~Word{0} / 2;  // In bytes. More could wrap round to a plausible size.
-  Granule end = 0;
-  for (Granule start; (start = Starts().NextSet(end, ArenaEnd())) != ArenaEnd();) {
+  Granule end{};
+  for (Granule start{}; (start = arena.starts().NextSet(end, arena.end())) != arena.end();) {
     const Object object(start);
-    if (Live().NextSet(end, ArenaEnd()) != start) return false;
-    if ((object.header() & Object::kHeld) != 0 || object.is_forwarded()) return false;
-    if (object.header() <= Object::kFlags || Slots().Test(2 * start)) return false;
+    if (NextUndead(end) != start || arena.slots().Test(FirstWord(start))) return false;
+    if (object.header() <= Object::kFlags || object.is_forwarded()) return false;
     const TypeInfo& type = object.type();
     if (type.elements_offset != 0 && *object.payload() > kLongest / type.size) return false;
-    if (object.granules() > ArenaEnd() - start) return false;
+    if (object.granules() > arena.end() - start) return false;
     end = start + object.granules();
-    if (Live().NextClear(start, end) != end || Starts().NextSet(start + 1, end) != end)
-      return false;
-    if (start < heap_state.nursery && heap_state.nursery < end) return false;
-    if (start >= heap_state.nursery && object.granules() > heap_state.largest_young) return false;
+    if (arena.occupied().NextClear(start, end) != end) return false;
+    if (arena.starts().NextSet(start + 1, end) != end) return false;
+    const std::size_t marked = arena.marks().Count(start, end);
+    if (marked != 0 && marked != end - start && !IsTracing() && !IsUnmarking()) return false;
   }
-  return Live().NextSet(end, ArenaEnd()) == ArenaEnd();
+  return NextUndead(end) == arena.end();
 }
 
+// A weak slot may refer to a dead object until the pass over weak slots has ended.
 bool RefersToObject(Word value) {
-  if (GranuleOf(value) >= ArenaEnd()) value -= WeakBias();
-  const Granule target = GranuleOf(value);
-  if (target >= ArenaEnd() || !Live().Test(target)) return false;
+  const bool is_weak = arena.GranuleOf(value) >= arena.end();
+  const Word address = is_weak ? value - arena.bytes() : value;
+  const Granule target = arena.GranuleOf(address);
+  if (!space.IsOccupied(target)) return false;
+  if (sweeper.IsDead(target)) return is_weak && cycle.phase() == Cycle::Phase::kClearingWeak;
   const Object object = Object::Around(target);
-  return value - reinterpret_cast<Word>(object.payload()) < object.payload_bytes();
+  return address - AddressOf(object.payload()) < object.payload_bytes();
 }
 
-bool DirtyListIsSound() {
-  std::size_t listed = 0;
-  for (std::size_t block = 0; block != BlocksFor(ArenaEnd()); ++block) {
-    if (heap_state.notes[block].next.pending != 0) return false;
-    if (heap_state.notes[block].next.dirty != 0) ++listed;
-  }
-  BlockLink link = heap_state.first_dirty;
-  for (; listed != 0 && link - 1U < BlocksFor(ArenaEnd()); --listed) {
-    link = heap_state.notes[link - 1].next.dirty;
-  }
-  return listed == 0 && link == kEndOfList;
+bool FieldIsSound(WordIndex slot) {
+  const Granule at = GranuleOf(slot);
+  const Word value = *arena.At(slot);
+  if (!space.IsOccupied(at)) return false;
+  if (sweeper.IsDead(at)) return cycle.phase() < Cycle::Phase::kSweeping;
+  if (!RefersToObject(value)) return false;
+  const bool is_old_to_young = arena.marks().Test(at) && !arena.marks().Test(arena.TargetOf(value));
+  return !is_old_to_young || IsUnmarking() || dirty_blocks.Contains(BlockOf(slot)) ||
+         worklist.WillFollow(slot);
 }
 
 bool FieldsAreSound() {
   bool sound = true;
-  Slots().ForEach(0, heap_state.words, [&sound](std::size_t index) {
-    const Word value = *WordAt(index);
-    const bool old_to_young = !Nursery().Contains(index / 2) && Nursery().Contains(TargetOf(value));
-    sound = sound && Live().Test(index / 2) && RefersToObject(value) &&
-            (!old_to_young || heap_state.notes[index / kBlockWords].next.dirty != 0);
-  });
+  arena.slots().ForEach(WordIndex{0}, arena.words_end(),
+                        [&sound](WordIndex slot) { sound = sound && FieldIsSound(slot); });
   return sound;
 }
 
-bool RootsAreSound() {
-  bool sound = *RecentBottom() == kNoSlot;
-  for (const RootPage* page = heap_state.pages; page != heap_state.pages_end; ++page) {
-    sound =
-        sound && page->slots != 0 && (page == heap_state.pages || page[-1].address < page->address);
+bool RootsReferToObjects() {
+  for (RootPage* page = roots.top(); page != nullptr; page = Roots::Below(page)) {
+    for (Bits slots = page->slots; slots != 0;) {
+      if (!RefersToObject(page->words()[TakeFirstBit(slots)])) return false;
+    }
   }
-  if (!sound) return false;
-  ForEachRoot([&sound](const AnyWord* slot) { sound = sound && RefersToObject(*slot); });
-  for (const SlotAddress* recent = heap_state.recent_top; *recent != kNoSlot; --recent) {
-    sound = sound && RefersToObject(*reinterpret_cast<const AnyWord*>(*recent));
+  for (const SlotAddress* recent = fast_path.recent_top; *recent != SlotAddress{}; --recent) {
+    if (!RefersToObject(*reinterpret_cast<const AnyWord*>(*recent))) return false;
   }
-  for (const Anchor* pin = heap_state.users.pins; pin != nullptr; pin = pin->next()) {
-    sound = sound && RefersToObject(pin->target());
+  for (const Anchor* pin = anchors.pins(); pin != nullptr; pin = pin->next()) {
+    if (!RefersToObject(pin->target())) return false;
   }
-  return sound;
+  return true;
+}
+
+bool ModeIsSound() {
+  return collector.mode().step != nullptr ? RealTimeHeapIsSound()
+                                          : generations.IsSound(evacuator.aged());
 }
 
 }  // namespace
@@ -91,9 +105,10 @@ bool RootsAreSound() {
 
 bool tenure::GC::Verify() noexcept {
   using namespace internal;
-  if (heap_state.words == 0) return true;
-  if (heap_state.collecting) Fail(Fault::kHeapInDestructor);
-  RecordAllocations();
-  return CountsAreSound() && ObjectsAreSound() && DirtyListIsSound() && FieldsAreSound() &&
-         RootsAreSound();
+  if (!arena.exists()) return true;
+  if (IsInDestructor()) Fail(Fault::kHeapInDestructor);
+  space.Record();
+  return space.IsSound(!IsUnmarking()) && ObjectsAreSound() && roots.IsSound() &&
+         barrier.IsSound() && worklist.IsSound(IsTracing()) && FieldsAreSound() &&
+         RootsReferToObjects() && ModeIsSound();
 }

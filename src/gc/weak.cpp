@@ -1,50 +1,83 @@
-// Weak slots. Tracing leaves those in live objects on the dirty list.
+#include "weak.hpp"
 
+#include "block_list.hpp"
+#include "object.hpp"
 #include "roots.hpp"
+#include "sweeper.hpp"
 #include "tenure/gc/weak_pointer.hpp"
 
 namespace tenure::internal {
 namespace {
 
-// Follows a weak slot's object if it was copied. Gives false if the object is dead.
-bool Update(AnyWord* slot) {
-  const Granule target = GranuleOf(*slot - WeakBias());
-  if (!heap_state.condemned.Contains(target) || Live().Test(target)) return true;
-  const Object object = Object::Around(target);
-  if (!object.is_forwarded()) return false;
-  *slot += object.distance_moved();
-  return true;
-}
+constexpr Cost kBatchCost = 160;  // With the removal of a root page.
+constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSpareCostPerSlot;
 
-void Clear(AnyWord* slot) {
-  const Word released = heap_state.released;  // Nothing more can die of this.
-  ForgetSlot(reinterpret_cast<Word>(slot));
-  heap_state.released = released;
-  *slot = 0;
-}
+BlockList::Position next_block;
+bool is_at_second_half;
 
-void UpdateWeakSlots() {
-  const auto update = [](AnyWord* slot) {
-    if (!Update(slot)) Clear(slot);
-  };
-  // Removing a page shifts only those below it, which have been visited.
-  ForEachRoot(update);
-  for (BlockLink link = heap_state.first_dirty; link != kEndOfList;) {
-    const std::size_t block = link - 1U;
-    Slots().ForEach(block * kBlockWords, (block + 1) * kBlockWords,
-                    [update](std::size_t index) { update(WordAt(index)); });
-    link = heap_state.notes[block].next.dirty;
+// Gives those of the slots that are weak, and refer to a live object or `to_dead` ones. It makes
+// the former follow a copy, and nulls the latter.
+Bits Update(AnyWord* words, Bits slots, bool to_dead) {
+  Bits chosen = 0;
+  while (slots != 0) {
+    const std::size_t index = TakeFirstBit(slots);
+    const Granule target = arena.GranuleOf(words[index]) - arena.granules();
+    if (target >= arena.end()) continue;
+    bool is_dead = sweeper.IsDead(target);
+    if (is_dead && sweeper.may_meet_copies()) {
+      const Object object = Object::Around(target);
+      is_dead = !object.is_forwarded();
+      if (!is_dead) words[index] += object.distance_moved();
+    }
+    if (is_dead) words[index] = 0;
+    if (is_dead == to_dead) chosen |= BitFor(index);
   }
+  return chosen;
 }
+
+void Begin() {
+  roots.BeginWalk();
+  next_block = dirty_blocks.first();
+  is_at_second_half = false;
+}
+
+bool Advance(Budget& budget) {
+  while (budget.Allows(kWorstBatchCost)) {
+    Bits slots = 0;
+    if (RootPage* const page = roots.Walk()) {
+      slots = page->slots;
+      roots.Remove(page, Update(page->words(), slots, true));
+    } else if (next_block != BlockList::kEnd) {
+      const WordIndex first =
+          FirstWord(BlockList::At(next_block)) + (is_at_second_half ? kBitsPerUnit : 0);
+      slots = arena.slots().UnitOf(first);
+      arena.slots().UnitOf(first) ^= Update(arena.At(first), slots, true);
+      if (is_at_second_half) next_block = dirty_blocks.After(next_block);
+      is_at_second_half = !is_at_second_half;
+    } else {
+      return true;
+    }
+    budget.Spend(kBatchCost + CountBits(slots) * kSpareCostPerSlot);
+  }
+  return false;
+}
+
+Bits Spare(AnyWord* words, Bits slots) { return slots ^ Update(words, slots, false); }
+
+constexpr WeakPass kWeakPass = {Begin, Advance, Spare};
 
 }  // namespace
 
 Word ToWeak(Word address) noexcept {
   if (address == 0) return 0;
-  heap_state.update_weak = UpdateWeakSlots;
-  return address + WeakBias();
+  weak_pass = &kWeakPass;
+  return address + arena.bytes();
 }
 
-Word FromWeak(Word value) noexcept { return value != 0 ? value - WeakBias() : 0; }
+Word CopyWeak(Word value) noexcept {
+  return value == 0 || sweeper.IsDead(arena.GranuleOf(value - arena.bytes())) ? 0 : value;
+}
+
+Word FromWeak(Word value) noexcept { return CopyWeak(value) != 0 ? value - arena.bytes() : 0; }
 
 }  // namespace tenure::internal

@@ -20,9 +20,12 @@ void UnmarkTask(std::uintptr_t mark);
 /// Whether the caller, `depth` bytes below a frame of the marked task, is that task.
 bool IsMarkedTask(std::uintptr_t depth);
 
-/// Calls `function` with the address from which the stack holds the callers' frames and their
-/// callee-saved registers, floating-point ones included.
-void CallWithRegistersOnStack(void (*function)(const std::uintptr_t* stack));
+/// Calls `function` with these words, and the address from which the stack holds the callers'
+/// frames and their callee-saved registers, floating-point ones included.
+using Entry = std::uintptr_t (*)(std::uintptr_t a, std::uintptr_t b, std::uintptr_t c,
+                                 const std::uintptr_t* stack);
+std::uintptr_t CallWithRegistersOnStack(std::uintptr_t a, std::uintptr_t b, std::uintptr_t c,
+                                        Entry function);
 
 using Visitor = void (*)(std::uintptr_t begin, std::uintptr_t end, std::uintptr_t context);
 

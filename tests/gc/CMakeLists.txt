@@ -8,7 +8,7 @@ set(optimiser_topics biased_loops_test.cpp in_use_test.cpp)
 set(other_topics
   array_test.cpp control_test.cpp exhaustion_test.cpp fault_test.cpp heap_test.cpp lifetime_test.cpp
   make_test.cpp malloc_memory_test.cpp mobility_test.cpp new_test.cpp packed_test.cpp pin_test.cpp
-  placement_test.cpp pointer_test.cpp verify_test.cpp weak_pointer_test.cpp)
+  placement_test.cpp pointer_test.cpp weak_pointer_test.cpp)
 
 # The topics are compiled together, which halves the time. So each has a namespace of its own.
 function(add_topics name)

@@ -52,7 +52,6 @@ Item::~Item() {
   CHECK(model.records[id].size != 0);
   CHECK(!next);
   CHECK(!(maybe && *maybe));
-  CHECK(!weak.Lock());
   CHECK(!fan);
   CHECK(!bytes);
   model.records[id] = {};

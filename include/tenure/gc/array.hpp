@@ -19,7 +19,9 @@ struct Subscript {
   Subscript(const Subscript&) = delete;
   Subscript& operator=(const Subscript&) = delete;
   TENURE_INTERNAL_FAST ~Subscript() {
-    KeepInPlaceUntilHere(array);
+    // The compiler must keep the address itself, where the stack scan finds it, until this point.
+    // Left alone, it may keep only some offset from it.
+    asm volatile("" : : "r"(array));
     array = nullptr;  // Or an unoptimised frame would go on holding it.
   }
 
@@ -41,10 +43,10 @@ class Pointer<T[]> : public internal::PointerBase {
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
-  TENURE_INTERNAL_FAST Pointer(const Pointer&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer(Pointer&&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer& operator=(const Pointer&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer& operator=(Pointer&&) noexcept = default;
+  Pointer(const Pointer&) noexcept = default;
+  Pointer(Pointer&&) noexcept = default;
+  Pointer& operator=(const Pointer&) noexcept = default;
+  Pointer& operator=(Pointer&&) noexcept = default;
   TENURE_INTERNAL_FAST ~Pointer() = default;
 
   template <typename U, typename = internal::IfAddsConst<U, T>>
@@ -55,29 +57,23 @@ class Pointer<T[]> : public internal::PointerBase {
   template <typename U>
   Pointer(U*) = delete;  // A raw pointer has no length: keep the result of MakeArray.
 
-  TENURE_INTERNAL_FAST Pointer& operator=(std::nullptr_t) noexcept {
+  Pointer& operator=(std::nullptr_t) noexcept {
     reset();
     return *this;
   }
 
-  TENURE_INTERNAL_FAST std::size_t size() const noexcept {
-    return *this ? Layout::Length(slot_.value()) : 0;
-  }
+  std::size_t size() const noexcept { return *this ? Layout::Length(slot_.value()) : 0; }
 
   /// The first element's address for now. It stays right in a local; anywhere else it needs a
   /// `Pin`.
-  TENURE_INTERNAL_FAST T* data() const noexcept {
-    return *this ? Layout::Elements(slot_.value()) : nullptr;
-  }
-  TENURE_INTERNAL_FAST T* get() const noexcept { return data(); }
+  T* data() const noexcept { return *this ? Layout::Elements(slot_.value()) : nullptr; }
+  T* get() const noexcept { return data(); }
 
-  /// The array stays in place until the full expression ends. The index is not checked.
+  /// The array stays in place until the full expression ends. Null is `kNullPointer`, but the index
+  /// is not checked.
   TENURE_INTERNAL_FAST T& operator[](internal::Subscript&& subscript) const noexcept {
-    subscript.array = reinterpret_cast<const void*>(slot_.value());
-    T* element = Layout::Elements(slot_.value()) + subscript.index;
-    // A reference that outlives the expression must point into the array, from here on.
-    asm volatile("" : "+r"(element));
-    return *element;
+    subscript.array = reinterpret_cast<const void*>(slot_.checked_value());
+    return ElementAt(subscript);
   }
 
   /// The array stays in place while an iterator over it exists.
@@ -88,8 +84,15 @@ class Pointer<T[]> : public internal::PointerBase {
   friend internal::Access;
   using Layout = internal::ArrayLayout<T>;
 
-  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
-      : PointerBase(tag, value) {}
+  Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept : PointerBase(tag, value) {}
+
+  static T& ElementAt(const internal::Subscript& subscript) noexcept {
+    T* element =
+        Layout::Elements(reinterpret_cast<internal::Word>(subscript.array)) + subscript.index;
+    // A reference that outlives the expression must point into the array, from here on.
+    asm volatile("" : "+r"(element));
+    return *element;
+  }
 };
 
 }  // namespace tenure

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "tenure/internal/slot.hpp"
+#include "tenure/internal/use.hpp"
 
 namespace tenure {
 
@@ -23,6 +24,7 @@ struct HeapStats {
   std::size_t free_bytes;
   std::size_t largest_free_bytes;  // The longest byte array that fits without a collection.
   Generation generations[2];
+  std::size_t overruns = 0;  // Allocations that had to exceed a `RealTime` heap's pause.
 };
 
 class GC {
@@ -37,6 +39,10 @@ class GC {
   /// The work for generation 0 does not depend on the older objects.
   static void Collect(int generation) noexcept;
 
+  /// Does one step of a `RealTime` heap's work, and gives whether there is more. On another heap it
+  /// collects whole, if anything has changed. Inside a `NoCollectScope` it does nothing.
+  static bool Step() noexcept;
+
   static constexpr int GetGenerationCount() noexcept { return 2; }
   static constexpr int GetMaxGeneration() noexcept { return GetGenerationCount() - 1; }
 
@@ -49,6 +55,9 @@ class GC {
   /// All zero without a heap. Linear in the heap's size.
   static HeapStats GetStats() noexcept;
 
+  /// `GetStats().free_bytes` in constant time. Any task or handler may call it, with no lock.
+  static std::size_t GetFreeBytes() noexcept;
+
   /// Checks every invariant, and gives true if they hold. Linear in the heap's size.
   static bool Verify() noexcept;
 
@@ -59,12 +68,12 @@ class GC {
 
 /// While one exists, nothing moves or is destroyed: allocation takes what is free, and
 /// `GC::Collect` is `kCollectForbidden`.
-class [[nodiscard]] NoCollectScope {
+class [[nodiscard]] NoCollectScope : internal::ScopedLink {
  public:
-  NoCollectScope() noexcept { ++internal::heap_state.users.no_collect_scopes; }
+  NoCollectScope() noexcept : ScopedLink(internal::fast_path.no_collect_scopes) {}
   NoCollectScope(const NoCollectScope&) = delete;
   NoCollectScope& operator=(const NoCollectScope&) = delete;
-  ~NoCollectScope() { --internal::heap_state.users.no_collect_scopes; }
+  ~NoCollectScope() { Leave(internal::fast_path.no_collect_scopes); }
 };
 
 }  // namespace tenure

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <new>
 
-#include "tenure/internal/anchor.hpp"
 #include "tenure/internal/slot.hpp"
 #include "tenure/internal/type_info.hpp"
+#include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
 
@@ -20,17 +20,21 @@ struct Placement {
 };
 
 /// `operator new` never learns the type. This default argument of it lasts for the full expression,
-/// and meanwhile pins the object and stands in for its type. The Pointer that receives the result
+/// and meanwhile keeps the object and stands in for its type. The Pointer that receives the result
 /// tells it the real one.
 class Ticket : public TypeInfo {
  public:
-  Ticket() noexcept : TypeInfo{nullptr, 0, 0, Mobility::kUnclaimed} {}
+  Ticket() noexcept : TypeInfo{nullptr, nullptr, 0, 0, Mobility::kUnclaimed, 0} {}
   Ticket(const Ticket&) = delete;
   Ticket& operator=(const Ticket&) = delete;
   ~Ticket();
 
   void* Allocate(std::size_t bytes, Placement placement) noexcept;
+  void* Allocate(std::size_t bytes, std::align_val_t alignment, Placement placement) noexcept;
   void Abandon() noexcept;
+
+  /// For a full expression that will never end. Gives the type, if the object is surely built.
+  const TypeInfo* finished_type() const noexcept { return named_has_claimed_ ? claimed_ : nullptr; }
 
   /// A constructor or method may offer `this` as a base of the same size. So the last claim wins,
   /// and once the Pointer that `new` named has made one, only its own count.
@@ -41,7 +45,10 @@ class Ticket : public TypeInfo {
   }
 
  private:
-  Anchor pin_;
+  void* Keep(void* payload, Placement placement) noexcept;
+  void* payload() const noexcept { return reinterpret_cast<void*>(use_.address() + 1); }
+
+  Use use_;
   const PointerBase* named_ = nullptr;
   const TypeInfo* claimed_ = nullptr;
   bool named_has_claimed_ = false;
@@ -55,7 +62,17 @@ inline void* operator new(std::size_t bytes, tenure::internal::Placement placeme
   return ticket.Allocate(bytes, placement);
 }
 
+inline void* operator new(std::size_t bytes, std::align_val_t alignment,
+                          tenure::internal::Placement placement,
+                          tenure::internal::Ticket&& ticket = {}) noexcept {
+  return ticket.Allocate(bytes, alignment, placement);
+}
+
 /// Called only when the constructor throws.
+inline void operator delete(void*, std::align_val_t, tenure::internal::Placement,
+                            tenure::internal::Ticket&& ticket) noexcept {
+  ticket.Abandon();
+}
 inline void operator delete(void*, tenure::internal::Placement,
                             tenure::internal::Ticket&& ticket) noexcept {
   ticket.Abandon();
@@ -64,7 +81,6 @@ inline void operator delete(void*, tenure::internal::Placement,
 // Compilers quote the line of a deleted function, so each carries its advice.
 // clang-format off
 void* operator new[](std::size_t, tenure::internal::Placement) = delete;  // Call MakeArray<T>(n).
-void* operator new(std::size_t, std::align_val_t, tenure::internal::Placement) = delete;  // The heap aligns to max_align_t at most.
 // clang-format on
 
 #endif  // TENURE_GC_NEW_HPP_

@@ -44,8 +44,22 @@ class Pin {
     return *this ? internal::ArrayLayout<element_type>::Length(anchor_.target()) : 0;
   }
 
-  element_type* operator->() const noexcept { return get(); }
-  std::add_lvalue_reference_t<element_type> operator*() const noexcept { return *get(); }
+  /// Null is `kNullPointer`, but the index is not checked.
+  element_type* operator->() const noexcept { return Checked(); }
+  std::add_lvalue_reference_t<element_type> operator*() const noexcept { return *Checked(); }
+  std::add_lvalue_reference_t<element_type> operator[](std::size_t index) const noexcept {
+    static_assert(std::is_array_v<T>, "Only a Pin<T[]> has elements: use -> or *");
+    return Checked()[index];
+  }
+
+  element_type* begin() const noexcept { return end() - size(); }
+  element_type* end() const noexcept { return get() + size(); }
+
+  /// A handle to the same object. Making one is not for a handler.
+  Pointer<T> pointer() const noexcept {
+    return internal::Access::Wrap<Pointer<T>>(reinterpret_cast<void*>(anchor_.target()));
+  }
+
   explicit operator bool() const noexcept { return anchor_.target() != 0; }
 
   void reset() noexcept {
@@ -53,6 +67,11 @@ class Pin {
   }
 
  private:
+  element_type* Checked() const noexcept {
+    if (!*this) internal::FailNull(this);
+    return get();
+  }
+
   void Set(internal::Word target) noexcept { internal::SetPin(anchor_, target); }
 
   internal::Word Take() noexcept {

@@ -4,15 +4,13 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "tenure/internal/addresses.hpp"
 #include "tenure/internal/slot.hpp"
 #include "tenure/internal/type_info.hpp"
+#include "tenure/internal/use.hpp"
 
 namespace tenure {
 namespace internal {
-
-/// Checks that a raw pointer is null or leads into a live object. If that is the whole of an object
-/// fresh from `new (p)`, it takes `type`, which may be null, from the Pointer `owner`.
-void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase* owner) noexcept;
 
 /// The type that `new (p) U` would have made, if there can be one.
 template <typename U, std::size_t = sizeof(U)>
@@ -28,22 +26,19 @@ constexpr const TypeInfo* TypeIfConcrete(long) {
   return nullptr;
 }
 
-/// Keeps an object in place until the full expression that made this temporary ends.
+/// Keeps an object alive and in place until the full expression that made this temporary ends.
 template <typename T>
 class InUse {
  public:
-  TENURE_INTERNAL_FAST explicit InUse(T* object) noexcept : object_(object) {}
+  TENURE_INTERNAL_FAST explicit InUse(const Slot& slot) noexcept : use_(slot.checked_value()) {}
   InUse(const InUse&) = delete;
   InUse& operator=(const InUse&) = delete;
-  TENURE_INTERNAL_FAST ~InUse() {
-    KeepInPlaceUntilHere(object_);
-    object_ = nullptr;  // Or an unoptimised frame would go on holding it.
-  }
+  TENURE_INTERNAL_FAST ~InUse() = default;
 
-  TENURE_INTERNAL_FAST T* operator->() const noexcept { return object_; }
+  T* operator->() const noexcept { return reinterpret_cast<T*>(use_.address()); }
 
  private:
-  T* object_;
+  Use use_;
 };
 
 template <typename From, typename To>
@@ -64,17 +59,17 @@ class Pointer : public internal::PointerBase {
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
-  TENURE_INTERNAL_FAST Pointer(const Pointer&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer(Pointer&&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer& operator=(const Pointer&) noexcept = default;
-  TENURE_INTERNAL_FAST Pointer& operator=(Pointer&&) noexcept = default;
+  Pointer(const Pointer&) noexcept = default;
+  Pointer(Pointer&&) noexcept = default;
+  Pointer& operator=(const Pointer&) noexcept = default;
+  Pointer& operator=(Pointer&&) noexcept = default;
   TENURE_INTERNAL_FAST ~Pointer() = default;
 
   template <typename U, typename = internal::IfConverts<U, T>>
-  TENURE_INTERNAL_FAST Pointer(const Pointer<U>& other) noexcept : PointerBase(Bits(other.get())) {}
+  Pointer(const Pointer<U>& other) noexcept : PointerBase(Bits(other.get())) {}
 
   template <typename U, typename = internal::IfConverts<U, T>>
-  TENURE_INTERNAL_FAST Pointer(Pointer<U>&& other) noexcept : PointerBase(Take(other)) {}
+  Pointer(Pointer<U>&& other) noexcept : PointerBase(Take(other)) {}
 
   /// From an address in a collected object, such as `this`. Any other but null is
   /// `kForeignPointer`.
@@ -83,7 +78,7 @@ class Pointer : public internal::PointerBase {
     *this = raw;
   }
 
-  TENURE_INTERNAL_FAST Pointer& operator=(std::nullptr_t) noexcept {
+  Pointer& operator=(std::nullptr_t) noexcept {
     reset();
     return *this;
   }
@@ -96,29 +91,36 @@ class Pointer : public internal::PointerBase {
   }
 
   /// The object's address for now. It stays right in a local; anywhere else it needs a `Pin`.
-  TENURE_INTERNAL_FAST T* get() const noexcept { return reinterpret_cast<T*>(slot_.value()); }
-  TENURE_INTERNAL_FAST std::add_lvalue_reference_t<T> operator*() const noexcept { return *get(); }
+  T* get() const noexcept { return reinterpret_cast<T*>(slot_.value()); }
 
-  /// The object stays in place until the full expression ends.
+  /// Null is `kNullPointer`.
+  TENURE_INTERNAL_FAST std::add_lvalue_reference_t<T> operator*() const noexcept {
+    slot_.checked_value();
+    return *get();
+  }
+
+  /// The object stays alive and in place until the full expression ends. Null is `kNullPointer`.
   TENURE_INTERNAL_FAST internal::InUse<T> operator->() const noexcept {
-    return internal::InUse<T>(get());
+    return internal::InUse<T>(slot_);
   }
 
  private:
   friend internal::Access;
 
-  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
-      : PointerBase(tag, value) {}
+  Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept : PointerBase(tag, value) {}
 
-  TENURE_INTERNAL_FAST static internal::Word Bits(T* address) noexcept {
+  static internal::Word Bits(T* address) noexcept {
     return reinterpret_cast<internal::Word>(address);
   }
 
   template <typename U>
-  TENURE_INTERNAL_FAST static internal::Word Take(Pointer<U>& other) noexcept {
+  static internal::Word Take(Pointer<U>& other) noexcept {
     return Bits(reinterpret_cast<U*>(internal::Access::SlotOf(other).Take()));
   }
 };
+
+template <typename T>
+inline constexpr bool internal::kNeedsDestroying<Pointer<T>> = false;
 
 template <typename T, typename U>
 bool operator==(const Pointer<T>& a, const Pointer<U>& b) noexcept {

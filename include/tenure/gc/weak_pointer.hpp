@@ -11,9 +11,13 @@ namespace tenure {
 namespace internal {
 
 /// A weak slot holds its object's address plus the arena's length. Neither tracing nor the stack
-/// scan then takes it for a reference. Both conversions keep zero.
+/// scan then takes it for a reference. These keep zero, and give zero for an object that has been
+/// found dead, even before its weak slots have been cleared.
 Word ToWeak(Word address) noexcept;
 Word FromWeak(Word value) noexcept;
+
+/// The value for a copy of a weak slot.
+Word CopyWeak(Word value) noexcept;
 
 }  // namespace internal
 
@@ -27,6 +31,20 @@ class WeakPointer {
  public:
   constexpr WeakPointer() noexcept = default;
   constexpr WeakPointer(std::nullptr_t) noexcept {}
+
+  WeakPointer(const WeakPointer& other) noexcept : slot_(internal::CopyWeak(other.slot_.value())) {}
+  WeakPointer(WeakPointer&& other) noexcept : slot_(internal::CopyWeak(other.slot_.Take())) {}
+  ~WeakPointer() = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
+  WeakPointer& operator=(const WeakPointer& other) noexcept {
+    slot_.Set(internal::CopyWeak(other.slot_.value()));
+    return *this;
+  }
+  WeakPointer& operator=(WeakPointer&& other) noexcept {
+    slot_.Set(internal::CopyWeak(other.slot_.Take()));
+    return *this;
+  }
 
   template <typename U, typename = IfConverts<U>>
   WeakPointer(const Pointer<U>& pointer) noexcept : slot_(Encode(pointer)) {}

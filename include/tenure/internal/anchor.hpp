@@ -1,7 +1,7 @@
 #ifndef TENURE_INTERNAL_ANCHOR_HPP_
 #define TENURE_INTERNAL_ANCHOR_HPP_
 
-#include "tenure/internal/heap_state.hpp"
+#include "tenure/internal/fast_path.hpp"
 
 namespace tenure::internal {
 
@@ -15,7 +15,7 @@ class Anchor {
   ~Anchor() { Unlink(); }
 
   Word target() const noexcept { return target_; }
-  const Anchor* next() const noexcept { return next_; }
+  Anchor* next() const noexcept { return next_; }
 
   /// Joins `list`, or with a target of zero, leaves it.
   void Set(Anchor*& list, Word target) noexcept {
@@ -42,6 +42,9 @@ class Anchor {
 
 /// Points an anchor on the list of pins, which are roots too, at `target`, or at nothing.
 void SetPin(Anchor& pin, Word target) noexcept;
+
+/// The same, but it only keeps `target` in place. Something else must keep it alive.
+void SetHold(Anchor& hold, Word target) noexcept;
 
 }  // namespace tenure::internal
 

@@ -61,7 +61,7 @@ class ArrayIterator {
   bool operator>=(const ArrayIterator& i) const noexcept { return element_ >= i.element_; }
 
  private:
-  void Hold(Word array) noexcept { array_.Set(heap_state.users.iterators, array); }
+  void Hold(Word array) noexcept { array_.Set(fast_path.iterators, array); }
 
   T* element_ = nullptr;
   Anchor array_;

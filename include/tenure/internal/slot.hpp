@@ -2,23 +2,30 @@
 #define TENURE_INTERNAL_SLOT_HPP_
 
 #include "tenure/internal/fail.hpp"
-#include "tenure/internal/heap_state.hpp"
+#include "tenure/internal/fast_path.hpp"
 
 namespace tenure::internal {
+
+// The slow paths of the write barrier. Each takes a slot's address.
 
 /// Files the recent slots in the slot map or the root pages, and empties their stack.
 void FileRecentSlots() noexcept;
 
-/// Registers a slot outside the nursery that is being assigned. Unlike a new one, it is likely to
-/// outlast the recent slots, and to have neighbours.
-void RememberSlot(Word address) noexcept;
+/// Registers a null slot outside the young window, which is about to be given `value`.
+void RememberSlot(Word address, Word value) noexcept;
 
-/// Unregisters the slot at this address, wherever it is filed.
+/// Reports that a guarded slot outside the young window is about to change to `value`.
+void ReportOverwrite(Word address, Word value) noexcept;
+
+/// Unregisters a slot, wherever it is filed.
 void ForgetSlot(Word address) noexcept;
 
+/// Reports `kNullPointer` for this handle.
+[[noreturn, gnu::cold]] void FailNull(const void* handle) noexcept;
+
 TENURE_INTERNAL_FAST void PushRecent(Word address) noexcept {
-  if (!TENURE_INTERNAL_LIKELY(heap_state.recent_top != heap_state.recent_end)) FileRecentSlots();
-  *++heap_state.recent_top = SlotAddress{address};
+  if (!TENURE_INTERNAL_LIKELY(fast_path.recent_top < fast_path.recent_end)) FileRecentSlots();
+  *++fast_path.recent_top = SlotAddress{address};
 }
 
 /// A word that the collector traces and updates. It is registered, in one place, exactly while it
@@ -29,7 +36,7 @@ class Slot {
 
   constexpr Slot() noexcept = default;
 
-  TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept {
+  TENURE_INTERNAL_ENTRY explicit Slot(Word value) noexcept {
     if (value == 0) return;
     std::size_t index = 0;
     if (IsYoung(index)) {
@@ -44,20 +51,57 @@ class Slot {
 
   /// For a slot that is probably about to be moved from. It does not ask where it lies, so the
   /// compiler can cancel this against `Take`.
-  TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : value_(value) {
+  TENURE_INTERNAL_ENTRY Slot(Temporary, Word value) noexcept : value_(value) {
     if (value != 0) PushRecent(address());
   }
 
-  TENURE_INTERNAL_FAST Slot(const Slot& other) noexcept : Slot(other.value_) {}
-  TENURE_INTERNAL_FAST Slot(Slot&& other) noexcept : Slot(other.Take()) {}
+  Slot(const Slot& other) noexcept : Slot(other.value_) {}
+  TENURE_INTERNAL_ENTRY Slot(Slot&& other) noexcept : Slot(other.Take()) {}
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
-  TENURE_INTERNAL_FAST Slot& operator=(const Slot& other) noexcept {
+  Slot& operator=(const Slot& other) noexcept {
     Set(other.value_);
     return *this;
   }
+  Slot& operator=(Slot&& other) noexcept {
+    MoveFrom(other);
+    return *this;
+  }
+
+  TENURE_INTERNAL_FAST ~Slot() {
+    if (value_ != 0) Unregister();
+  }
+
+  Word value() const noexcept { return value_; }
+
+  /// The value, after `kNullPointer` if it is zero. It is a reference so that an unoptimised caller
+  /// keeps no copy, which would hold the object in place.
+  TENURE_INTERNAL_FAST const Word& checked_value() const noexcept {
+    if (!TENURE_INTERNAL_LIKELY(value_ != 0)) FailNull(this);
+    return value_;
+  }
+
+  TENURE_INTERNAL_ENTRY void Set(Word value) noexcept {
+    if (value == 0) {
+      Take();
+    } else {
+      Replace(value_, value);
+    }
+  }
+
+  /// Gives the value, and leaves zero.
+  TENURE_INTERNAL_ENTRY Word Take() noexcept {
+    const Word value = value_;
+    if (value != 0) Unregister();
+    value_ = 0;
+    return value;
+  }
+
+ private:
+  Word address() const noexcept { return reinterpret_cast<Word>(this); }
+
   // `other` is emptied last, so that the compiler can drop its destructor.
-  TENURE_INTERNAL_FAST Slot& operator=(Slot&& other) noexcept {
+  TENURE_INTERNAL_ENTRY void MoveFrom(Slot& other) noexcept {
     const Word value = other.value_;
     const Word old = value_;
     if (value == 0) {
@@ -67,64 +111,37 @@ class Slot {
       Replace(old, value);
       other.value_ = 0;
     }
-    return *this;
   }
-
-  TENURE_INTERNAL_FAST ~Slot() {
-    if (value_ != 0) Unregister();
-  }
-
-  TENURE_INTERNAL_FAST Word value() const noexcept { return value_; }
-
-  TENURE_INTERNAL_FAST void Set(Word value) noexcept {
-    if (value == 0) {
-      Take();
-    } else {
-      Replace(value_, value);
-    }
-  }
-
-  /// Gives the value, and leaves zero.
-  TENURE_INTERNAL_FAST Word Take() noexcept {
-    const Word value = value_;
-    if (value != 0) Unregister();
-    value_ = 0;
-    return value;
-  }
-
- private:
-  TENURE_INTERNAL_FAST Word address() const noexcept { return reinterpret_cast<Word>(this); }
 
   TENURE_INTERNAL_FAST void Replace(Word old, Word value) noexcept {
     std::size_t index = 0;
     if (old != 0) {
-      heap_state.released = old;
-      const auto [base, words] = port::LoadPair(heap_state.base, heap_state.words);
-      index = WordsAbove(base, address());
-      if (index < words) MarkDirty(index);
+      fast_path.released = old;
+      const auto [base, bytes] = port::LoadPair(fast_path.guard_base, fast_path.guard_bytes);
+      if (address() - base < bytes && !IsYoung(index)) ReportOverwrite(address(), value);
     } else if (TENURE_INTERNAL_LIKELY(IsYoung(index))) {
       RegisterYoung(index);
     } else {
-      RememberSlot(address());
+      RememberSlot(address(), value);
     }
     value_ = value;
   }
 
-  // Also gives the word's index in the nursery, which is huge if it is misaligned.
+  // Also gives the word's index in the young window, which is huge if it is misaligned.
   TENURE_INTERNAL_FAST bool IsYoung(std::size_t& index) const noexcept {
-    const auto [base, words] = port::LoadPair(heap_state.young_base, heap_state.young_words);
+    const auto [base, words] = port::LoadPair(fast_path.young_base, fast_path.young_words);
     index = WordsAbove(base, address());
     return index < words;
   }
 
   TENURE_INTERNAL_FAST static void RegisterYoung(std::size_t index) noexcept {
-    heap_state.young_slots[index / kBitsPerUnit] |= BitFor(index);
+    fast_path.young_slots[index / kBitsPerUnit] |= BitFor(index);
   }
 
-  TENURE_INTERNAL_FAST void Unregister() noexcept {
+  TENURE_INTERNAL_ENTRY void Unregister() noexcept {
     asm volatile("");  // Or GCC works out the address even for a null slot.
-    if (TENURE_INTERNAL_LIKELY(*heap_state.recent_top == SlotAddress{address()})) {
-      --heap_state.recent_top;
+    if (TENURE_INTERNAL_LIKELY(*fast_path.recent_top == SlotAddress{address()})) {
+      --fast_path.recent_top;
     } else {
       ForgetSlot(address());
     }
@@ -136,12 +153,12 @@ class Slot {
 /// Lets the library's other types reach the slot in a handle.
 struct Access {
   template <typename Handle>
-  TENURE_INTERNAL_FAST static auto& SlotOf(Handle& handle) noexcept {
+  static auto& SlotOf(Handle& handle) noexcept {
     return handle.slot_;
   }
 
   template <typename Handle>
-  TENURE_INTERNAL_FAST static Handle Wrap(const volatile void* address) noexcept {
+  TENURE_INTERNAL_ENTRY static Handle Wrap(const volatile void* address) noexcept {
     return Handle(Slot::Temporary{}, reinterpret_cast<Word>(address));
   }
 };
@@ -150,16 +167,16 @@ struct Access {
 class PointerBase {
  public:
   TENURE_INTERNAL_FAST explicit operator bool() const noexcept { return slot_.value() != 0; }
-  TENURE_INTERNAL_FAST void reset() noexcept { slot_.Take(); }
+  void reset() noexcept { slot_.Take(); }
 
  protected:
   constexpr PointerBase() noexcept = default;
-  TENURE_INTERNAL_FAST explicit PointerBase(Word value) noexcept : slot_(value) {}
-  TENURE_INTERNAL_FAST PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
-  TENURE_INTERNAL_FAST PointerBase(const PointerBase&) noexcept = default;
-  TENURE_INTERNAL_FAST PointerBase(PointerBase&&) noexcept = default;
-  TENURE_INTERNAL_FAST PointerBase& operator=(const PointerBase&) noexcept = default;
-  TENURE_INTERNAL_FAST PointerBase& operator=(PointerBase&&) noexcept = default;
+  explicit PointerBase(Word value) noexcept : slot_(value) {}
+  PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
+  PointerBase(const PointerBase&) noexcept = default;
+  PointerBase(PointerBase&&) noexcept = default;
+  PointerBase& operator=(const PointerBase&) noexcept = default;
+  PointerBase& operator=(PointerBase&&) noexcept = default;
   TENURE_INTERNAL_FAST ~PointerBase() = default;
 
   Slot slot_;

@@ -16,30 +16,49 @@ enum class Mobility : std::uint8_t {
   kMayPointInside,  // Stays while it holds its own address.
   kImmovable,
   kUnclaimed,  // Made by `new (p)`, and described by a `Ticket` so far.
+  kOwnLines,   // Made by `MakeAlignedArray`: see `AlignedLayout`.
 };
+
+constexpr bool NeverMoves(Mobility mobility) {
+  return mobility == Mobility::kImmovable || mobility == Mobility::kOwnLines;
+}
 
 /// Destroys the first of a block's `dead` objects, and the next ones while they have the same
 /// header. Gives those that are left.
 using DestroyRun = Bits (*)(Word* block, Bits dead);
 
+/// Destroys elements [begin, end) of a dead array. A long one may be destroyed in pieces, highest
+/// first.
+using DestroyElements = void (*)(void* payload, std::size_t begin, std::size_t end);
+
+/// The `DestroyRun` of every array that has a `DestroyElements`.
+Bits DestroyArray(Word* block, Bits dead) noexcept;
+
 /// A header keeps flags in the low bits of this address.
 struct alignas(8) TypeInfo {
-  DestroyRun destroy;            // Null if there is nothing to do.
-  std::uint32_t size;            // Of the object, or of one element.
-  std::uint8_t elements_offset;  // An array's length comes first. Zero for a single object.
+  DestroyRun destroy;  // Null if there is nothing to do.
+  DestroyElements destroy_elements;
+  std::uint32_t size;             // Of the object, or of one element.
+  std::uint16_t elements_offset;  // An array's capacity comes first. Zero for a single object.
   Mobility mobility;
+  std::uint8_t alignment_log2;
 };
 
-constexpr std::size_t GranulesFor(std::size_t payload_bytes) {
-  return (kWordBytes + payload_bytes + kGranuleBytes - 1) / kGranuleBytes;
+/// The type of the object that has this payload.
+TENURE_INTERNAL_FAST const TypeInfo& TypeOf(const void* payload) {
+  const Word header = static_cast<const AnyWord*>(payload)[-1];
+  return *reinterpret_cast<const TypeInfo*>(header & ~Word{alignof(TypeInfo) - 1});
 }
+
+template <typename T>
+inline constexpr bool kIsPointer = std::is_base_of_v<PointerBase, T> && sizeof(T) == kWordBytes;
 
 template <typename T>
 constexpr Mobility MobilityOf() {
   using Element = std::remove_all_extents_t<T>;
+  if (alignof(T) > kGranuleBytes) return Mobility::kImmovable;
   if (kRelocatable<T> || kRelocatable<Element>) return Mobility::kRelocatable;
-  if (std::is_arithmetic_v<Element> || std::is_enum_v<Element>) return Mobility::kPlain;
-  if (std::is_base_of_v<PointerBase, Element> && sizeof(Element) == kWordBytes) {
+  if (std::is_arithmetic_v<Element> || std::is_enum_v<Element> || kIsPointer<Element>) {
     return Mobility::kPlain;
   }
   const bool can_move =
@@ -47,6 +66,10 @@ constexpr Mobility MobilityOf() {
   return can_move && !std::is_base_of_v<Immovable, Element> ? Mobility::kMayPointInside
                                                             : Mobility::kImmovable;
 }
+
+/// Whether a dead `T` has work to do. A `Pointer` has none, because the collector has nulled it.
+template <typename T>
+inline constexpr bool kNeedsDestroying = !std::is_trivially_destructible_v<T>;
 
 /// Destroys `count` objects, last first.
 template <typename T>
@@ -63,53 +86,62 @@ void DestroyEach(T* first, std::size_t count) {
 /// An array's payload is its length, and then its elements.
 template <typename T>
 struct ArrayLayout {
-  static constexpr std::size_t kOffset = alignof(T) > kWordBytes ? alignof(T) : kWordBytes;
+  static constexpr std::size_t kOffset = alignof(T) > kWordBytes ? kGranuleBytes : kWordBytes;
 
-  TENURE_INTERNAL_FAST static std::size_t Length(Word payload) {
-    return *reinterpret_cast<const std::size_t*>(payload);
-  }
-  TENURE_INTERNAL_FAST static T* Elements(Word payload) {
-    return reinterpret_cast<T*>(payload + kOffset);
+  static std::size_t Length(Word payload) { return *reinterpret_cast<const std::size_t*>(payload); }
+  static T* Elements(Word payload) { return reinterpret_cast<T*>(payload + kOffset); }
+
+  static void Destroy(void* payload, std::size_t begin, std::size_t end) noexcept {
+    DestroyEach(Elements(reinterpret_cast<Word>(payload)) + begin, end - begin);
   }
 };
 
 template <typename T>
-Bits Destroy(Word* block, Bits dead) noexcept {
-  const auto* const headers = reinterpret_cast<const AnyWord*>(block);
-  const Word header = headers[2 * FirstBit(dead)];
+Bits DestroyObjects(Word* block, Bits dead) noexcept {
+  Word* object = block + 2 * FirstBit(dead);
+  const Word header = *reinterpret_cast<const AnyWord*>(object);
   do {
-    Word* object = block + 2 * FirstBit(dead);
-    if constexpr (std::is_array_v<T>) {
-      using Layout = ArrayLayout<std::remove_extent_t<T>>;
-      const auto payload = reinterpret_cast<Word>(object + 1);
-      DestroyEach(Layout::Elements(payload), Layout::Length(payload));
-      TakeFirstBit(dead);
-    } else if constexpr (!kFavourSpeed) {
-      reinterpret_cast<T*>(object + 1)->~T();
-      TakeFirstBit(dead);
-    } else {
-      // Neighbours of one type often die together, and need no search.
-      constexpr std::size_t kGranules = GranulesFor(sizeof(T));
-      Bits ahead = dead << FirstBit(dead);
-      do {
-        reinterpret_cast<T*>(object + 1)->~T();
-        object += 2 * kGranules;
-        ahead = kGranules < kBitsPerUnit ? ahead << (kGranules % kBitsPerUnit) : 0;
-      } while (ahead >> 31 != 0 && *reinterpret_cast<const AnyWord*>(object) == header);
-      if (ahead == 0) return 0;
-      dead = ahead >> (object - block) / 2;
-    }
-  } while (dead != 0 && headers[2 * FirstBit(dead)] == header);
+    TakeFirstBit(dead);
+    reinterpret_cast<T*>(object + 1)->~T();
+    if (dead == 0) break;
+    object = block + 2 * FirstBit(dead);
+  } while (*reinterpret_cast<const AnyWord*>(object) == header);
   return dead;
+}
+
+template <typename T>
+inline constexpr auto kAlignmentLog2 = static_cast<std::uint8_t>(__builtin_ctz(alignof(T)));
+
+/// For a payload that has its capacity in its first word, and elements from `elements_offset` on.
+/// For an over-aligned `Element`, that offset must be whole granules.
+template <typename Element>
+constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, DestroyElements destroy) {
+  const auto offset = static_cast<std::uint16_t>(elements_offset);
+  return {DestroyArray,           destroy, sizeof(Element), offset, MobilityOf<Element>(),
+          kAlignmentLog2<Element>};
+}
+
+/// The same for elements that need no destroying.
+template <typename Element>
+constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, std::nullptr_t) {
+  TypeInfo type = DescribeBuffer<Element>(elements_offset, DestroyElements{});
+  type.destroy = nullptr;
+  return type;
 }
 
 template <typename T>
 constexpr TypeInfo DescribeType() {
   using Element = std::remove_extent_t<T>;
-  TypeInfo type{nullptr, sizeof(Element), 0, MobilityOf<Element>()};
-  if constexpr (!std::is_trivially_destructible_v<Element>) type.destroy = Destroy<T>;
-  if constexpr (std::is_array_v<T>) type.elements_offset = ArrayLayout<Element>::kOffset;
-  return type;
+  using Layout = ArrayLayout<Element>;
+  if constexpr (!std::is_array_v<T>) {
+    TypeInfo type = DescribeBuffer<T>(0, nullptr);
+    if constexpr (kNeedsDestroying<T>) type.destroy = DestroyObjects<T>;
+    return type;
+  } else if constexpr (kNeedsDestroying<Element>) {
+    return DescribeBuffer<Element>(Layout::kOffset, Layout::Destroy);
+  } else {
+    return DescribeBuffer<Element>(Layout::kOffset, nullptr);
+  }
 }
 
 /// For a `T` or a `T[]`. The GDB script names an object's type by this symbol.

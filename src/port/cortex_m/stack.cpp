@@ -8,6 +8,9 @@ extern "C" {
 [[gnu::weak]] extern char __stack[], _estack[], __StackTop[];
 [[gnu::weak]] extern std::uintptr_t __stack_base__;  // The debugger tells rdimon's crt0 this one.
 [[gnu::weak]] extern char end[];                     // Where static data stops.
+
+// A static Heap registers its destructor with this, and startup code without crtbegin.o lacks it.
+[[gnu::weak, gnu::used]] void* __dso_handle;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -109,11 +112,12 @@ Word Flags() {
   return depth < kSmallestStack || (Flags() & kTaskMark) != 0 || MainStackBase() != 0;
 }
 
-[[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
+[[gnu::weak, gnu::noinline]] Word CallWithRegistersOnStack(Word a, Word b, Word c, Entry function) {
   SpillRegisters();
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
-  function(reinterpret_cast<const Word*>(StackPointer()));
+  const Word result = function(a, b, c, reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.
+  return result;
 }
 
 }  // namespace tenure::internal::port

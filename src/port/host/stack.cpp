@@ -56,11 +56,12 @@ thread_local Word task_mark = 0;
 [[gnu::weak]] void UnmarkTask(Word mark) { task_mark = mark; }
 [[gnu::weak]] bool IsMarkedTask(Word /*depth*/) { return task_mark != 0; }
 
-[[gnu::weak, gnu::noinline]] void CallWithRegistersOnStack(void (*function)(const Word* stack)) {
+[[gnu::weak, gnu::noinline]] Word CallWithRegistersOnStack(Word a, Word b, Word c, Entry function) {
   SpillRegisters();
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
-  function(reinterpret_cast<const Word*>(StackPointer()));
+  const Word result = function(a, b, c, reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.
+  return result;
 }
 
 [[gnu::weak]] void* MovedLocals() {

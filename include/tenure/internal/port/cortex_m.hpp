@@ -28,7 +28,7 @@ namespace tenure::internal::port {
 template <typename First, typename Second>
 [[gnu::always_inline]] inline std::pair<First, Second> LoadPair(const First& first,
                                                                 const Second& second) {
-#if defined(__thumb2__) && defined(__OPTIMIZE__) && !defined(__clang__)
+#if defined(__thumb2__) && !defined(__clang__)
   First a;
   Second b;
   // A 64-bit operand gets an address in the instruction's range. The others say what it reads.

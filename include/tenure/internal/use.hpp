@@ -1,0 +1,72 @@
+#ifndef TENURE_INTERNAL_USE_HPP_
+#define TENURE_INTERNAL_USE_HPP_
+
+#include "tenure/internal/fast_path.hpp"
+
+namespace tenure::internal {
+
+/// A node that is on a list for as long as its owner's scope lasts. If nothing is called meanwhile,
+/// the compiler removes it. Scopes usually end newest first, but those of coroutines and of tasks
+/// may end in any order.
+class ScopedLink {
+ public:
+  ScopedLink(const ScopedLink&) = delete;
+  ScopedLink& operator=(const ScopedLink&) = delete;
+
+  ScopedLink* outer() const noexcept { return outer_; }
+
+  /// Takes a node off the list, wherever it is. One that is not there is left alone.
+  static void Remove(ScopedLink*& list, const ScopedLink* node) noexcept;
+
+ protected:
+  TENURE_INTERNAL_FAST explicit ScopedLink(ScopedLink*& list) noexcept : outer_(list) {
+    ListLocal(list, this);
+  }
+  ~ScopedLink() = default;
+
+  TENURE_INTERNAL_FAST void Leave(ScopedLink*& list) noexcept {
+    if (TENURE_INTERNAL_LIKELY(list == this)) {
+      list = outer_;
+    } else {
+      Remove(list, this);
+    }
+  }
+
+ private:
+  mutable ScopedLink* outer_;
+};
+
+/// Keeps the object around an address alive and in place. Any other address does nothing.
+class Use : public ScopedLink {
+ public:
+  /// A type of its own, so that the compiler knows that no other store changes it.
+  enum class Address : Word {};
+
+  TENURE_INTERNAL_FAST Use() noexcept : ScopedLink(fast_path.uses), address_() {}
+  TENURE_INTERNAL_FAST explicit Use(const Word& address) noexcept
+      : ScopedLink(fast_path.uses), address_(Address{address}) {}
+  TENURE_INTERNAL_FAST explicit Use(const volatile void* address) noexcept
+      : ScopedLink(fast_path.uses), address_(Address{reinterpret_cast<Word>(address)}) {}
+  TENURE_INTERNAL_FAST ~Use() {
+    Leave(fast_path.uses);
+    address_ = {};  // Or an unoptimised frame would go on holding the object.
+  }
+
+  TENURE_INTERNAL_FAST Word address() const noexcept { return static_cast<Word>(address_); }
+  TENURE_INTERNAL_FAST void Set(Word address) const noexcept { address_ = Address{address}; }
+  TENURE_INTERNAL_FAST void Set(const volatile void* address) const noexcept {
+    Set(reinterpret_cast<Word>(address));
+  }
+
+  /// The address by which a `Use` says that its object is half built: inside the header.
+  TENURE_INTERNAL_FAST static Word HalfBuilt(const void* payload) noexcept {
+    return reinterpret_cast<Word>(payload) - 1;
+  }
+
+ private:
+  mutable Address address_;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_USE_HPP_

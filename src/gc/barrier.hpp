@@ -1,0 +1,82 @@
+#ifndef TENURE_SRC_GC_BARRIER_HPP_
+#define TENURE_SRC_GC_BARRIER_HPP_
+
+#include "arena.hpp"
+#include "budget.hpp"
+#include "tenure/internal/anchor.hpp"
+#include "tenure/internal/slot.hpp"
+
+namespace tenure::internal {
+
+/// A phase that lets the program run before it has finished, and so must hear what changes.
+struct Observer {
+  void (*stored)(Word slot, Word value);
+  void (*anchored)(const Anchor& anchor);
+};
+
+/// The write barrier's slow paths, and the words that decide which stores take them.
+///
+/// A slot that is not null is registered in one place. It is *recent*, on a short stack that inline
+/// code pushes and pops without asking where the slot lies, or it is *filed*, in the slot map or
+/// the root table. Filing a slot counts as a store to it.
+class Barrier {
+ public:
+  static constexpr std::size_t kRecentSlots = 16;
+
+  void Open(Storage& storage);
+
+  /// Lets inline code register the slots in [begin, end), where nothing is old.
+  void SetYoungWindow(Granule begin, Granule end);
+  static void CloseYoungWindow() { fast_path.young_words = 0; }
+  static bool IsInYoungWindow(Granule at) {
+    return WordsAbove(fast_path.young_base, AddressOf(arena.At(FirstWord(at) + 1))) <
+           fast_path.young_words;
+  }
+
+  /// Tells `observer` of every store and anchor from now on. Null stops that.
+  void SetObserver(const Observer* observer);
+  TENURE_INTERNAL_FAST const Observer* observer() const { return observer_; }
+
+  /// Calls `check` before nearly every change to a slot. Null stops that.
+  void SetCheck(void (*check)());
+  bool is_checked() const { return check_ != nullptr; }
+
+  TENURE_INTERNAL_FAST static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
+  void FileAll();
+
+  /// Files one, if the budget allows that and what the observer may do about it.
+  bool FileNewest(Budget& budget);
+
+  /// The filed slots among the 32 words from this one on: a root page's first, or any in the arena.
+  static Bits FiledFrom(Word address);
+  static bool IsFiled(Word address);
+  static bool IsRecent(Word address);
+
+  /// Whether there may be new garbage: a reference was dropped, or an object allocated.
+  TENURE_INTERNAL_FAST static bool has_changed() { return fast_path.released != 0; }
+  TENURE_INTERNAL_FAST static void NoteChange() { fast_path.released = 1; }
+  TENURE_INTERNAL_FAST static void ForgetChanges() { fast_path.released = 0; }
+
+  bool IsSound() const;
+
+ private:
+  friend void FileRecentSlots() noexcept;
+  friend void RememberSlot(Word address, Word value) noexcept;
+  friend void ReportOverwrite(Word address, Word value) noexcept;
+  friend void ForgetSlot(Word address) noexcept;
+
+  void FileNewest();
+  void Configure();
+  void Notify(Word address, Word value) const;
+
+  Word is_watched_ = 0;  // Non-zero if either of these is set.
+  const Observer* observer_ = nullptr;
+  void (*check_)() = nullptr;
+  SlotAddress* recent_bottom_ = nullptr;  // It holds zero, which is no slot's address.
+};
+
+inline Barrier barrier;
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_BARRIER_HPP_

@@ -1,0 +1,36 @@
+#ifndef TENURE_SRC_GC_MARKER_HPP_
+#define TENURE_SRC_GC_MARKER_HPP_
+
+#include "budget.hpp"
+
+namespace tenure::internal {
+
+/// Marks, in place, every unmarked object that the roots, pins, uses and dirty blocks reach.
+///
+/// The invariant: a marked object's slot refers to a marked object, unless the worklist will still
+/// come to it. So if the program runs between steps, each store to a root or to a marked object
+/// must `Shade` its value. A block with a weak slot whose target was unmarked ends up dirty.
+class Marker {
+ public:
+  void Begin();
+
+  /// Gives true when marking is complete. No slot is recent then.
+  template <typename Allowance>
+  bool Advance(Allowance& budget);
+
+  /// Marks the object around this address, if there is one, and leaves its slots to `Advance`.
+  template <typename Allowance>
+  static void Shade(Word address, Allowance& budget);
+
+  /// `SummariseUses()` as the last marking ended.
+  Word uses_seen() const { return uses_seen_; }
+
+ private:
+  Word uses_seen_ = 0;
+};
+
+inline Marker marker;
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_MARKER_HPP_

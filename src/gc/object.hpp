@@ -1,0 +1,70 @@
+#ifndef TENURE_SRC_GC_OBJECT_HPP_
+#define TENURE_SRC_GC_OBJECT_HPP_
+
+#include "../port/copy.hpp"
+#include "arena.hpp"
+#include "tenure/internal/type_info.hpp"
+
+namespace tenure::internal {
+
+/// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
+class Object {
+ public:
+  static constexpr Word kHeld = 1;   // It is in use, so it stays for this collection.
+  static constexpr Word kFixed = 2;  // An Immovable was constructed in it.
+  static constexpr Word kAged = 4;   // It survived a collection, and was left young.
+  static constexpr Word kFlags = 7;
+
+  TENURE_INTERNAL_FAST explicit Object(Granule start) : header_(arena.At(FirstWord(start))) {}
+  TENURE_INTERNAL_FAST explicit Object(AnyWord* header) : header_(header) {}
+
+  /// Where the object that has this occupied granule begins. Linear in the distance.
+  TENURE_INTERNAL_FAST static Granule StartOf(Granule granule) {
+    const bool is_start = arena.starts().Test(granule);
+    return TENURE_INTERNAL_LIKELY(is_start) ? granule : arena.starts().PreviousSet(granule);
+  }
+  TENURE_INTERNAL_FAST static Object Around(Granule granule) {
+    return Object(arena.starts().PreviousSet(granule));
+  }
+
+  TENURE_INTERNAL_FAST AnyWord& header() const { return *header_; }
+  TENURE_INTERNAL_FAST AnyWord* payload() const { return header_ + 1; }
+  TENURE_INTERNAL_FAST bool Has(Word flag) const { return (*header_ & flag) != 0; }
+
+  TENURE_INTERNAL_FAST const TypeInfo& type() const {
+    return *reinterpret_cast<const TypeInfo*>(*header_ & ~kFlags);
+  }
+  void set_type(const TypeInfo& type) const { *header_ = AddressOf(&type) | (*header_ & kFlags); }
+
+  TENURE_INTERNAL_FAST std::size_t payload_bytes() const {
+    const TypeInfo& info = type();
+    return info.elements_offset == 0 ? info.size : info.elements_offset + *payload() * info.size;
+  }
+  TENURE_INTERNAL_FAST std::size_t granules() const { return GranulesFor(payload_bytes()); }
+
+  /// Leaves behind a type with no destructor, and how many bytes away the copy is.
+  TENURE_INTERNAL_FAST void CopyAndForward(Word distance, std::size_t size) const {
+    port::CopyWordPairs(header_, reinterpret_cast<void*>(AddressOf(header_) + distance), size);
+    header_[0] = AddressOf(&kForwarded);
+    header_[1] = distance;
+  }
+  TENURE_INTERNAL_FAST bool is_forwarded() const { return *header_ == AddressOf(&kForwarded); }
+  TENURE_INTERNAL_FAST Word distance_moved() const { return *payload(); }
+
+  /// Whether its type, its contents or its use forbid moving it.
+  TENURE_INTERNAL_FAST bool MustStay() const {
+    const bool is_plain = !Has(kHeld | kFixed) && type().mobility <= Mobility::kPlain;
+    return !is_plain && IsTied(header_);
+  }
+
+ private:
+  static constexpr TypeInfo kForwarded{};
+
+  static bool IsTied(AnyWord* header);
+
+  AnyWord* header_;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_OBJECT_HPP_

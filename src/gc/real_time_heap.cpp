@@ -1,0 +1,278 @@
+// The real-time heap: which work each step does, and what happens when steps are not enough.
+
+#include "../port/speed.hpp"
+#include "barrier.hpp"
+#include "collector.hpp"
+#include "compactor.hpp"
+#include "cycle.hpp"
+#include "holes.hpp"
+#include "marker.hpp"
+#include "mover.hpp"
+#include "pacer.hpp"
+#include "referrers.hpp"
+#include "root_supply.hpp"
+#include "space.hpp"
+#include "sweeper.hpp"
+#include "tenure/gc/heap.hpp"
+#include "worklist.hpp"
+
+namespace tenure::internal {
+namespace {
+
+// The hole that the run lies in. It is on no list until what is left of it is taken back.
+Range lent{};
+
+// Whether moving may still gain something, for allocation and for an idle step.
+bool may_gain_room = false;
+bool may_gain_at_idle = false;
+
+void TakeBackRun() {
+  if (lent.empty()) return;
+  pacer.Charge(Space::cursor() - lent.begin);
+  holes.Add(Space::cursor(), lent.end);
+  lent = {};
+}
+
+void BeginCycle(Scope scope) {
+  mover.EndRound();
+  cycle.Begin(scope);
+  pacer.NoteCycleBegan();
+}
+
+void AdvanceCycle(std::size_t destructors) {
+  Budget budget(pacer.budget(), destructors);
+  if (!cycle.Advance(budget)) return pacer.NoteCycleStep(cycle.scope(), pacer.Room());
+  pacer.NoteCycleEnded(cycle.scope());
+  may_gain_room = true;
+  if (cycle.scope() == Scope::kFull) may_gain_at_idle = true;
+}
+
+Mover::Progress AdvanceMover() {
+  Budget budget(pacer.budget(), 0);
+  const Mover::Progress progress = mover.Advance(budget, collector.stack());
+  if (progress != Mover::Progress::kUnderWay) may_gain_room = false;
+  pacer.NoteMovingStep(pacer.Room());
+  return progress;
+}
+
+// The step that an allocation of `size` pays for. Collecting comes before compacting.
+[[gnu::noinline]] void PayForStep(std::size_t size) {
+  const std::size_t room = cycle.is_idle() ? pacer.Room() : 0;
+  if (cycle.is_idle() && pacer.IsCycleDue(room, size)) BeginCycle(pacer.NextScope());
+  collector.BeginWork();
+  if (!cycle.is_idle()) {
+    AdvanceCycle(pacer.IsHurried(size) ? pace::kHurriedDestructors : pace::kUsualDestructors);
+  } else if (mover.is_in_round() || (may_gain_room && pace::IsFragmented(room, space.free()))) {
+    AdvanceMover();
+  }
+  collector.EndWork();
+}
+
+// A full cycle if anything has changed, and then passes of compaction for as long as they gain.
+Word IdleStep(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* stack) {
+  collector.Admit(stack);
+  TakeBackRun();
+  if (!mover.is_in_round() && pace::IsCompact(holes.SizeOfALargeOne(), space.free())) {
+    may_gain_at_idle = false;
+  }
+  const bool moves = mover.is_in_round() || may_gain_at_idle;
+  if (cycle.is_idle() && !moves) {
+    if (!Barrier::has_changed()) return 0;
+    mover.Rewind();
+    BeginCycle(Scope::kFull);
+  }
+  collector.BeginWork();
+  if (!cycle.is_idle()) {
+    AdvanceCycle(pace::kIdleDestructors);
+  } else if (const Mover::Progress progress = AdvanceMover();
+             progress != Mover::Progress::kUnderWay) {
+    may_gain_at_idle = progress == Mover::Progress::kPassGained && !Barrier::has_changed();
+  }
+  collector.EndWork();
+  return 1;
+}
+
+bool Step() {
+  const bool has_work =
+      !cycle.is_idle() || mover.is_in_round() || may_gain_at_idle || Barrier::has_changed();
+  return has_work && port::CallWithRegistersOnStack(0, 0, 0, IdleStep) != 0;
+}
+
+// Between `BeginWork` and `EndWork`.
+void FinishCycle() {
+  Budget budget = Budget::Ample();
+  cycle.Advance(budget);
+}
+
+void Renew() {
+  lent = {};
+  Barrier::CloseYoungWindow();
+  holes.Rebuild();
+  mover.Rewind();
+  pacer.NoteFullCollection();
+  may_gain_room = may_gain_at_idle = false;
+}
+
+void CollectAll() {
+  do {
+    while (root_supply.Shrink()) {
+    }
+    BeginCycle(Scope::kFull);
+    FinishCycle();
+    barrier.FileAll();
+  } while (Barrier::has_changed());  // A destructor has dropped a reference.
+  Budget budget = Budget::Ample();
+  mover.Unflag(budget);
+  Compact(collector.stack());
+  Renew();
+}
+
+void Collect(Scope scope) {
+  TakeBackRun();
+  collector.BeginWork();
+  FinishCycle();
+  if (scope == Scope::kFull) {
+    CollectAll();
+  } else {
+    BeginCycle(Scope::kYoung);
+    FinishCycle();
+    pacer.NoteRoom();
+  }
+  collector.EndWork();
+}
+
+// No hole was found within the bound. It tries every hole, then the end of the cycle under way, and
+// then a whole collection.
+[[gnu::noinline]] Range Overrun(std::size_t size, Collecting collecting) {
+  constexpr std::size_t kEvery = ~std::size_t{0};
+  Range hole = holes.Take(size, size, kEvery);
+  if (collecting == Collecting::kForbidden) return hole;
+  collector.CountOverrun();
+  if (hole.empty() && !cycle.is_idle()) {
+    collector.BeginWork();
+    FinishCycle();
+    collector.EndWork();
+    pacer.NoteRoom();
+    hole = holes.Take(size, size, kEvery);
+  }
+  if (!hole.empty()) return hole;
+  Collect(Scope::kFull);
+  return holes.Take(size, size, kEvery);
+}
+
+// Where the sweep has yet to come, an unmarked object would be taken for dead.
+TENURE_INTERNAL_FAST bool MustStartOld(Granule end) {
+  return sweeper.condemned().Contains(end - 1);
+}
+
+void OpenRun(const Range& hole, std::size_t size) {
+  const Granule at = hole.begin;
+  const bool is_old = MustStartOld(at + size);
+  Granule limit = at + Min(Max(size, pacer.credit()), hole.size());
+  if (!is_old && MustStartOld(limit)) limit = sweeper.condemned().begin;
+  lent = hole;
+  space.OpenRun(at, size, limit);
+  if (is_old) {
+    space.MakeRunOld();
+    Barrier::CloseYoungWindow();
+  } else {
+    barrier.SetYoungWindow(at, limit);
+  }
+}
+
+Granule Take(std::size_t size, Moves moves, Collecting collecting) {
+  TakeBackRun();
+  pacer.NoteRequest(size);
+  if (pacer.credit() < size && collecting == Collecting::kAllowed) PayForStep(size);
+  Range hole =
+      holes.Take(size, moves == Moves::kMaybe ? pace::kPreferredHole : size, pace::kHoleTries);
+  if (hole.empty()) hole = Overrun(size, collecting);
+  if (hole.empty()) return kNowhere;
+  if (moves == Moves::kMaybe) {
+    OpenRun(hole, size);
+    return hole.begin;
+  }
+
+  // No run is opened, because the root table may be growing in the middle of a step.
+  const Granule end = hole.begin + size;
+  space.Occupy(hole.begin, end);
+  if (MustStartOld(end)) space.MakeOld(hole.begin, end);
+  Barrier::CloseYoungWindow();
+  holes.Add(end, hole.end);
+  pacer.Charge(size);
+  space.CloseRun();
+  return hole.begin;
+}
+
+void GiveBack(Granule begin, Granule end) { holes.Free(begin, end); }
+
+void End() {
+  Budget budget = Budget::Ample();
+  Blocks blocks = arena.blocks();
+  Sweeper::NullSlots(blocks, budget);
+  blocks = arena.blocks();
+  sweeper.Destroy(blocks, budget);
+  cycle = {};
+  mover = {};
+  worklist = {};
+}
+
+constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, Renew, End, Step};
+
+}  // namespace
+
+void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
+                        const HeapOptions& options) noexcept {
+  constexpr std::size_t kLongestPause = std::size_t{1} << 28;
+  const Cost cost = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
+  if (cost < pace::kShortestPause) Fail(Fault::kBadHeapOptions, region);
+
+  Storage storage = StorageOf(region, bytes);
+  const std::size_t entries = pace::ReferrerEntries(bytes);
+  void* const table = storage.Carve<Word>(Referrers::BytesFor(entries) / kWordBytes + 1);
+  OpenHeap(storage, options.nursery_bytes, options.root_bytes, kRealTimeHeap);
+  referrers.Open(table, entries);
+  mover.Open(cost - pace::kOverhead);
+  holes.Rebuild();
+  pacer.Open(cost - pace::kOverhead, options.nursery_bytes / kGranuleBytes);
+  Renew();
+}
+
+// For verify.cpp.
+bool RealTimeHeapIsSound() {
+  const Range unused = lent.empty() ? lent : Range{Space::cursor(), lent.end};
+  return (cycle.is_idle() || !mover.is_in_round()) && holes.IsSound(unused) && mover.IsSound();
+}
+
+// For stress.cpp. The program runs while marking is all but done, or a round is about to move, or
+// neither, so that only the dirty blocks lead to its newest object. The choice is hashed, or a loop
+// in the program could keep step with it.
+void BeginRehearsal(std::size_t serial) {
+  const std::uint32_t choice = (static_cast<std::uint32_t>(serial) * 0x9E3779B1U) >> 30;
+  if (choice == 0) return;
+  if (choice == 1) return mover.Prepare();
+  Budget budget = Budget::Ample();
+  BeginCycle(Scope::kYoung);
+  marker.Advance(budget);
+}
+
+void FinishRehearsal() {
+  TakeBackRun();
+  collector.BeginWork();
+  while (mover.is_in_round()) AdvanceMover();
+  if (cycle.is_idle()) BeginCycle(Scope::kYoung);
+  FinishCycle();
+  collector.EndWork();
+}
+
+// The object that was allocated meanwhile is young again, as it would have been without stress.
+void CancelRehearsal(Granule newest) {
+  mover.EndRound();
+  if (cycle.is_idle()) return;
+  cycle.Cancel();
+  if (newest == kNowhere || !arena.marks().Test(newest)) return;
+  const std::size_t size = Object(newest).granules();
+  space.MakeYoung(newest, newest + size, size);
+}
+
+}  // namespace tenure::internal

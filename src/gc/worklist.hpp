@@ -1,0 +1,97 @@
+#ifndef TENURE_SRC_GC_WORKLIST_HPP_
+#define TENURE_SRC_GC_WORKLIST_HPP_
+
+#include "barrier.hpp"
+#include "block_list.hpp"
+#include "budget.hpp"
+
+namespace tenure::internal {
+
+/// Some slots among 32 consecutive words.
+struct Batch {
+  Word address;
+  Bits slots;
+};
+
+/// The slots that a trace has yet to follow, depth first and without recursion.
+///
+/// Batches wait on a short stack. When that is full their blocks become *pending*, and are searched
+/// again later, so the time stays linear and the memory constant. Between steps the program may
+/// change any slot, so a trace with a budget checks that a batch's are still filed.
+class Worklist {
+ public:
+  void Open(Storage& storage, std::size_t batches);
+  void OpenPending(BlockLink* links) { pending_.Open(links); }
+
+  /// Starts a trace from the dirty blocks and the roots. The dirty list starts again, empty.
+  void Begin();
+
+  /// Fills the empty stack from the next pending block, dirty block or root page. Gives false if
+  /// there is none. Only the marked objects of a block count.
+  bool Refill();
+  static constexpr Cost kRefillCost = 90;
+
+  /// For a batch in the arena.
+  void Add(Word address, Bits slots);
+
+  /// Gives the first batch of the slots of this object, and makes the blocks of the rest pending.
+  Bits SlotsOf(Granule start, std::size_t size);
+
+  void Postpone(Block block) { pending_.Add(block); }
+  TENURE_INTERNAL_FAST const BlockList& pending() const { return pending_; }
+  TENURE_INTERNAL_FAST bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
+
+  /// Empties the stack. `reach(slot)` gives the batch that a slot leads to, and costs at most
+  /// `kReachCost`. Gives false if the budget ends first.
+  template <Cost kReachCost, typename Allowance, typename Reach>
+  TENURE_INTERNAL_FAST bool Drain(Allowance& budget, Reach reach) {
+    Batch* top = top_;
+    while (top != bottom_) {
+      if (!budget.Allows(kResumeCost + kReachCost + kPostponeCost)) break;
+      Batch batch = *--top;
+      if constexpr (Allowance::kIsLimited) batch.slots &= Barrier::FiledFrom(batch.address);
+      budget.Spend(kResumeCost);
+      while (batch.slots != 0) {
+        if (!budget.Allows(kReachCost + kPostponeCost)) {
+          *top++ = batch;  // `limit_` leaves room for this.
+          break;
+        }
+        const Batch next =
+            reach(reinterpret_cast<AnyWord*>(batch.address) + TakeFirstBit(batch.slots));
+        if (next.slots == 0) continue;
+        if (batch.slots == 0) {
+          batch = next;
+        } else if (TENURE_INTERNAL_LIKELY(top < limit_)) {
+          *top++ = batch;
+          batch = next;
+        } else {
+          Postpone(next.address, next.slots);
+          budget.Spend(kPostponeCost);
+        }
+      }
+    }
+    top_ = top;
+    return top == bottom_;
+  }
+
+  /// Whether the trace will still come to this slot in the arena, other than by a dirty block.
+  bool WillFollow(WordIndex slot) const;
+
+  bool IsSound(bool is_tracing) const;
+
+ private:
+  static constexpr Cost kResumeCost = 40;
+  static constexpr Cost kPostponeCost = 45;
+
+  void Postpone(Word address, Bits slots);
+
+  Batch *top_ = nullptr, *bottom_ = nullptr, *limit_ = nullptr;
+  BlockList pending_;
+  BlockList::Position dirty_{};  // What is left of the dirty list that the trace began with.
+};
+
+inline Worklist worklist;
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_WORKLIST_HPP_

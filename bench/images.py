@@ -161,7 +161,7 @@ class Image:
         return result
 
 
-def _flash_and_ram(image: Path) -> tuple[int, int]:
+def flash_and_ram(image: Path) -> tuple[int, int]:
     """RAM goes by address: `size` counts .init_array as data although it stays in flash."""
     text, data = map(int, output("arm-none-eabi-size", image).splitlines()[1].split()[:2])
     rows = map(str.split, output("arm-none-eabi-size", "-A", image).splitlines()[2:])
@@ -171,5 +171,5 @@ def _flash_and_ram(image: Path) -> tuple[int, int]:
 def added_flash_and_ram(build: Build, program: str) -> tuple[int, int]:
     """What a program of sizes/ takes beyond the empty one."""
     directory = build.make("size_empty", f"size_{program}")
-    size, empty = (_flash_and_ram(directory / f"size_{name}.elf") for name in (program, "empty"))
+    size, empty = (flash_and_ram(directory / f"size_{name}.elf") for name in (program, "empty"))
     return size[0] - empty[0], size[1] - empty[1]

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "heap_kind.hpp"
 #include "random_program.hpp"
 #include "tenure/gc.hpp"
 
@@ -24,9 +25,12 @@ class Fuzzed final : public random_program::Choices {
 
 template <std::size_t Bytes>
 void Run(Fuzzed& choices) {
-  const tenure::Heap<Bytes> heap({choices.Below(8) * Bytes / 12, 0});
+  const bool real_time = choices.Below(2) == 0;
+  const tenure::HeapOptions options{choices.Below(8) * Bytes / 12, 0};
+  const tenure::RealTime limit{gc_test::kShortestPause.pause << choices.Below(4)};
+  const auto heap = real_time ? tenure::Heap<Bytes>(limit, options) : tenure::Heap<Bytes>(options);
   tenure::GC::SetStress(choices.Below(8) == 0);
-  random_program::Run(choices);
+  random_program::Run(choices, {real_time, true});
 }
 
 }  // namespace

@@ -4,11 +4,12 @@ add_library(gc_fixture OBJECT fixture.cpp)
 target_include_directories(gc_fixture PUBLIC .)
 target_link_libraries(gc_fixture PUBLIC test_main tenure::gc tenure::atexit tenure::guards)
 
-set(optimiser_topics biased_loops_test.cpp in_use_test.cpp)
+set(optimiser_topics arrow_test.cpp biased_loops_test.cpp in_use_test.cpp)
 set(other_topics
-  array_test.cpp control_test.cpp exhaustion_test.cpp fault_test.cpp heap_test.cpp lifetime_test.cpp
-  make_test.cpp malloc_memory_test.cpp mobility_test.cpp new_test.cpp packed_test.cpp pin_test.cpp
-  placement_test.cpp pointer_test.cpp weak_pointer_test.cpp)
+  aligned_test.cpp array_test.cpp control_test.cpp exhaustion_test.cpp exit_test.cpp fault_test.cpp
+  heap_test.cpp lifetime_test.cpp low_memory_test.cpp make_test.cpp malloc_memory_test.cpp
+  mobility_test.cpp new_test.cpp packed_test.cpp pin_test.cpp placement_test.cpp pointer_test.cpp
+  region_heap_test.cpp roots_test.cpp step_test.cpp weak_pointer_test.cpp)
 
 # The topics are compiled together, which halves the time. So each has a namespace of its own.
 function(add_topics name)
@@ -18,6 +19,10 @@ endfunction()
 
 add_topics(gc_in_use SOURCES ${optimiser_topics})
 add_topics(gc_contract SOURCES ${other_topics})
+tenure_add_test(gc_between_steps SOURCES between_steps_test.cpp LIBRARIES gc_fixture)
+
+tenure_add_test(gc_coroutines SOURCES coroutine_test.cpp LIBRARIES gc_fixture)
+set_target_properties(gc_coroutines PROPERTIES CXX_STANDARD 20)
 
 if(TENURE_PORT STREQUAL "host")
   set(host_topics exceptions_test.cpp threads_test.cpp)
@@ -26,6 +31,8 @@ if(TENURE_PORT STREQUAL "host")
   target_compile_options(gc_contract PRIVATE -O0 -g1)
   # Or the sanitizer would report a misaligned Pointer before the heap does.
   target_compile_options(gc_fixture PUBLIC -fno-sanitize=alignment)
+
+  add_subdirectory(parts)
 
   add_test(NAME gc_in_use_fake_stack COMMAND gc_in_use)
   set_tests_properties(gc_in_use_fake_stack PROPERTIES

@@ -90,6 +90,17 @@ struct Bank {
   cell = Collecting(number);
 }
 
+// A loop like these two keeps only `cells - first`, which the stack scan cannot recognise.
+[[gnu::noinline]] void NumberRaw(int* cells, int first) {
+  for (int number = first; number < first + 4; ++number) cells[number - first] = Collecting(number);
+}
+
+[[gnu::noinline]] void NumberBySubscript(const Pointer<int[]>& cells, int first) {
+  for (int number = first; number < first + 4; ++number) {
+    if (Collecting(number) != 0) cells[number - first] = number;
+  }
+}
+
 template <typename Element>
 bool CountsFromZero(const Element* elements, unsigned count) {
   for (unsigned i = 0; i < count; ++i) {
@@ -195,6 +206,21 @@ HEAP_TEST(BiasedLoop, FlashAddressInAConstructor) {
   };
   EXPECT_TRUE(CountsFromZero(Fresh<Mirrored>()->bytes, 12));
   EXPECT_TRUE(CountsFromZero(Fresh<Mirrored>(2)[1].bytes, 12));
+}
+
+HEAP_TEST(BiasedLoop, FromAnyBaseBySubscript) {
+  const auto cells = Fresh<int>(4);
+  NumberBySubscript(cells, kNumber);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(cells[i], 3002 + i);
+}
+
+HEAP_TEST(BiasedLoop, FromAnyBaseByARawPointerUnderAPin) {
+  const auto cells = Fresh<int>(4);
+  static Pin<int[]> pin;  // On the stack, its own word would hold the array.
+  pin = cells;
+  NumberRaw(cells.data(), kNumber);
+  pin.reset();
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(cells[i], 3002 + i);
 }
 
 }  // namespace

@@ -96,10 +96,19 @@ void Churn() {
   }
 }
 
+int FinishSteps() {
+  int steps = 1;
+  while (GC::Step()) {
+    if (++steps == 1'000'000) test::FailNow("the steps come to an end", 0);
+  }
+  return steps;
+}
+
 void Shake() {
   GC::Collect(0);
   EXPECT_TRUE(GC::Verify());
   Churn();
+  if (current_kind == HeapKind::kRealTime) FinishSteps();
   GC::Collect();
   EXPECT_TRUE(GC::Verify());
 }

@@ -105,6 +105,9 @@ int Allocating(int value);
 /// Allocates garbage until the heap has collected by itself, twice.
 void Churn();
 
+/// Calls `GC::Step` until it gives false, and counts the calls.
+int FinishSteps();
+
 /// Runs every kind of collection, so that whatever can move does.
 void Shake();
 

@@ -11,11 +11,25 @@ namespace gc_test {
 
 enum class HeapKind { kDefault, kRealTime };
 
-inline constexpr HeapKind kHeapKinds[] = {HeapKind::kDefault};
+inline constexpr HeapKind kHeapKinds[] = {HeapKind::kDefault, HeapKind::kRealTime};
+
+/// The shortest pause that a heap accepts. It gives a program the most steps to come between.
+#if defined(__thumb__) && !defined(__thumb2__)
+inline constexpr tenure::RealTime kShortestPause{4'375};
+#else
+inline constexpr tenure::RealTime kShortestPause{2'500};
+#endif
 
 template <std::size_t Bytes>
-tenure::Heap<Bytes> NewHeapOfKind(HeapKind /*kind*/, tenure::HeapOptions options = {}) {
+tenure::Heap<Bytes> NewHeapOfKind(HeapKind kind, tenure::HeapOptions options = {}) {
+  if (kind == HeapKind::kRealTime) return tenure::Heap<Bytes>(kShortestPause, options);
   return tenure::Heap<Bytes>(options);
+}
+
+inline tenure::RegionHeap NewRegionHeapOfKind(HeapKind kind, void* begin, std::size_t bytes,
+                                              tenure::HeapOptions options = {}) {
+  if (kind == HeapKind::kRealTime) return tenure::RegionHeap(kShortestPause, begin, bytes, options);
+  return tenure::RegionHeap(begin, bytes, options);
 }
 
 }  // namespace gc_test

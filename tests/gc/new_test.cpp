@@ -83,6 +83,17 @@ HEAP_TEST(New, DestroysTheDerivedType) {
   EXPECT_EQ(Counted::alive, 0);
 }
 
+// A cast hides the type that was made, and the base's size would cut the object short.
+HEAP_FAULT_TEST(UnownedNew, CastToAFirstBase, Fault::kUnownedNew) {
+  Pointer<Node> p;
+  p = static_cast<Node*>(new (p) Derived);
+}
+
+HEAP_FAULT_TEST(UnownedNew, CastToASecondBase, Fault::kUnownedNew) {
+  Pointer<Base> p;
+  p = static_cast<Base*>(new (p) Derived);
+}
+
 HEAP_TEST(New, NestsInArguments) {
   Pointer<Node> p = new (p) Node(3, new (p) Node(Allocating(2), new (p) Node(Allocating(1))));
   Shake();

@@ -114,5 +114,35 @@ HEAP_TEST(Pin, OnItsOwnerIsStillARoot) {
   EXPECT_EQ(Survivors(), 0U);
 }
 
+HEAP_TEST(Pin, GivesAPointerThatOutlastsIt) {
+  Pin pin(MakeChain(2));
+  const Pointer<Node> chain = pin.pointer();
+  EXPECT_TRUE(chain == pin.get());
+  pin.reset();
+  Shake();
+  EXPECT_TRUE(IsChain(chain, 2));
+  EXPECT_FALSE(pin.pointer());
+}
+
+HEAP_TEST(Pin, OfAnArrayIsARangeOverItsElements) {
+  for (const Pointer<int[]>& numbers : {MakeArray<int>(4), MakeAlignedArray<int>(4, 64)}) {
+    const Pin pin(numbers);
+    int next = 0;
+    for (int& number : pin) number = Allocating(next++);
+    pin[3] += 10;
+    EXPECT_EQ(next, 4);
+    EXPECT_EQ(numbers[1], 1);
+    EXPECT_EQ(numbers[3], 13);
+    EXPECT_TRUE(pin.pointer() == numbers);
+  }
+}
+
+TEST(Pin, OfNoArrayIsAnEmptyRange) {
+  const Pin<int[]> empty;
+  EXPECT_TRUE(empty.begin() == empty.end());
+}
+
+FAULT_TEST(Pin, OfNoArrayHasNoElement, Fault::kNullPointer) { Pin<int[]>()[0] = 1; }
+
 }  // namespace
 }  // namespace gc_test::pin_test

@@ -19,12 +19,15 @@ constexpr std::size_t kRoots = 24;
 constexpr std::size_t kPins = 3;
 constexpr std::size_t kWeakRoots = 4;
 constexpr std::size_t kLargestFan = 48;
+constexpr std::size_t kDeepestCall = 3;
+constexpr int kMostSteps = 100'000;
 
 // The model of one Item that has not been destroyed.
 struct Record {
   std::size_t size;  // Zero while the id is free.
-  const void* address;
+  const void *address, *aligned_bytes;
   bool stays, reached;
+  bool found_dead;  // A WeakPointer to it has read null.
   Id next, maybe, weak, fan[kLargestFan];
   std::size_t fan_size, byte_count;
 };
@@ -32,13 +35,38 @@ struct Record {
 struct Model {
   Record records[kIds];
   Id roots[kRoots], pins[kPins], weak_roots[kWeakRoots];
+  Id in_use[kDeepestCall];  // By a method or a constructor that is running.
   Coverage coverage;
 } model;
+
+// Searches the model alone, so it works while the heap is collecting.
+bool IsReachable(Id wanted) {
+  bool seen[kIds] = {true};
+  Id waiting[kIds];
+  std::size_t count = 0;
+  const auto reach = [&](Id id) {
+    if (!std::exchange(seen[id], true)) waiting[count++] = id;
+  };
+  for (const Id id : model.roots) reach(id);
+  for (const Id id : model.pins) reach(id);
+  for (const Id id : model.in_use) reach(id);
+  while (count != 0) {
+    const Record& record = model.records[waiting[--count]];
+    reach(record.next);
+    reach(record.maybe);
+    for (std::size_t i = 0; i != record.fan_size; ++i) reach(record.fan[i]);
+  }
+  return seen[wanted];
+}
+
+class Program;
 
 struct Item {
   explicit Item(Id item_id) : id(item_id) {}
   Item(const Item&) = default;
   ~Item();
+
+  void Host(Program& program);
 
   Id id;
   Pointer<Item> next;
@@ -48,10 +76,24 @@ struct Item {
   Pointer<std::uint8_t[]> bytes;
 };
 
+Id IdOf(const Item* item) { return item != nullptr ? item->id : Id{0}; }
+
+// `locked` is what a WeakPointer to `id` gave. It may be null before the object is destroyed.
+void CompareWeak(const Item* locked, Id id) {
+  Record& target = model.records[id];
+  if (locked != nullptr) {
+    CHECK(locked->id == id);
+    CHECK(!target.found_dead);
+  } else if (id != 0 && !std::exchange(target.found_dead, true)) {
+    CHECK(!IsReachable(id));
+  }
+}
+
 Item::~Item() {
   CHECK(model.records[id].size != 0);
   CHECK(!next);
   CHECK(!(maybe && *maybe));
+  CompareWeak(weak.Lock().get(), model.records[id].weak);
   CHECK(!fan);
   CHECK(!bytes);
   model.records[id] = {};
@@ -85,12 +127,45 @@ struct SelfAware : Item {
   const void* self = this;
 };
 
+struct alignas(32) Overaligned : Item {
+  using Item::Item;
+};
+
+// The program goes on inside its constructor.
+struct SlowToBuild : Item {
+  SlowToBuild(Id item_id, Program& program);
+};
+
 class Program {
  public:
-  explicit Program(Choices& choices) : choices_(choices) {}
+  Program(Choices& choices, Setting setting) : choices_(choices), setting_(setting) {}
 
-  void Step() {
-    switch (choices_.Below(24)) {
+  // Comparing files the slots that were registered last, and locks every WeakPointer. A real-time
+  // heap must also get by without that help.
+  void Advance() {
+    Operate();
+    if (setting_.real_time && choices_.Below(2) == 0) TakeSteps();
+    if (!setting_.real_time || choices_.Below(4) == 0) Compare();
+  }
+
+  // Goes on for a while with `item` in use, and perhaps with no Pointer to it.
+  void AdvanceInside(Item& item) {
+    model.in_use[depth_] = item.id;
+    model.records[item.id].address = in_use_[depth_++] = &item;
+    for (std::uint32_t count = choices_.Below(8); count != 0; --count) Advance();
+    if (choices_.Below(4) == 0) {
+      const std::size_t root = AnyRoot();
+      roots_[root] = &item;
+      model.roots[root] = item.id;
+    }
+    Compare();
+    in_use_[--depth_] = nullptr;
+    model.in_use[depth_] = 0;
+  }
+
+ private:
+  void Operate() {
+    switch (choices_.Below(28)) {
       case 0:
         return Unpin();
       case 1:
@@ -119,6 +194,14 @@ class Program {
       case 15:
       case 16:
         return Store();
+      case 17:
+        return CopyWeak();
+      case 18:
+        return CallMethod();
+      case 19:
+        return choices_.Below(4) == 0 ? Idle() : Load();
+      case 20:
+        return choices_.Below(4) == 0 ? ScatterRoots() : Store();
       default:
         return MakeItem();
     }
@@ -131,14 +214,19 @@ class Program {
     waiting_count_ = 0;
     for (std::size_t i = 0; i != kRoots; ++i) Reach(roots_[i].get(), model.roots[i]);
     for (std::size_t i = 0; i != kPins; ++i) Reach(pins_[i].get(), model.pins[i]);
-    for (std::size_t i = 0; i != kWeakRoots; ++i) {
-      CHECK(IdOf(weak_roots_[i].Lock().get()) == model.weak_roots[i]);
-    }
+    for (std::size_t i = 0; i != depth_; ++i) Reach(in_use_[i], model.in_use[i]);
+    for (std::size_t i = 0; i != kWeakRoots; ++i) Lock(weak_roots_[i], model.weak_roots[i]);
     while (waiting_count_ != 0) CompareFields(*std::exchange(waiting_[--waiting_count_], nullptr));
   }
 
- private:
-  static Id IdOf(const Item* item) { return item != nullptr ? item->id : Id{0}; }
+  // Only a real-time heap leaves time between finding an object dead and destroying it.
+  Pointer<Item> Lock(const tenure::WeakPointer<Item>& weak, Id id) const {
+    Pointer<Item> locked = weak.Lock();
+    CompareWeak(locked.get(), id);
+    if (!setting_.real_time) CHECK(IdOf(locked.get()) == id);
+    return locked;
+  }
+
   static std::uint8_t ByteFor(Id id, std::size_t i) {
     return static_cast<std::uint8_t>(id + 7 * i);
   }
@@ -148,9 +236,11 @@ class Program {
     Record& record = model.records[id];
     if (id == 0 || std::exchange(record.reached, true)) return;
     CHECK(record.size != 0);
+    CHECK(!record.found_dead);
     if (std::exchange(record.address, item) != item) {
       CHECK(!record.stays);
       for (const Id pinned : model.pins) CHECK(pinned != id);
+      for (const Id used : model.in_use) CHECK(used != id);
       ++model.coverage.moved;
     }
     waiting_[waiting_count_++] = item;
@@ -160,9 +250,10 @@ class Program {
     const Record& record = model.records[item.id];
     Reach(item.next.get(), record.next);
     Reach(item.maybe ? item.maybe->get() : nullptr, record.maybe);
-    CHECK(IdOf(item.weak.Lock().get()) == record.weak);
+    Lock(item.weak, record.weak);
     CHECK(item.fan.size() == record.fan_size);
     CHECK(item.bytes.size() == record.byte_count);
+    if (record.aligned_bytes != nullptr) CHECK(item.bytes.data() == record.aligned_bytes);
     for (std::size_t i = 0; i != record.fan_size; ++i) Reach(item.fan[i].get(), record.fan[i]);
     for (std::size_t i = 0; i < record.byte_count; i += 5)
       CHECK(item.bytes[i] == ByteFor(item.id, i));
@@ -170,9 +261,9 @@ class Program {
 
   std::size_t AnyRoot() { return choices_.Below(kRoots); }
 
-  template <typename T>
-  Pointer<Item> TryMake(Id id, bool stays) {
-    Pointer<Item> item = tenure::TryMake<T>(id);
+  template <typename T, typename... More>
+  Pointer<Item> TryMake(Id id, bool stays, More&... more) {
+    Pointer<Item> item = tenure::TryMake<T>(id, more...);
     if (item) {
       model.records[id].size = sizeof(T);
       model.records[id].address = item.get();
@@ -193,9 +284,15 @@ class Program {
       case 3:
       case 4:
         return TryMake<Padded<12>>(id, false);
+      case 5:
+        return TryMake<Overaligned>(id, true);
+      case 6:
+        if (depth_ == kDeepestCall || !may_collect_) break;
+        return TryMake<SlowToBuild>(id, false, *this);
       default:
-        return TryMake<Item>(id, false);
+        break;
     }
+    return TryMake<Item>(id, false);
   }
 
   // The new item takes a root's place, and half the time leads to what was there.
@@ -214,9 +311,13 @@ class Program {
   }
 
   void MakeWithoutCollecting() {
+    Compare();
     const Coverage before = model.coverage;
     const tenure::NoCollectScope scope;
+    may_collect_ = false;
     MakeItem();
+    may_collect_ = true;
+    CHECK(!GC::Step());
     Compare();
     CHECK(model.coverage.destroyed == before.destroyed);
     CHECK(model.coverage.moved == before.moved);
@@ -281,11 +382,17 @@ class Program {
     const Pointer<Item> item = roots_[AnyRoot()];
     if (!item) return;
     const std::size_t count = choices_.Below(200) * (choices_.Below(4) == 0 ? 25 : 1);
-    item->bytes = tenure::TryMakeArray<std::uint8_t>(count);
+    const std::size_t alignment = choices_.Below(6) == 0 ? std::size_t{4} << choices_.Below(6) : 0;
+    item->bytes = alignment != 0 ? tenure::TryMakeAlignedArray<std::uint8_t>(count, alignment)
+                                 : tenure::TryMakeArray<std::uint8_t>(count);
+    const void* const aligned = alignment != 0 ? item->bytes.data() : nullptr;
+    if (aligned != nullptr) CHECK(reinterpret_cast<std::uintptr_t>(aligned) % alignment == 0);
     if (!item->bytes) {
-      CHECK(GC::GetStats().largest_free_bytes < count || GC::GetStats().free_bytes == 0);
+      const std::size_t padding = alignment != 0 ? 2 * alignment + 4 * sizeof(void*) : 0;
+      CHECK(GC::GetStats().largest_free_bytes < count + padding || GC::GetFreeBytes() == 0);
       ++model.coverage.refused;
     }
+    model.records[item->id].aligned_bytes = aligned;
     model.records[item->id].byte_count = item->bytes.size();
     for (std::size_t i = 0; i < item->bytes.size(); i += 5) {
       CHECK(std::exchange(item->bytes[i], ByteFor(item->id, i)) == 0);
@@ -297,6 +404,8 @@ class Program {
     const std::size_t root = AnyRoot();
     pins_[pin] = tenure::Pin(roots_[root]);
     model.pins[pin] = model.roots[root];
+    Record& record = model.records[model.roots[root]];
+    if (!record.stays) record.address = pins_[pin].get();
   }
 
   void Unpin() {
@@ -324,15 +433,65 @@ class Program {
   void LockWeak() {
     WithWeak([this](const tenure::WeakPointer<Item>& weak, Id id) {
       const std::size_t root = AnyRoot();
-      roots_[root] = weak.Lock();
-      model.roots[root] = id;
+      roots_[root] = Lock(weak, id);
+      model.roots[root] = IdOf(roots_[root].get());
     });
   }
 
+  void CopyWeak() {
+    WithWeak([this](const tenure::WeakPointer<Item>& from, Id from_id) {
+      WithWeak([&](tenure::WeakPointer<Item>& to, Id& to_id) {
+        to = from;
+        to_id = from_id;
+      });
+    });
+  }
+
+  void CallMethod() {
+    const Pointer<Item>& root = roots_[AnyRoot()];
+    if (root && depth_ != kDeepestCall) root->Host(*this);
+  }
+
+  // More roots than the table starts with room for.
+  void ScatterRoots() {
+    static struct {
+      Pointer<Item> root;
+      void* distance[32];
+    } scattered[kRoots];
+    if (!setting_.roots_may_grow || GC::GetStats().largest_free_bytes < 512 * sizeof(void*)) return;
+    for (std::size_t i = 0; i != kRoots; ++i) scattered[i].root = std::move(roots_[i]);
+    choices_.Below(2) == 0 ? GC::Collect(static_cast<int>(choices_.Below(2))) : TakeSteps();
+    CHECK(GC::Verify());
+    for (std::size_t i = 0; i != kRoots; ++i) roots_[i] = std::move(scattered[i].root);
+  }
+
+  bool Step() {
+    const bool more = GC::Step();
+    CHECK(GC::Verify());
+    if (more) ++model.coverage.steps;
+    return more;
+  }
+
+  void TakeSteps() {
+    for (std::uint32_t count = 1 + choices_.Below(3); count != 0 && Step();) --count;
+  }
+
+  void Idle() {
+    for (int steps = 0; GC::Step(); ++steps) CHECK(steps < kMostSteps);
+    ExpectNoGarbage();
+  }
+
+  // On a real-time heap a collection ends the cycle that the steps began, so there it is rare.
   void Collect() {
+    if (setting_.real_time && choices_.Below(4) != 0) return TakeSteps();
     if (choices_.Below(4) != 0) return GC::Collect(0);
     GC::Collect();
+    ExpectNoGarbage();
+  }
+
+  void ExpectNoGarbage() {
     Compare();
+    CHECK(GC::GetFreeBytes() == GC::GetStats().free_bytes);
     std::size_t bytes = 0;
     for (const Record& record : model.records) {
       CHECK(record.reached == (record.size != 0));
@@ -342,21 +501,29 @@ class Program {
   }
 
   Choices& choices_;
+  Setting setting_;
+  bool may_collect_ = true;
   Pointer<Item> roots_[kRoots];
   tenure::Pin<Item> pins_[kPins];
   tenure::WeakPointer<Item> weak_roots_[kWeakRoots];
   const Item* waiting_[kIds] = {};
   std::size_t waiting_count_ = 0;
+  const Item* in_use_[kDeepestCall] = {};
+  std::size_t depth_ = 0;
 };
+
+void Item::Host(Program& program) { program.AdvanceInside(*this); }
+
+SlowToBuild::SlowToBuild(Id item_id, Program& program) : Item(item_id) {
+  model.records[id].size = sizeof(SlowToBuild);
+  Host(program);
+}
 
 }  // namespace
 
-Coverage Run(Choices& choices) {
+Coverage Run(Choices& choices, Setting setting) {
   model = {};
-  for (Program program(choices); choices.Remain();) {
-    program.Step();
-    program.Compare();
-  }
+  for (Program program(choices, setting); choices.Remain();) program.Advance();
   GC::Collect();
   CHECK(model.coverage.destroyed == model.coverage.made);
   CHECK(GC::Verify());

@@ -20,11 +20,17 @@ class Choices {
 
 /// What a run did, so that a test can tell that it was not idle.
 struct Coverage {
-  std::size_t made, destroyed, moved, refused, weak_cleared;
+  std::size_t made, destroyed, moved, refused, weak_cleared, steps;
+};
+
+/// What the current heap was made with.
+struct Setting {
+  bool real_time;       // Steps then come between the operations.
+  bool roots_may_grow;  // No `root_bytes` was given.
 };
 
 /// Runs until the choices end, on the current heap, which must be empty and is left so.
-Coverage Run(Choices& choices);
+Coverage Run(Choices& choices, Setting setting);
 
 /// Defined by the caller. The heap and the model disagree.
 [[noreturn]] void Disagree(const char* check);

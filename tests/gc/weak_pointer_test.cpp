@@ -103,5 +103,89 @@ HEAP_TEST(WeakPointer, ManyRootsAreClearedTogether) {
   for (int i = 0; i < 150; ++i) EXPECT_TRUE(weak[i].Lock() == (i % 70 == 0 ? kept : nullptr));
 }
 
+// Signs off from its subject as it dies, and counts the times that there was none.
+struct Subscriber {
+  ~Subscriber() {
+    const Pointer<Node> alive = subject.Lock();
+    alive ? --alive->value : ++orphans;
+  }
+  WeakPointer<Node> subject;
+  static inline int orphans = 0;
+};
+
+HEAP_TEST(WeakField, GivesADestructorItsLiveTarget) {
+  for (const int generation : {0, 1}) {
+    for (const bool old_subject : {false, true}) {
+      Pointer<Node> subject;
+      InOwnFrame([&] {
+        subject = Make<Node>(4);
+        if (old_subject) GC::Collect();
+        const NoCollectScope all_are_young;
+        Make<Subscriber>()->subject = subject;
+        for (Subscriber& each : MakeArray<Subscriber>(3)) each.subject = subject;
+      });
+      GC::Collect(generation);
+      EXPECT_EQ(subject->value, 0);
+    }
+  }
+}
+
+HEAP_TEST(WeakField, OfAnOldDeadObjectFollowsAYoungTarget) {
+  Pointer<Subscriber> subscriber = Make<Subscriber>();
+  GC::Collect();
+  Pointer<Node> subject;
+  InOwnFrame([&] { subscriber->subject = subject = Make<Node>(1); });
+  subscriber = nullptr;
+  Shake();
+  EXPECT_EQ(subject->value, 0);
+}
+
+HEAP_TEST(WeakField, IsNullIfItsTargetDiesToo) {
+  for (const int generation : {0, 1}) {
+    Subscriber::orphans = 0;
+    {
+      const NoCollectScope all_die_together;
+      const Pointer<Node> earlier = Make<Node>();
+      Make<Subscriber>()->subject = earlier;
+      const Pointer<Subscriber> subscriber = Make<Subscriber>();
+      subscriber->subject = Make<Node>();
+    }
+    GC::Collect(generation);
+    EXPECT_EQ(Subscriber::orphans, 2);
+  }
+}
+
+OWN_HEAP_TEST(WeakField, IsNullAsTheHeapEnds) {
+  Subscriber::orphans = 0;
+  Pointer<Node> subject;
+  {
+    const auto heap = NewHeap();
+    subject = Make<Node>();
+    Make<Subscriber>()->subject = subject;
+  }
+  EXPECT_EQ(Subscriber::orphans, 1);
+}
+
+HEAP_TEST(WeakField, MayBeHandedOnByADestructor) {
+  struct Testator {
+    ~Testator() {
+      global = watched;
+      *heir = watched.Lock();
+    }
+    WeakPointer<Node> watched;
+    Pointer<Node>* heir;
+  };
+  for (const int generation : {0, 1}) {
+    Pointer<Node> chain = MakeChain(2);
+    Pointer<Node> heir;
+    Make<Testator>(chain, &heir);
+    GC::Collect(generation);
+    chain = nullptr;
+    Shake();
+    EXPECT_TRUE(IsChain(heir, 2));
+    EXPECT_TRUE(global.Lock() == heir);
+  }
+}
+
 }  // namespace
 }  // namespace gc_test::weak_pointer_test

@@ -7,12 +7,13 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   tenure_add_firmware_test(gc_main_stack_rdimon SOURCES main_stack.cpp LIBRARIES tenure::gc
                            STARTUP rdimon)
 
-  tenure_add_test(gc_scaling SOURCES scaling_test.cpp LIBRARIES gc_fixture)
-  set_tests_properties(gc_scaling PROPERTIES ENVIRONMENT TENURE_QEMU_SHIFT=8)
-
-  tenure_add_pytest(gc_images test_images.py)
+  tenure_add_pytest(gc_images test_images.py test_stack_base.py)
+elseif(TENURE_CPU STREQUAL "cortex-m3")
+  tenure_add_pytest(gc_registers test_registers.py)
 endif()
 
+add_subdirectory(costs)
+
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
-tenure_lint_only(gc_programs ${programs} scaling_test.cpp)
+tenure_lint_only(gc_programs ${programs})
 target_link_libraries(gc_programs PRIVATE gc_fixture)

@@ -38,6 +38,11 @@ HEAP_FAULT_TEST(Handler, Collects, Fault::kHeapInInterrupt) {
   InHandler([] { GC::Collect(0); });
 }
 
+HEAP_FAULT_TEST(Handler, Steps, Fault::kHeapInInterrupt) {
+  FinishSteps();
+  InHandler([] { GC::Step(); });
+}
+
 HEAP_FAULT_TEST(Handler, EntersRunWithHeap, Fault::kHeapInInterrupt) {
   InHandler([] { RunWithHeap([] {}); });
 }
@@ -57,7 +62,7 @@ HEAP_TEST(Handler, FillsAPinnedBufferDuringCollections) {
   ticks = 0;
   handler = [] {
     if (ticks == samples.size()) return;
-    samples.get()[ticks] = ticks + 1;
+    samples[ticks] = ticks + 1;
     ticks = ticks + 1;
   };
   const std::size_t before = GC::GetStats().generations[1].collections;
@@ -72,10 +77,38 @@ HEAP_TEST(Handler, FillsAPinnedBufferDuringCollections) {
   samples.reset();
 }
 
-TEST(Handler, LosesNoTickAndIsNeverKeptWaiting) {
+// The live objects leave `most` bytes free, and the garbage never takes more than `kGarbage`.
+HEAP_TEST(Handler, ReadsTheFreeBytesAtAnyPointOfACollection) {
+  static constexpr std::size_t kGarbage = 2 * kKiB;
+  static volatile std::size_t least_seen = 0;
+  static volatile std::size_t most_seen = 0;
+  const Pointer<Node> chain = MakeChain(120);
+  GC::Collect();
+  const std::size_t most = least_seen = most_seen = GC::GetFreeBytes();
+  ticks = 0;
+  handler = [] {
+    const std::size_t free_bytes = GC::GetFreeBytes();
+    if (free_bytes < least_seen) least_seen = free_bytes;
+    if (free_bytes > most_seen) most_seen = free_bytes;
+    ticks = ticks + 1;
+  };
+  for (std::uint32_t round = 0; round < 12; ++round) {
+    board::StartSysTick(11 + round);
+    for (int i = 0; i < 8; ++i) MakeArray<char>(kGarbage / 10);
+    if (round % 2 == 0) GC::Collect(0);
+    round % 3 == 0 ? GC::Collect() : void(FinishSteps());
+  }
+  board::StopSysTick();
+  EXPECT_GT(ticks, 100U);
+  EXPECT_EQ(most_seen, most);
+  EXPECT_LT(least_seen, most);
+  EXPECT_GE(least_seen, most - kGarbage);
+}
+
+OWN_HEAP_TEST(Handler, LosesNoTickAndIsNeverKeptWaiting) {
   static constexpr std::uint32_t kPeriod = 20;
   const auto collect_a_busy_heap = [](std::uint32_t period) {
-    const Heap<kHeapBytes> heap;
+    const auto heap = NewHeap();
     Pointer<Node> below = MakeChain(200);
     const Pointer<Node> chain = MakeChain(400);
     below = nullptr;

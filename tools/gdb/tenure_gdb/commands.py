@@ -50,7 +50,7 @@ class _Destructors(_Report):
 
 
 class _Heap(_Report):
-    """Draw the collected heap by generation, and count its objects by type."""
+    """Draw the collected heap, and count its objects by type and generation."""
 
     usage = "tenure heap"
 

@@ -1,30 +1,28 @@
-"""The heap as a map of each generation and a table of types."""
+"""The heap as a map and a table of types."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
-from string import ascii_letters
+from string import ascii_lowercase
 
-from .heap import Heap, Object
+from .heap import ROOT_TABLE, Heap, Object
 from .reachability import reachable
 
 COLUMNS = 64
 MAX_CELLS = 8 * COLUMNS
 
 
-def _bytes(objects: list[Object]) -> int:
+def _bytes(objects: Iterable[Object]) -> int:
     return sum(item.end - item.begin for item in objects)
 
 
-def _map(addresses: range, objects: list[Object], keys: dict[str, str],
-         cell_bytes: int) -> Iterator[str]:
-    """A cell shows the type that has the most bytes in it."""
+def _map(addresses: range, keys: dict[Object, str], cell_bytes: int) -> Iterator[str]:
+    """A cell shows the key that has the most bytes in it."""
     cells: list[Counter[str]] = [Counter() for _ in addresses[::cell_bytes]]
-    for item in objects:
+    for item, key in keys.items():
         begin, end = item.begin - addresses.start, item.end - addresses.start
         for cell in range(begin // cell_bytes, (end - 1) // cell_bytes + 1):
-            overlap = min(end, (cell + 1) * cell_bytes) - max(begin, cell * cell_bytes)
-            cells[cell][keys[item.kind]] += overlap
+            cells[cell][key] += min(end, (cell + 1) * cell_bytes) - max(begin, cell * cell_bytes)
     text = "".join(cell.most_common(1)[0][0] if cell else "." for cell in cells)
     for at in range(0, len(text), COLUMNS):
         yield f"  {addresses[at * cell_bytes]:#x}  {text[at:at + COLUMNS]}"
@@ -35,23 +33,25 @@ def draw(heap: Heap) -> Iterator[str]:
     for item in heap.objects:
         by_kind[item.kind].append(item)
     kinds = sorted(by_kind, key=lambda kind: (-_bytes(by_kind[kind]), kind))
-    keys = dict(zip(kinds, chain(ascii_letters, repeat("?"))))
+    keys = dict(zip(kinds, chain(ascii_lowercase, repeat("?"))))
+    young = {item for item in heap.objects if heap.generation_of(item) == 0}
+
+    count = len(heap.objects) - len(by_kind.get(ROOT_TABLE, []))
+    yield f"{count} objects in {_bytes(heap.objects)} of {len(heap.addresses)} bytes."
+    for number, members in (1, set(heap.objects) - young), (0, young):
+        yield (f"Generation {number}: {_bytes(members)} bytes, "
+               f"collections: {heap.collections(number)}")
+    if heap.activity:
+        yield f"Real time: {heap.activity}, overruns: {heap.overruns}"
 
     cell_bytes = heap.granule_bytes
     while cell_bytes * MAX_CELLS < len(heap.addresses):
         cell_bytes *= 2
-    yield (f"{len(heap.objects)} objects in {_bytes(heap.objects)} of {len(heap.addresses)} bytes. "
-           f"A cell is {cell_bytes} bytes, and '.' is free.")
-
-    young: set[Object] = set()
-    for generation in heap.generations:
-        objects = [item for item in heap.objects if item.begin in generation.addresses]
-        if generation.number == 0:
-            young = set(objects)
-        yield ""
-        yield (f"Generation {generation.number}: {_bytes(objects)} of {len(generation.addresses)} "
-               f"bytes, collections: {generation.collections}")
-        yield from _map(generation.addresses, objects, keys, cell_bytes)
+    yield ""
+    yield f"A cell is {cell_bytes} bytes. Capitals are generation 0, and '.' is free."
+    yield from _map(heap.addresses,
+                    {item: keys[item.kind].upper() if item in young else keys[item.kind]
+                     for item in heap.objects}, cell_bytes)
 
     alive = reachable(heap)
     yield ""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 import gdb
 
@@ -11,6 +13,7 @@ from . import program
 
 HEADER_FLAGS = 7
 BITS_PER_UNIT = 32
+ROOT_TABLE = "<root table>"
 
 
 @dataclass(frozen=True)
@@ -33,115 +36,193 @@ class Object:
         return f"{kind} at {self.payload:#x}"
 
 
+class Link(Enum):
+    """What makes a reference. All but a slot are roots wherever they lie."""
+
+    SLOT = "root"
+    PIN = "pin"
+    USE = "use"  # An unfinished `->`, or a constructor.
+
+
 @dataclass(frozen=True)
 class Reference:
-    """A Pointer or a Pin that is set."""
-
     address: int
     target: Object
-    is_pin: bool = False
-
-
-@dataclass(frozen=True)
-class Generation:
-    number: int
-    addresses: range
-    collections: int
+    link: Link
 
 
 def _ones(bits: str) -> Iterator[int]:
     return (match.start() for match in re.finditer("1", bits))
 
 
+def _part(name: str, type_name: str) -> gdb.Value:
+    value = program.library_variable(f"tenure::internal::{name}", type_name, "tenure::gc")
+    value.fetch_lazy()
+    return value
+
+
+def _span(value: gdb.Value) -> range:
+    return range(int(value["begin"]), int(value["end"]))
+
+
+def _nodes(node: gdb.Value, link: str) -> Iterator[gdb.Value]:
+    while int(node) != 0:
+        yield node
+        node = node[link]
+
+
+class _Type(NamedTuple):
+    name: str | None = None
+    size: int = 0  # Of the object, or of an element.
+    elements_offset: int = 0
+    length_offset: int | None = None  # Only a Pointer<T[]>'s array has one: a buffer does not.
+
+
+def _read_type(address: int) -> _Type:
+    place = program.place_of(address)
+    if place is None or place.offset != 0:
+        return _Type()
+    match = re.search(r"k(Aligned)?TypeInfo<(.*)>|kSegmentType", place.symbol)
+    if match is None:
+        return _Type()
+    info = program.value_at(address, program.library_type("TypeInfo"))
+    size, offset = int(info["size"]), int(info["elements_offset"])
+    if match[1]:  # It has an ordinary array inside it.
+        return _Type(match[2].strip(), size, offset, offset // 2)
+    name, is_array = re.subn(r" ?\[\]((?:\[\d+\])*)$", r"\1", (match[2] or ROOT_TABLE).strip())
+    return _Type(name, size, offset, 0 if is_array else None)
+
+
 class Heap:
     """The heap at one stop of the program. It reads no more than it is asked about."""
 
     def __init__(self) -> None:
-        state = program.library_variable("tenure::internal::heap_state", "HeapState", "tenure::gc")
-        state.fetch_lazy()
-        self._state = state
-        self._words = int(state["words"])
+        self._arena = _part("arena", "Arena")
+        self._words = int(self._arena["words_"])
         if self._words == 0:
             raise gdb.GdbError("No tenure::Heap exists at this point in the program.")
-        if state["collecting"]:
+        self._collector = _part("collector", "Collector")
+        if self._collector["is_working_"]:
             raise gdb.GdbError("A collection is under way: let it finish first.")
 
-        self._word_bytes: int = state["base"].type.sizeof
+        self._fast_path = _part("fast_path", "FastPath")
+        self._word_bytes: int = self._arena["base_"].type.sizeof
         self.granule_bytes = 2 * self._word_bytes
-        base = int(state["base"])
+        base = int(self._arena["base_"])
         self.addresses = range(base, base + self._words * self._word_bytes)
         self._objects: dict[int, Object] = {}
-        self._types: dict[int, tuple[str | None, int, int]] = {}
+        self._types: dict[int, _Type] = {}
+
+    def collections(self, generation: int) -> int:
+        """Those that included this generation."""
+        counts = self._collector["counts_"]
+        return sum(int(counts[scope]) for scope in range(generation, 2))
 
     @property
-    def generations(self) -> list[Generation]:
-        """In address order, which is oldest first."""
-        nursery = int(self._state["nursery"]) * self.granule_bytes
-        counts = self._state["collections"]
-        return [Generation(1, self.addresses[:nursery], int(counts[1])),
-                Generation(0, self.addresses[nursery:], int(counts[0]))]
+    def activity(self) -> str | None:
+        """What a real-time heap's next step goes on with. None for another heap."""
+        if int(self._collector["mode_"]["step"]) == 0:
+            return None
+        phase = str(_part("cycle", "Cycle")["phase_"]).rpartition("::k")[2]
+        if phase != "Idle":
+            return re.sub(r"\B(?=[A-Z])", " ", phase).lower().replace("weak", "WeakPointers")
+        return "idle" if str(_part("mover", "Mover")["phase_"]).endswith("Seeking") else "moving"
+
+    @property
+    def overruns(self) -> int:
+        return int(self._collector["overruns_"])
 
     def generation_of(self, item: Object) -> int:
-        return next(each.number for each in self.generations if item.begin in each.addresses)
+        return int(self._marks[self._granule(item.begin)])
+
+    def is_condemned(self, address: int) -> bool:
+        """Whether a real-time heap has found this object dead, and has yet to free it."""
+        granule = self._granule(address)
+        return granule in self._condemned and self._marks[granule] == "0"
 
     @cached_property
     def objects(self) -> list[Object]:
-        return [self._object(start) for start in _ones(self._starts) if self._live[start] == "1"]
+        return [self._object(start) for start in _ones(self._starts)
+                if self._occupied[start] == "1"]
 
     def object_at(self, address: int) -> Object | None:
         if address not in self.addresses:
             return None
-        granule = (address - self.addresses.start) // self.granule_bytes
+        granule = self._granule(address)
         start = self._starts.rfind("1", 0, granule + 1)
-        if start < 0 or "0" in self._live[start:granule + 1]:
+        if start < 0 or self._occupied[start] == "0":
             return None
-        return self._object(start)
+        item = self._object(start)
+        return item if address < item.end else None
 
     def from_weak(self, value: int) -> int:
-        return value - len(self.addresses)
+        """The address that `Lock` would give."""
+        address = value - len(self.addresses)
+        return 0 if self.is_condemned(address) else address
 
     @cached_property
     def references(self) -> list[Reference]:
         """Every strong reference. A weak slot's value lies outside the arena, so it drops out."""
-        found = [(slot, self._word(slot), False) for slot in self._slots()]
-        pin = self._state["users"]["pins"]
-        while int(pin) != 0:
-            found.append((int(pin), int(pin["target_"]), True))
-            pin = pin["next_"]
-        return [Reference(address, target, is_pin) for address, value, is_pin in found
+        found = [(slot, self._word(slot), Link.SLOT) for slot in self._slots()]
+        found += [(int(pin), int(pin["target_"]), Link.PIN)
+                  for pin in _nodes(_part("anchors", "Anchors")["pins_"], "next_")]
+        found += [(int(use), self._word(int(use) + use.type.target().sizeof), Link.USE)
+                  for use in _nodes(self._fast_path["uses"], "outer_")]
+        return [Reference(address, target, link) for address, value, link in found
                 if (target := self.object_at(value))]
 
     def _slots(self) -> Iterator[int]:
-        for index in _ones(self._map("slots", self._words)):
+        for index in _ones(self._map("slots_", self._words)):
             yield self.addresses.start + index * self._word_bytes
-        pages = self._state["pages"]
-        for page in (pages[i] for i in range(int(self._state["pages_end"] - pages))):
+        page = _part("roots", "Roots")["top_"]
+        while int(page) != 0:
             for index in _ones(f"{int(page['slots']):032b}"):
                 yield int(page["address"]) + index * self._word_bytes
-        recent = self._state["recent_top"]
+            page -= 1
+            if int(page["slots"]) == 0:  # The floor of a segment.
+                page = page["next"]
+        recent = self._fast_path["recent_top"]
         while address := int(recent.dereference()):
             yield address
             recent -= 1
+
+    def _granule(self, address: int) -> int:
+        return (address - self.addresses.start) // self.granule_bytes
 
     def _word(self, address: int) -> int:
         return int.from_bytes(program.read(address, self._word_bytes), "little")
 
     def _map(self, name: str, bits: int) -> str:
         """A map as a string of "0" and "1"."""
-        data = program.read(int(self._state[name]), -(-bits // BITS_PER_UNIT) * 4)
+        data = program.read(int(self._arena[name]), -(-bits // BITS_PER_UNIT) * 4)
         units = (int.from_bytes(data[at:at + 4], "little") for at in range(0, len(data), 4))
         return "".join(f"{unit:032b}" for unit in units)[:bits]
 
     @cached_property
-    def _starts(self) -> str:
-        return self._map("starts", self._words // 2)
+    def _space(self) -> gdb.Value:
+        return _part("space", "Space")
+
+    def _with_run(self, bits: str) -> str:
+        """The maps do not yet show the run that is being allocated from."""
+        begin, end = int(self._space["recorded_"]), int(self._fast_path["cursor"])
+        return bits[:begin] + "1" * (end - begin) + bits[end:]
 
     @cached_property
-    def _live(self) -> str:
-        """The map does not yet show the run that is being allocated from."""
-        live = self._map("live", self._words // 2)
-        begin, end = int(self._state["run_begin"]), int(self._state["cursor"])
-        return live[:begin] + "1" * (end - begin) + live[end:]
+    def _starts(self) -> str:
+        return self._map("starts_", self._words // 2)
+
+    @cached_property
+    def _occupied(self) -> str:
+        return self._with_run(self._map("occupied_", self._words // 2))
+
+    @cached_property
+    def _marks(self) -> str:
+        marks = self._map("marks_", self._words // 2)
+        return self._with_run(marks) if self._space["run_is_old_"] else marks
+
+    @cached_property
+    def _condemned(self) -> range:
+        return _span(_part("sweeper", "Sweeper")["condemned_"])
 
     def _object(self, start: int) -> Object:
         if start not in self._objects:
@@ -149,27 +230,25 @@ class Heap:
         return self._objects[start]
 
     def _read_object(self, start: int) -> Object:
-        # The maps give the extent, so a stop in the middle of an allocation does no harm.
+        # The maps bound the extent, so a stop in the middle of an allocation does no harm.
         stop = start + 1
-        while self._live[stop:stop + 1] == "1" and self._starts[stop] == "0":
+        while self._occupied[stop:stop + 1] == "1" and self._starts[stop] == "0":
             stop += 1
         begin, end = (self.addresses.start + at * self.granule_bytes for at in (start, stop))
         payload = begin + self._word_bytes
-        name, size, offset = self._type(self._word(begin) & ~HEADER_FLAGS)
-        if offset == 0:
+        name, size, offset, length_offset = self._type(self._word(begin) & ~HEADER_FLAGS)
+
+        # Its neighbour may have been destroyed by a step, and not yet freed.
+        if size != 0:
+            used = offset + size * (self._word(payload) if offset else 1)
+            end = min(end, payload + used + (begin - payload - used) % self.granule_bytes)
+        if length_offset is None:
             return Object(begin, end, payload, name)
         elements = payload + offset
-        length = min(self._word(payload), (end - elements) // size)
-        return Object(begin, end, payload, name, elements, length)
+        length = min(self._word(payload + length_offset), (end - elements) // size)
+        return Object(begin, end, payload + length_offset, name, elements, length)
 
-    def _type(self, address: int) -> tuple[str | None, int, int]:
-        """A TypeInfo's name, size and offset of the elements."""
+    def _type(self, address: int) -> _Type:
         if address not in self._types:
-            place = program.place_of(address)
-            match = place and place.offset == 0 and re.search(r"kTypeInfo<(.*)>", place.symbol)
-            self._types[address] = None, 0, 0
-            if match:
-                info = program.value_at(address, program.library_type("TypeInfo"))
-                name = re.sub(r" ?\[\]((?:\[\d+\])*)$", r"\1", match[1].strip())
-                self._types[address] = name, int(info["size"]), int(info["elements_offset"])
+            self._types[address] = _read_type(address)
         return self._types[address]

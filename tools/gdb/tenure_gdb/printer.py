@@ -79,8 +79,8 @@ class _HandlePrinter:
         outer = _Walk.current
         try:
             _Walk.current = outer or _Walk()
-            return prefix + _Walk.current.describe(self._handle,
-                                                   handles.target_address(self._handle))
+            address = handles.target_address(self._handle)
+            return prefix + _Walk.current.describe(self._handle, address) if address else "nullptr"
         except (gdb.GdbError, gdb.error) as error:
             return f"{prefix}{int(word):#x} <{error}>"
         finally:

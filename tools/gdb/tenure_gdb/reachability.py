@@ -4,14 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from . import names
-from .heap import Heap, Object, Reference
+from .heap import Heap, Link, Object, Reference
 
 MAX_OTHER_ROOTS = 5
 
 
 def _owner(heap: Heap, reference: Reference) -> Object | None:
-    """None for a root. A Pin is one even inside an object."""
-    return None if reference.is_pin else heap.object_at(reference.address)
+    """None for a root."""
+    return heap.object_at(reference.address) if reference.link is Link.SLOT else None
 
 
 def reachable(heap: Heap) -> set[Object]:
@@ -29,14 +29,19 @@ def reachable(heap: Heap) -> set[Object]:
 
 
 def _root_title(heap: Heap, root: Reference) -> str:
+    if root.link is Link.USE:
+        return "an unfinished expression"
     holder = heap.object_at(root.address)
     name = (f"{names.field_name(holder, root.address)} of {holder}" if holder
             else names.root_name(root.address))
-    return f"{'pin' if root.is_pin else 'root'} {name}"
+    return f"{root.link.value} {name}"
 
 
 def explain(heap: Heap, wanted: Object) -> Iterator[str]:
     """The shortest path from a root to the object, and the other roots that reach it."""
+    if heap.is_condemned(wanted.begin):
+        yield f"{wanted} has been found dead: the collection under way destroys it."
+        return
     incoming: dict[Object, list[Reference]] = defaultdict(list)
     for reference in heap.references:
         incoming[reference.target].append(reference)

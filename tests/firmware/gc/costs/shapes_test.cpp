@@ -1,9 +1,8 @@
-// How the instructions of a collection grow with the heap.
+// How the instructions of a collection grow with the heap, for graphs of every shape.
 
-#include "../../link/programs/instructions.hpp"
-#include "fixture.hpp"
+#include "meter.hpp"
 
-namespace gc_test::scaling_test {
+namespace gc_test::shapes_test {
 namespace {
 
 constexpr std::size_t kSmallHeap = 12 * 1024;
@@ -80,18 +79,10 @@ Pointer<void> LinkedElements(std::uint32_t count) {
   return elements.data();
 }
 
-std::uint32_t CostOfCollecting(int generation) {
-  ScrubStack();
-  instructions::StartClock();
-  const std::uint32_t cost = instructions::Of([generation] { GC::Collect(generation); });
-  board::StopSysTick();
-  return cost;
-}
-
 // The lowest object dies, so that every other has to move.
 template <std::size_t kScale>
 std::uint32_t CostOfFullCollection(Shape shape) {
-  const Heap<kScale * kSmallHeap> heap;
+  const auto heap = NewHeap<kScale * kSmallHeap>();
   Pointer<char> lowest;
   InOwnFrame([&] { lowest = Make<char>(); });
   GC::Collect();
@@ -100,7 +91,7 @@ std::uint32_t CostOfFullCollection(Shape shape) {
   GC::Collect();
   EXPECT_GT(GC::GetTotalBytesAllocated(), kScale * kFew * sizeof(Vertex) / 2);
   lowest = nullptr;
-  return CostOfCollecting(GC::GetMaxGeneration());
+  return CostOfCollecting();
 }
 
 void ExpectLinear(Shape shape) {
@@ -111,13 +102,13 @@ void ExpectLinear(Shape shape) {
   EXPECT_LT(large, 12 * small);
 }
 
-TEST(FullCollection, IsLinearForAChain) { ExpectLinear(Chain); }
-TEST(FullCollection, IsLinearForAForwardChain) { ExpectLinear(ForwardChain); }
-TEST(FullCollection, IsLinearForAComb) { ExpectLinear(Comb); }
-TEST(FullCollection, IsLinearForAFan) { ExpectLinear(Fan); }
-TEST(FullCollection, IsLinearForARandomGraph) { ExpectLinear(RandomGraph); }
-TEST(FullCollection, IsLinearForLinkedElements) { ExpectLinear(LinkedElements); }
-TEST(FullCollection, IsLinearAmongImmovableObjects) { ExpectLinear(ImmovablesSharingAnObject); }
+OWN_HEAP_TEST(FullCollection, IsLinearForAChain) { ExpectLinear(Chain); }
+OWN_HEAP_TEST(FullCollection, IsLinearForAForwardChain) { ExpectLinear(ForwardChain); }
+OWN_HEAP_TEST(FullCollection, IsLinearForAComb) { ExpectLinear(Comb); }
+OWN_HEAP_TEST(FullCollection, IsLinearForAFan) { ExpectLinear(Fan); }
+OWN_HEAP_TEST(FullCollection, IsLinearForARandomGraph) { ExpectLinear(RandomGraph); }
+OWN_HEAP_TEST(FullCollection, IsLinearForLinkedElements) { ExpectLinear(LinkedElements); }
+OWN_HEAP_TEST(FullCollection, IsLinearAmongImmovableObjects) { ExpectLinear(ImmovablesSharingAnObject); }
 
 std::uint32_t CostOfYoungCollection(Shape old_shape, std::uint32_t old_objects) {
   const Heap<10 * kSmallHeap> heap({2048, 0});
@@ -143,4 +134,4 @@ TEST(YoungCollection, DoesNotGrowWithTheOldObjects) {
 }
 
 }  // namespace
-}  // namespace gc_test::scaling_test
+}  // namespace gc_test::shapes_test

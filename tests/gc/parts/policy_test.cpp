@@ -1,0 +1,139 @@
+// What the collector counts on from its tuning, whatever the ratios are.
+
+#include "policy.hpp"
+
+#include "pace.hpp"
+#include "test.hpp"
+
+namespace tenure::internal::policy_test {
+namespace {
+
+// Evaluating them here shows that they are pure.
+static_assert(policy::FirstNursery(4096) <= policy::UsualNursery(4096));
+static_assert(pace::kShortestPause >= pace::kOverhead + kLargestCost);
+static_assert(pace::kIdleDestructors > 0 && pace::kUsualDestructors <= pace::kHurriedDestructors);
+
+// An arena of any size, and any amounts within it.
+class Sample {
+ public:
+  explicit Sample(test::Random& random)
+      : arena(std::size_t{128} << random.Below(15)), random_(random) {}
+
+  std::size_t UpTo(std::size_t most) const {
+    return (random_.Below(static_cast<std::uint32_t>(most + 1))) >> random_.Below(2) * 6;
+  }
+
+  std::size_t arena;
+
+ private:
+  test::Random& random_;
+};
+
+void ForManySamples(void (*check)(const Sample&)) {
+  test::Random random(3);
+  for (int i = 0; i < 2000; ++i) check(Sample(random));
+}
+
+TEST(Policy, TheRootTableHasAtLeastThePagesThatWereAskedFor) {
+  for (std::size_t bytes = 1; bytes < 200; ++bytes) {
+    EXPECT_GE(policy::RootPages(4096, bytes) * 2 * kWordBytes, bytes);
+    EXPECT_LT((policy::RootPages(4096, bytes) - 1) * 2 * kWordBytes, bytes);
+  }
+}
+
+TEST(Policy, SomeRootPagesAreSpareButNeverMoreThanThereAre) {
+  for (std::size_t pages = 1; pages < 100; ++pages) {
+    EXPECT_GT(policy::SpareRootPages(pages), 0U);
+    EXPECT_LE(policy::SpareRootPages(pages), pages);
+  }
+}
+
+TEST(Policy, TheWorklistTakesABlockAndStaysSmall) {
+  EXPECT_GT(policy::WorklistBatches(2048), 2U);
+  EXPECT_LE(policy::WorklistBatches(16 << 20), 64U);
+}
+
+TEST(Policy, TheNurseryLeavesRoomForCopiesButNeverStarvesForThem) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t target = s.UpTo(s.arena);
+    const std::size_t free = s.UpTo(s.arena);
+    const std::size_t copied = s.UpTo(s.arena);
+    const std::size_t share = policy::NurseryShare(target, free, copied);
+    EXPECT_LE(share, target);
+    EXPECT_LE(share, free - Min(copied, free / 2));
+    EXPECT_GE(share, Min(target, free / 2));
+    EXPECT_LE(policy::DirectAllowance(free, share), free);
+  });
+}
+
+TEST(Policy, TheNurseryGrowsGraduallyAndPastItsUsualSizeOnlyIfMuchSurvives) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t target = 1 + s.UpTo(policy::UsualNursery(s.arena) - 1);
+    const policy::YoungOutcome young{target, s.UpTo(target)};
+    EXPECT_LE(policy::NextNursery(s.arena, target, young, true, false), 4 * target);
+    EXPECT_LE(policy::NextNursery(s.arena, target, young, true, true), policy::UsualNursery(s.arena));
+    EXPECT_LE(policy::NextNursery(s.arena, target, {target, 0}, true, false),
+              policy::UsualNursery(s.arena));
+  });
+}
+
+TEST(Policy, ABufferOfASixteenthOfTheHeapIsAllocatedYoung) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t size = 1 + s.UpTo(s.arena / 16 - 1);
+    const std::size_t target = policy::NurseryForRequest(s.arena, s.UpTo(s.arena), size);
+    EXPECT_FALSE(policy::IsLarge(target, size));
+  });
+}
+
+TEST(Policy, FullCollectionsAreNotPreferredForEver) {
+  ForManySamples([](const Sample& s) {
+    const policy::FullOutcome full{s.UpTo(s.arena), true};
+    std::size_t survived = s.arena;
+    for (int collections = 0; collections < 200; ++collections) survived = policy::Fade(survived);
+    EXPECT_FALSE(policy::FullIsCheaper(Max<std::size_t>(s.arena, 512), survived, full));
+    EXPECT_FALSE(policy::FullIsCheaper(s.arena, s.arena, policy::JudgeFull(full.live, full.live)));
+  });
+}
+
+TEST(Pace, ACycleBeginsWhileMuchOfTheRoomIsLeft) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t room = s.UpTo(s.arena);
+    const std::size_t largest = 1 + s.UpTo(s.arena);
+    const std::size_t steps = 1 + s.UpTo(1000);
+    const std::size_t threshold = pace::Threshold(room, steps, largest, s.UpTo(s.arena));
+    EXPECT_GE(threshold, room / 4);
+    EXPECT_GE(threshold / largest, Min(steps, room / largest));
+  });
+}
+
+// The program allocates all that it may at each step, and the guess is up to 50 times too low.
+TEST(Pace, RoomIsLeftHoweverLongACycleTakes) {
+  ForManySamples([](const Sample& s) {
+    std::size_t room = s.arena;
+    const std::size_t largest = 1 + s.UpTo(room / 4);
+    const std::size_t expected = 1 + s.UpTo(8);
+    for (std::size_t taken = 1; taken < 50 * expected; ++taken) {
+      const std::size_t quantum = pace::Quantum(room, largest, expected, taken, 1'000'000);
+      ASSERT_TRUE(quantum + largest <= room);
+      room -= quantum;
+    }
+  });
+}
+
+TEST(Pace, OneLargeRequestIsForgotten) {
+  std::size_t largest = std::size_t{1} << 20;
+  for (int cycles = 0; cycles < 100; ++cycles) largest = pace::Fade(largest);
+  EXPECT_LE(largest, 8U);
+}
+
+TEST(Pace, IdleStepsGoFurtherThanAllocationPaysFor) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t hole = s.UpTo(s.arena);
+    if (!pace::IsCompact(hole, s.arena)) return;
+    EXPECT_FALSE(pace::IsFragmented(hole, s.arena));
+    EXPECT_GE(hole, s.arena / 10 * 9);
+  });
+}
+
+}  // namespace
+}  // namespace tenure::internal::policy_test

@@ -15,7 +15,7 @@
 
 namespace tenure::internal {
 
-void CheckRegion(const void* begin, std::size_t bytes) noexcept {
+void CheckRegion(void* begin, std::size_t bytes) noexcept {
   const bool wraps = AddressOf(begin) + bytes < bytes;
   if (begin == nullptr || bytes < kSmallestHeap || bytes > kLargestHeap || wraps) {
     Fail(Fault::kBadHeapOptions, begin);

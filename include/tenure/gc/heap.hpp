@@ -40,7 +40,7 @@ void CreateRealTimeHeap(void* storage, std::size_t bytes, std::size_t pause,
 void DestroyHeap() noexcept;
 
 /// Faults unless a heap can live in these bytes.
-void CheckRegion(const void* begin, std::size_t bytes) noexcept;
+void CheckRegion(void* begin, std::size_t bytes) noexcept;
 
 /// Looks for the main stack's base, which can be confirmed only from near it.
 bool FindMainStack() noexcept;

@@ -53,6 +53,13 @@ TENURE_INTERNAL_FAST Word AddressOf(const volatile void* pointer) {
 /// Doubles each of 16 bits: from a mask of granules to a mask of their words.
 Bits WordsOf(Bits granules);
 
+/// Returns a part to its first state, which is all zero bits.
+template <typename Part>
+TENURE_INTERNAL_FAST void Reset(Part& part) {
+  static_assert(std::is_trivially_copyable_v<Part> && sizeof(Part) % sizeof(Bits) == 0);
+  __builtin_memset(static_cast<void*>(&part), 0, sizeof part);
+}
+
 /// The memory that a heap was given, as it is handed out from the low end.
 struct Storage {
   template <typename T>

@@ -11,18 +11,34 @@ FastPath fast_path;
 
 namespace {
 
-// Gives false for an address outside the arena.
-TENURE_INTERNAL_FAST bool FileField(Word address) {
-  const WordIndex word = arena.WordOf(address);
-  if (word >= arena.words_end()) {
-    if (address % kWordBytes != 0) {
-      Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
-    }
-    return false;
-  }
+TENURE_INTERNAL_FAST void FileField(WordIndex word) {
   arena.slots().Set(word);
   dirty_blocks.Add(BlockOf(word));
-  return true;
+}
+
+TENURE_INTERNAL_FAST void CheckAlignment(Word address) {
+  if (address % kWordBytes != 0) Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
+}
+
+// A root whose page is not in the table is probably a local, and will soon be gone.
+[[gnu::noinline]] void RememberRoot(Word address) {
+  CheckAlignment(address);
+  RootPage* const page = roots.FindAndRemember(address);
+  if (page == nullptr) return PushRecent(address);
+  page->slots |= BitFor(address / kWordBytes);
+}
+
+[[gnu::noinline]] void Remember(Word address) {
+  const WordIndex word = arena.WordOf(address);
+  if (word < arena.words_end()) return FileField(word);
+  RootPage* const page = roots.FindAgain(address);
+  if (page == nullptr) return RememberRoot(address);
+  page->slots |= BitFor(address / kWordBytes);
+}
+
+[[gnu::noinline]] void Overwrite(Word address) {
+  const Granule at = arena.GranuleOf(address);
+  if (at < arena.end()) dirty_blocks.Add(BlockOf(at));
 }
 
 // Closing the gap keeps the rest in the order in which they will probably be released. A slot that
@@ -38,19 +54,29 @@ TENURE_INTERNAL_FAST bool FileField(Word address) {
   }
 }
 
-TENURE_INTERNAL_FAST void Forget(Word address) {
+[[gnu::noinline]] void ForgetRoot(Word address) {
+  RootPage* const page = roots.FindAndRemember(address);
+  const Bits bit = BitFor(address / kWordBytes);
+  if (page == nullptr || (page->slots & bit) == 0) return ForgetRecent(address);
+  fast_path.released = address;
+  roots.Remove(page, bit);
+}
+
+[[gnu::noinline]] void Forget(Word address) {
   const WordIndex word = arena.WordOf(address);
   if (word < arena.words_end()) {
-    if (!arena.slots().Test(word)) return ForgetRecent(address);
-    arena.slots().Clear(word);
-    fast_path.released = address;
+    Bits& unit = arena.slots().UnitOf(word);
+    const Bits rest = unit & ~BitFor(Number(word));
+    if (rest == unit) return ForgetRecent(address);
+    unit = rest;
   } else {
-    RootPage* const page = roots.Find(address);
-    const Bits bit = BitFor(address / kWordBytes);
-    if (page == nullptr || (page->slots & bit) == 0) return ForgetRecent(address);
-    fast_path.released = address;
-    roots.Remove(page, bit);
+    RootPage* const page = roots.FindAgain(address);
+    if (page == nullptr) return ForgetRoot(address);
+    const Bits rest = page->slots & ~BitFor(address / kWordBytes);
+    if (rest == page->slots || rest == 0) return ForgetRoot(address);
+    page->slots = rest;
   }
+  fast_path.released = address;
 }
 
 }  // namespace
@@ -87,14 +113,21 @@ void Barrier::Configure() {
   fast_path.recent_end = recent_bottom_ + (check_ != nullptr ? 0 : kRecentSlots);
 }
 
-[[gnu::noinline]] void Barrier::Notify(Word address, Word value) const {
-  if (check_ != nullptr) check_();
-  if (observer_ != nullptr && value != 0) observer_->stored(address, value);
+[[gnu::noinline]] void Barrier::Watch(Word address, Word value, void (*then)(Word address)) {
+  if (barrier.check_ != nullptr) barrier.check_();
+  if (barrier.observer_ != nullptr && value != 0) barrier.observer_->stored(address, value);
+  then(address);
 }
 
 void Barrier::FileNewest() {
   const auto address = static_cast<Word>(*fast_path.recent_top--);
-  if (!FileField(address)) root_supply.Add(address);
+  const WordIndex word = arena.WordOf(address);
+  if (word < arena.words_end()) {
+    FileField(word);
+  } else {
+    CheckAlignment(address);
+    root_supply.Add(address);
+  }
   if (observer_ != nullptr) observer_->stored(address, *reinterpret_cast<const AnyWord*>(address));
 }
 
@@ -155,28 +188,20 @@ bool Barrier::IsSound() const {
 }
 
 void FileRecentSlots() noexcept {
-  if (barrier.is_watched_ != 0) barrier.Notify(0, 0);
+  if (barrier.check_ != nullptr) barrier.check_();
   barrier.FileAll();
 }
 
 void RememberSlot(Word address, Word value) noexcept {
-  if (!FileField(address)) {
-    RootPage* const page = roots.Find(address);
-    if (page == nullptr) return PushRecent(address);
-    page->slots |= BitFor(address / kWordBytes);
-  }
-  if (!TENURE_INTERNAL_LIKELY(barrier.is_watched_ == 0)) barrier.Notify(address, value);
+  barrier.is_watched_ != 0 ? Barrier::Watch(address, value, Remember) : Remember(address);
 }
 
 void ReportOverwrite(Word address, Word value) noexcept {
-  const WordIndex word = arena.WordOf(address);
-  if (TENURE_INTERNAL_LIKELY(word < arena.words_end())) dirty_blocks.Add(BlockOf(word));
-  if (!TENURE_INTERNAL_LIKELY(barrier.is_watched_ == 0)) barrier.Notify(address, value);
+  barrier.is_watched_ != 0 ? Barrier::Watch(address, value, Overwrite) : Overwrite(address);
 }
 
 void ForgetSlot(Word address) noexcept {
-  if (!TENURE_INTERNAL_LIKELY(barrier.is_watched_ == 0)) barrier.Notify(address, 0);
-  Forget(address);
+  barrier.is_watched_ != 0 ? Barrier::Watch(address, 0, Forget) : Forget(address);
 }
 
 void FailNull(const void* handle) noexcept { Fail(Fault::kNullPointer, handle); }

@@ -67,7 +67,7 @@ class Barrier {
 
   void FileNewest();
   void Configure();
-  void Notify(Word address, Word value) const;
+  static void Watch(Word address, Word value, void (*then)(Word address));
 
   Word is_watched_ = 0;  // Non-zero if either of these is set.
   const Observer* observer_ = nullptr;

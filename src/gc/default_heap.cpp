@@ -85,8 +85,7 @@ void Renew() { generations.Renew(); }
 
 void End() {
   sweeper.Sweep(Sweeper::After::kMarking, arena.all(), {}, true);
-  generations = {};
-  evacuator = {};
+  Reset(generations);
 }
 
 constexpr Mode kDefaultHeap = {Take, GiveBack, Collect, Renew, End, nullptr};
@@ -97,6 +96,7 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
                 std::size_t root_bytes) noexcept {
   OpenHeap(StorageOf(storage, bytes), nursery_bytes, root_bytes, kDefaultHeap);
   generations.Open(nursery_bytes);
+  evacuator.Open();
 }
 
 }  // namespace tenure::internal

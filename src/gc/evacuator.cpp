@@ -1,8 +1,6 @@
 #include "evacuator.hpp"
 
-#include "anchors.hpp"
 #include "space.hpp"
-#include "uses.hpp"
 
 namespace tenure::internal {
 
@@ -39,8 +37,6 @@ TENURE_INTERNAL_FAST Bits Evacuator::Copy(Granule start, std::size_t size) {
   object.header() &= ~Object::kAged;
   object.CopyAndForward((place - start) * kGranuleBytes, size);
   if (!TENURE_INTERNAL_LIKELY(size <= kHalfBlock)) {
-    const WordIndex end = FirstWord(start + size);
-    if (arena.slots().NextSet(FirstWord(start), end) == end) return 0;
     arena.slots().Move(FirstWord(start), FirstWord(place), 2 * size);
     return worklist.SlotsOf(place, size);
   }
@@ -52,67 +48,63 @@ TENURE_INTERNAL_FAST Bits Evacuator::Copy(Granule start, std::size_t size) {
   return slots;
 }
 
-[[gnu::noinline]] Bits Evacuator::Keep(Granule start, std::size_t size) {
+TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size) {
   const Object object(start);
-  const bool can_wait =
-      !object.Has(Object::kAged) || (object.Has(Object::kHeld) && survivors_.aged < plan_.patience);
-  object.header() &= ~(Object::kHeld | Object::kAged);
-  if (plan_.from.Contains(start)) {
-    if (!can_wait || plan_.newest == kNowhere) {
-      survivors_.settled += size;
-    } else {
-      object.header() |= Object::kAged;
-      survivors_.aged += size;
-      aged_.Cover(start, start + size);
-      fast_path.young_destructible |= reinterpret_cast<Word>(object.type().destroy);
-    }
+  const Word header = object.header();
+  const bool is_in_from = plan_.from.Contains(start);
+  const bool can_wait = (header & Object::kAged) == 0 ||
+                        ((header & Object::kHeld) != 0 && survivors_.aged < plan_.patience);
+  if (TENURE_INTERNAL_LIKELY(is_in_from && can_wait && plan_.newest != kNowhere)) {
+    object.header() = (header & ~Object::kHeld) | Object::kAged;
+    survivors_.aged += size;
+    if (start < first_aged_) first_aged_ = start;
+    fast_path.young_destructible |= reinterpret_cast<Word>(object.type().destroy);
+  } else {
+    object.header() = header & ~(Object::kHeld | Object::kAged);
+    if (is_in_from) survivors_.settled += size;
+    only_aged_ = Max(only_aged_, start + size);
   }
-  if (TENURE_INTERNAL_LIKELY(size <= kHalfBlock)) {
-    space.MakeSmallOld(start, size);
-    return arena.slots().Read(FirstWord(start)) & FirstBits(2 * size);
-  }
-  space.MakeOld(start, start + size);
-  return worklist.SlotsOf(start, size);
+  return Worklist::Mark(start, size);
 }
 
-// For a slot whose target is weak, or may have been left young.
-[[gnu::noinline]] void Evacuator::RememberIfYoung(const AnyWord* slot, Granule target) const {
-  const WordIndex word = arena.WordOf(AddressOf(slot));
-  if (word >= arena.words_end() || dirty_blocks.Contains(BlockOf(word))) return;
-  if (!arena.marks().Test(target) ||
-      (aged_.Contains(target) && Object(Object::StartOf(target)).Has(Object::kAged))) {
-    dirty_blocks.Add(BlockOf(word));
+[[gnu::noinline]] Bits Evacuator::Save(Granule start) {
+  const Object object(start);
+  const std::size_t size = object.granules();
+  const bool is_due = start < plan_.newest || object.Has(Object::kAged);
+  const bool is_copied = is_due && plan_.from.Contains(start) && !object.MustStay() &&
+                         (TENURE_INTERNAL_LIKELY(cursor_ + size <= limit_) || FindRoom(size));
+  return is_copied ? Copy(start, size) : Keep(start, size);
+}
+
+// For a slot whose target is weak, or may be aged. A strong one in an aged object needs no record.
+TENURE_INTERNAL_FAST void Evacuator::RememberIfYoung(const AnyWord* slot) const {
+  const Granule holder = arena.GranuleOf(AddressOf(slot));
+  Granule target = arena.GranuleOf(*slot);
+  if (holder >= (target < arena.end() ? only_aged_ : arena.end())) return;
+  if (target >= arena.end()) target = target - arena.granules();
+  if (target >= only_aged_ || !arena.marks().Test(target) ||
+      (target >= first_aged_ && Object::Around(target).Has(Object::kAged))) {
+    dirty_blocks.Add(BlockOf(holder));
   }
 }
 
 // Copies or keeps the object that this slot refers to, if it is young and no other slot has.
 TENURE_INTERNAL_FAST Batch Evacuator::Reach(AnyWord* slot) {
   const Granule target = arena.GranuleOf(*slot);
-  if (!TENURE_INTERNAL_LIKELY(target < arena.end())) {
-    RememberIfYoung(slot, target - arena.granules());
-    return {};
-  }
-  if (arena.marks().Test(target)) {
-    if (aged_.Contains(target)) RememberIfYoung(slot, target);
-    return {};
-  }
-  const Granule start = Object::StartOf(target);
-  const Object object(start);
-  const Word address = AddressOf(&object.header());
-  Bits slots = 0;
-  if (!object.is_forwarded()) {
-    const std::size_t size = object.granules();
-    const bool is_due = start < plan_.newest || object.Has(Object::kAged);
-    if (!is_due || !plan_.from.Contains(start) || object.MustStay() ||
-        !(TENURE_INTERNAL_LIKELY(cursor_ + size <= limit_) || FindRoom(size))) {
-      slots = Keep(start, size);
-      if (AddressOf(slot) - arena.base() < arena.bytes()) RememberIfYoung(slot, start);
-      return {address, slots};
+  Batch batch{};
+  if (TENURE_INTERNAL_LIKELY(target < arena.end()) && !arena.marks().Test(target)) {
+    const Granule start = Object::StartOf(target);
+    const Object object(start);
+    batch.address = AddressOf(&object.header());
+    if (!object.is_forwarded()) batch.slots = Save(start);
+    if (object.is_forwarded()) {
+      batch.address += object.distance_moved();
+      *slot += object.distance_moved();
+      return batch;
     }
-    slots = Copy(start, size);
   }
-  *slot += object.distance_moved();
-  return {address + object.distance_moved(), slots};
+  if (target >= first_aged_) RememberIfYoung(slot);
+  return batch;
 }
 
 [[gnu::noinline]] void Evacuator::Follow() {
@@ -120,50 +112,37 @@ TENURE_INTERNAL_FAST Batch Evacuator::Reach(AnyWord* slot) {
   worklist.Drain<0>(budget, [this](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot); });
 }
 
-// An object that the program knows by its address stays where it is.
-[[gnu::noinline]] void Evacuator::FollowAddress(Word address) {
-  const Granule at = arena.GranuleOf(address);
-  if (!space.IsOccupied(at) || arena.marks().Test(at)) return;
-  const Granule start = arena.starts().PreviousSet(at);
-  const Object object(start);
-  worklist.Add(AddressOf(&object.header()), Keep(start, object.granules()));
-}
-
 void Evacuator::Run(const Evacuation& plan) {
   plan_ = plan;
   recorded_ = cursor_ = limit_ = plan.room.begin;
-  aged_ = {};
+  first_aged_ = arena.end();
+  const Granule last_old = arena.marks().PreviousSet(arena.end() - 1, plan.from.begin);
+  only_aged_ = last_old != kNowhere ? last_old + 1 : plan.from.begin;
   survivors_.copied = survivors_.aged = survivors_.settled = 0;
   survivors_.found_no_room = false;
 
   worklist.Begin();
-  ForEachUse([this](Word address) { FollowAddress(address); });
-  for (const Anchor* pin = anchors.pins(); pin != nullptr; pin = pin->next()) {
-    FollowAddress(pin->target());
-  }
-  do {
+  while (worklist.Refill() || worklist.RefillByAddress()) {
     Follow();
     RecordCopies();
-  } while (worklist.Refill());
+  }
 }
 
 void Evacuator::UnmarkAged() const {
-  if (survivors_.aged ==
-      arena.marks().Count(aged_.begin, aged_.end)) {  // Nothing old lies between.
-    return space.MakeYoung(aged_.begin, aged_.end, survivors_.aged);
+  space.MakeYoung(only_aged_, arena.end(), survivors_.aged);
+  for (Granule at = first_aged_; (at = arena.starts().NextSet(at, only_aged_)) != only_aged_;) {
+    const Object object(at);
+    const Granule start = std::exchange(at, at + object.granules());
+    if (object.Has(Object::kAged)) space.MakeYoung(start, at, 0);
   }
-  arena.starts().ForEach(aged_.begin, aged_.end, [](Granule start) {
-    const Object object(start);
-    if (!object.Has(Object::kAged)) return;
-    const std::size_t size = object.granules();
-    space.MakeYoung(start, start + size, size);
-  });
 }
 
 void Evacuator::ForgetAged() {
-  arena.starts().ForEach(aged_.begin, aged_.end,
-                         [](Granule start) { Object(start).header() &= ~Object::kAged; });
-  aged_ = {};
+  const Granule end = arena.end();
+  for (Granule at = first_aged_; (at = arena.starts().NextSet(at, end)) != end; at += 1) {
+    Object(at).header() &= ~Object::kAged;
+  }
+  first_aged_ = end;
 }
 
 }  // namespace tenure::internal

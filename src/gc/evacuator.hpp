@@ -8,10 +8,15 @@ namespace tenure::internal {
 
 /// What a copying trace is to do with the young objects that it reaches.
 struct Evacuation {
-  Range from;      // Those here are copied, unless they must stay. Others become old in place.
-  Range room;      // Where the copies may go, from its beginning on.
-  Granule newest;  // Those from here on are left young instead, once. `kNowhere` leaves none young.
-  std::size_t patience;  // Until so many granules are left young, one that is in use may be again.
+  Range from;  // Those here are copied, unless they must stay. Others become old in place.
+  Range room;  // Where the copies may go, from its beginning on.
+
+  /// Those from here on are *aged* instead: left young, once. So is one that must stay. `kNowhere`
+  /// leaves none young.
+  Granule newest;
+
+  /// Until so many granules are aged, an object that is in use may be aged again.
+  std::size_t patience;
 };
 
 /// In granules.
@@ -22,10 +27,13 @@ struct Survivors {
 };
 
 /// The trace of a young collection. Every survivor ends up marked, as a copy or in place, so the
-/// phases after it are those of a full collection. An old slot that refers to an object left young
-/// is dirty afterwards, and so is a weak slot that refers to any young object.
+/// phases after it are those of a full collection. An old slot that refers to an aged object is
+/// dirty afterwards, and so is a weak slot that refers to any young one.
 class Evacuator {
  public:
+  void Open() { first_aged_ = arena.end(); }
+
+  /// The objects in use must have been held.
   void Run(const Evacuation& plan);
 
   const Survivors& survivors() const { return survivors_; }
@@ -33,10 +41,10 @@ class Evacuator {
   /// Where the last copy ends.
   Granule room_cursor() const { return cursor_; }
 
-  /// It takes in all the objects that were left young.
-  const Range& aged() const { return aged_; }
+  /// Where the lowest aged object begins, or the arena's end.
+  Granule first_aged() const { return first_aged_; }
 
-  /// After the sweep, takes the marks off those objects again.
+  /// After the sweep, takes the marks off the aged objects again.
   void UnmarkAged() const;
 
   /// Before a full collection, which leaves nothing young.
@@ -44,17 +52,18 @@ class Evacuator {
 
  private:
   Batch Reach(AnyWord* slot);
+  Bits Save(Granule start);
   Bits Copy(Granule start, std::size_t size);
   Bits Keep(Granule start, std::size_t size);
-  void RememberIfYoung(const AnyWord* slot, Granule target) const;
+  void RememberIfYoung(const AnyWord* slot) const;
   void Follow();
-  void FollowAddress(Word address);
   void RecordCopies();
   bool FindRoom(std::size_t size);
 
   Evacuation plan_{};
   Granule recorded_{}, cursor_{}, limit_{};  // The free stretch that copies are going to.
-  Range aged_{};
+  Granule first_aged_{};
+  Granule only_aged_{};  // From here on, every marked object is aged.
   Survivors survivors_{};
 };
 

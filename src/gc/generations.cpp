@@ -86,11 +86,12 @@ Evacuation Generations::PlanEvacuation(bool may_age) const {
 
 // The nursery takes in the objects that are still young, and reaches down from its end until it has
 // most of its share of free granules.
-void Generations::PlaceNursery(const Range& aged, std::size_t copied) {
+void Generations::PlaceNursery(Granule first_young, std::size_t copied) {
   Granule end = nursery_.end;
-  while (end >= aged.end + kBlockGranules &&
-         CountBits(arena.marks().Read(end - kBlockGranules)) >= policy::kDenseBlock) {
-    end = end - kBlockGranules;
+  for (; Number(end) >= kBlockGranules; end = end - kBlockGranules) {
+    const std::size_t old = arena.marks().Count(end - kBlockGranules, end);
+    if (old < policy::kDenseBlock || old != arena.occupied().Count(end - kBlockGranules, end))
+      break;
   }
 
   share_ = policy::NurseryShare(target_, space.free(), copied);
@@ -102,7 +103,7 @@ void Generations::PlaceNursery(const Range& aged, std::size_t copied) {
     step = Max(share_ - Min(found, share_), kBlockGranules);
   }
 
-  nursery_ = {aged.empty() ? begin : Min(begin, aged.begin), end};
+  nursery_ = {Min(begin, first_young), end};
   space.MoveCursor(nursery_.begin);
   direct_ = {};
   direct_allowance_ = static_cast<std::ptrdiff_t>(policy::DirectAllowance(space.free(), share_));
@@ -124,7 +125,7 @@ void Generations::NoteYoung(policy::YoungOutcome young, const Evacuator& trace) 
                                   needs_large_blocks_ || policy::ManyHaveSettled(all, settled_));
   }
   full_is_due_ = survivors.found_no_room || policy::FullIsCheaper(all, survived_, last_full_);
-  PlaceNursery(trace.aged(), full_is_due_ ? 0 : survivors.copied);
+  PlaceNursery(trace.first_aged(), full_is_due_ ? 0 : survivors.copied);
   aging_zone_ = policy::AgingZone(young, share_);
   if (policy::OldCrowdsNursery(all, space.free(), share_ < target_, last_full_)) {
     full_is_due_ = true;
@@ -132,8 +133,7 @@ void Generations::NoteYoung(policy::YoungOutcome young, const Evacuator& trace) 
 }
 
 void Generations::NoteFull(std::size_t old_before) {
-  const policy::FullOutcome full = policy::JudgeFull(old_before, space.used());
-  last_full_ = {full.live, full.old_was_garbage};
+  last_full_ = policy::JudgeFull(old_before, space.used());
   survived_ = policy::Fade(survived_);
   settled_ /= 2;
   full_is_due_ = policy::FullIsCheaper(arena.granules(), survived_, last_full_);
@@ -145,10 +145,10 @@ void Generations::Renew() {
   fast_path.largest_young = kSmallGranules;
   fast_path.young_destructible = 0;
   nursery_.end = arena.end();
-  PlaceNursery({}, full_is_due_ || aging_zone_ != 0 ? 0 : survived_);
+  PlaceNursery(arena.end(), full_is_due_ || aging_zone_ != 0 ? 0 : survived_);
 }
 
-bool Generations::IsSound(const Range& aged) const {
+bool Generations::IsSound(Granule first_aged) const {
   bool sound = nursery_.begin <= Space::cursor() && Space::cursor() <= nursery_.end &&
                nursery_.end <= arena.end() && direct_.end <= arena.end();
   arena.starts().ForEach(Granule{0}, arena.end(), [&](Granule start) {
@@ -162,7 +162,7 @@ bool Generations::IsSound(const Range& aged) const {
     const bool is_direct = direct_.Contains(start) && direct_.Contains(last);
     if (!is_direct && !(nursery_.Contains(start) && nursery_.Contains(last))) sound = false;
     if (nursery_.Contains(start) && object.granules() > fast_path.largest_young) sound = false;
-    if (object.Has(Object::kAged) && !aged.Contains(start)) sound = false;
+    if (object.Has(Object::kAged) && start < first_aged) sound = false;
     if (object.type().destroy != nullptr && fast_path.young_destructible == 0) sound = false;
   });
   return sound;

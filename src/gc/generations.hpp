@@ -38,12 +38,12 @@ class Generations {
   void NoteFull(std::size_t old_before);
   void Renew();
 
-  bool IsSound(const Range& aged) const;
+  bool IsSound(Granule first_aged) const;
 
  private:
   Granule TakeFromNursery(std::size_t size, bool is_early);
   Granule TakeDirect(std::size_t size, Granule end);
-  void PlaceNursery(const Range& aged, std::size_t copied);
+  void PlaceNursery(Granule first_young, std::size_t copied);
 
   Range nursery_{}, direct_{};
   Granule direct_cursor_{}, copy_cursor_{};  // Where the searches for room resume.

@@ -65,11 +65,11 @@ void DestroyHeap() noexcept {
   // Only now, because an object's destructor may release its own Pin.
   if (anchors.pins() != nullptr) Fail(Fault::kPinOutlivesHeap, anchors.pins());
 
-  arena = {};
-  space = {};
-  roots = {};
-  sweeper = {};
-  collector = {};
+  Reset(arena);
+  Reset(space);
+  Reset(roots);
+  Reset(sweeper);
+  Reset(collector);
   weak_pass = nullptr;
   space.MoveCursor(Granule{0});
 }

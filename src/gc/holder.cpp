@@ -17,7 +17,8 @@ constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 
 constexpr Cost kPageCost = 45;
 constexpr Cost kWordCost = 7;
-constexpr Cost kProbeCost = 80;
+constexpr Cost kProbeCost = 30;
+constexpr Cost kLookUpCost = 60;
 
 }  // namespace
 
@@ -26,10 +27,10 @@ Holder::Holder(Range range, std::size_t largest, Among among)
 
 // Holds the object at `probe`, if there is one and `word` is near enough to it.
 [[gnu::noinline]] void Holder::Probe(Granule word, Granule probe) {
-  cost_ += kProbeCost;
-  if (!range_.Contains(probe) || !arena.occupied().Test(probe)) return;
-  if (among_ == Among::kYoung && arena.marks().Test(probe)) return;
   if (!found_.Contains(probe)) {
+    if (!range_.Contains(probe) || !arena.occupied().Test(probe)) return;
+    if (among_ == Among::kYoung && arena.marks().Test(probe)) return;
+    cost_ += kLookUpCost;
     const Granule start = arena.starts().PreviousSet(probe, range_.begin);
     if (start == kNowhere) return;
     found_ = {start, start + Object(start).granules()};
@@ -44,12 +45,13 @@ Holder::Holder(Range range, std::size_t largest, Among among)
 // granule, or from the one before.
 [[gnu::noinline]] void Holder::HoldNear(Granule word) {
   for (std::size_t distance = 0; distance < 2 * reach_; distance += distance != 0 ? distance : 1) {
+    cost_ += 2 * kProbeCost;
     Probe(word, word + distance);
     Probe(word, word - (1 + distance));
   }
 }
 
-[[gnu::no_sanitize("address", "thread")]] void Holder::Scan(Word begin, Word end) {
+[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] void Holder::Scan(Word begin, Word end) {
   const Granule lowest = range_.begin - reach_;
   const Word low = arena.base() + Number(lowest) * kGranuleBytes;
   const Word width = (range_.size() + 2 * reach_ + 1) * kGranuleBytes;
@@ -59,7 +61,7 @@ Holder::Holder(Range range, std::size_t largest, Among among)
     begin = Min((begin | (kRootPageBytes - 1)) + 1, end);
     cost_ += kPageCost;
     if (exact == kAllBits) continue;
-    cost_ += (begin - AddressOf(word)) / kWordBytes * kWordCost + CountBits(exact) * kWordCost;
+    cost_ += (begin - AddressOf(word)) / kWordBytes * (exact != 0 ? 2 : 1) * kWordCost;
     do {
       if (!TENURE_INTERNAL_LIKELY(*word - low >= width) &&
           (exact & BitFor(AddressOf(word) / kWordBytes)) == 0) {

@@ -25,6 +25,7 @@ constexpr Cost kPinCost = 60;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
 [[gnu::noinline]] void MarkPiece(Granule at) {
+  space.Record();  // The barrier may have found the object in the open run.
   const Granule first = FirstGranule(BlockOf(at));
   const Bits starts = arena.starts().UnitOf(at);
   const Bits after = BitsFrom(Number(at)) >> 1;
@@ -68,21 +69,16 @@ TENURE_INTERNAL_FAST Batch Mark(Granule at, Allowance& budget) {
   const bool is_far = Allowance::kIsLimited && start == kNowhere;
   const Object object(is_far ? at : start);
   const std::size_t size = is_far ? kLargestAtOnce + 1 : object.granules();
-  const Word address = AddressOf(&object.header());
-  if (TENURE_INTERNAL_LIKELY(size <= kHalfBlock)) {
-    space.MakeSmallOld(start, size);
+  if constexpr (Allowance::kIsLimited) {
     budget.Spend(kSmallObjectCost);
-    return {address, arena.slots().Read(FirstWord(start)) & FirstBits(2 * size)};
+    if (size > kLargestAtOnce) {
+      MarkPiece(at);
+      budget.Spend(kPieceCost);
+      return {};
+    }
+    if (size > kHalfBlock) budget.Spend(kLargeObjectCost + size / kBlockGranules * kPerBlockCost);
   }
-  if (Allowance::kIsLimited && size > kLargestAtOnce) {
-    space.Record();  // The barrier may have found the object in the open run.
-    MarkPiece(at);
-    budget.Spend(kSmallObjectCost + kPieceCost);
-    return {};
-  }
-  space.MakeOld(start, start + size);
-  budget.Spend(kLargeObjectCost + (size / kBlockGranules + 1) * kPerBlockCost);
-  return {address, worklist.SlotsOf(start, size)};
+  return {AddressOf(&object.header()), Worklist::Mark(start, size)};
 }
 
 template <typename Allowance>
@@ -101,43 +97,31 @@ template <typename Allowance>
 
 }  // namespace
 
-void Marker::Begin() {
-  worklist.Begin();
-  anchors.BeginWalk(anchors.pins());
-}
+void Marker::Begin() { worklist.Begin(); }
 
-template <typename Allowance>
-void Marker::Shade(Word address, Allowance& budget) {
+void Marker::Shade(Word address, Budget& budget) {
   const Granule at = arena.GranuleOf(address);
   if (!space.IsOccupied(at) || arena.marks().Test(at)) return;
-  if constexpr (Allowance::kIsLimited) {
-    const Batch batch = Mark(at, budget);
-    worklist.Add(batch.address, batch.slots);
-  } else {  // Rare enough to do without a second copy of `Mark`.
-    const Granule start = arena.starts().PreviousSet(at);
-    const Object object(start);
-    space.MakeOld(start, start + object.granules());
-    worklist.Add(AddressOf(&object.header()), worklist.SlotsOf(start, object.granules()));
-  }
+  const Batch batch = Mark(at, budget);
+  worklist.Add(batch.address, batch.slots);
 }
 
-template <typename Allowance>
-bool Marker::Advance(Allowance& budget) {
+void Marker::Advance(NoBudget& budget) {
+  while (worklist.Refill() || worklist.RefillByAddress()) Follow(budget);
+  uses_seen_ = SummariseUses();
+}
+
+bool Marker::Advance(Budget& budget) {
   while (Follow(budget) && budget.Allows(kReachCost + Worklist::kRefillCost)) {
-    const Block next = BlockList::At(worklist.pending().first());
-    const bool is_pending = !worklist.pending().empty();
+    const BlockList::Position pending = worklist.pending().first();
     budget.Spend(Worklist::kRefillCost);
     if (worklist.Refill()) {
-      if constexpr (Allowance::kIsLimited) {
-        if (is_pending) Spread(next, budget);
-      }
+      if (pending != BlockList::kEnd) Spread(BlockList::At(pending), budget);
     } else if (const Anchor* const pin = anchors.Walk()) {
       budget.Spend(kPinCost);
       Shade(pin->target(), budget);
-    } else if (Allowance::kIsLimited && Barrier::has_recent()) {
-      if constexpr (Allowance::kIsLimited) {
-        if (!barrier.FileNewest(budget)) break;
-      }
+    } else if (Barrier::has_recent()) {
+      if (!barrier.FileNewest(budget)) break;
     } else {
       // No barrier sees a use begin, so all of them are looked at in the step that ends marking.
       ForEachUse([&budget](Word address) { Shade(address, budget); });
@@ -148,9 +132,5 @@ bool Marker::Advance(Allowance& budget) {
   }
   return false;
 }
-
-template bool Marker::Advance(Budget&);
-template bool Marker::Advance(NoBudget&);
-template void Marker::Shade(Word, Budget&);
 
 }  // namespace tenure::internal

@@ -15,12 +15,11 @@ class Marker {
   void Begin();
 
   /// Gives true when marking is complete. No slot is recent then.
-  template <typename Allowance>
-  bool Advance(Allowance& budget);
+  bool Advance(Budget& budget);
+  void Advance(NoBudget& budget);
 
   /// Marks the object around this address, if there is one, and leaves its slots to `Advance`.
-  template <typename Allowance>
-  static void Shade(Word address, Allowance& budget);
+  static void Shade(Word address, Budget& budget);
 
   /// `SummariseUses()` as the last marking ended.
   Word uses_seen() const { return uses_seen_; }

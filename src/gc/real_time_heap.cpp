@@ -212,9 +212,9 @@ void End() {
   Sweeper::NullSlots(blocks, budget);
   blocks = arena.blocks();
   sweeper.Destroy(blocks, budget);
-  cycle = {};
-  mover = {};
-  worklist = {};
+  Reset(cycle);
+  Reset(mover);
+  Reset(worklist);
 }
 
 constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, Renew, End, Step};

@@ -47,6 +47,7 @@ void Roots::RemovePage(RootPage* page) {
   }
   top_ = Below(top);
   if (walk_ == top) walk_ = top_;
+  top->address = kUnused;
   top->next = first_spare_;
   first_spare_ = top;
   ++spare_;
@@ -67,11 +68,12 @@ void Roots::Clear(Word begin, Word end) {
 }
 
 void Roots::AddSegment(RootPage* floor, std::size_t pages) {
-  *floor = {0, 0, last_};
+  *floor = {kUnused, 0, last_};
+  remembered_ = floor;
   (spare_ != 0 ? last_->next : first_spare_) = floor + 1;
   spare_ += pages;
   last_ = floor + pages;
-  for (RootPage* page = floor + 1; page != last_; ++page) page->next = page + 1;
+  for (RootPage* page = last_; page != floor; --page) *page = {kUnused, 0, page + 1};
 }
 
 bool Roots::IsSound() const {

@@ -33,6 +33,16 @@ class Roots {
     return page;
   }
 
+  /// The same, quickly, if it is the page that `FindAndRemember` last gave. Otherwise null.
+  TENURE_INTERNAL_FAST RootPage* FindAgain(Word address) const {
+    return WordsAbove(remembered_->address, address) < kBitsPerUnit ? remembered_ : nullptr;
+  }
+  TENURE_INTERNAL_FAST RootPage* FindAndRemember(Word address) {
+    RootPage* const page = Find(address);
+    if (page != nullptr) remembered_ = page;
+    return page;
+  }
+
   /// The roots in the page around this address.
   Bits SlotsAround(Word address) const;
 
@@ -72,12 +82,15 @@ class Roots {
   void RemoveSegment(const RootPage* floor, std::size_t pages) {
     TENURE_ASSERT(spare_ >= pages);
     spare_ -= pages;
-    last_ = floor->next;
+    remembered_ = last_ = floor->next;
   }
 
   bool IsSound() const;
 
  private:
+  // The address of a page that is not in use. No slot lies at the very end of memory.
+  static constexpr Word kUnused = 0 - kRootPageBytes;
+
   // The multiplier is 2^32 over the golden ratio, which spreads pages at any fixed stride.
   TENURE_INTERNAL_FAST RootPage** BucketFor(Word page_address) const {
     return buckets_ + ((static_cast<std::uint32_t>(page_address) * 0x9E3779B1U) >> shift_);
@@ -86,6 +99,7 @@ class Roots {
   RootPage** LinkTo(const RootPage* page) const;
   void RemovePage(RootPage* page);
 
+  RootPage* remembered_ = nullptr;
   RootPage** buckets_ = nullptr;
   std::size_t shift_ = 0;
   RootPage *top_ = nullptr, *walk_ = nullptr;

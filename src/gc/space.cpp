@@ -11,14 +11,16 @@ void Space::Open() {
 }
 
 // The serial number shows whether the run changed between the two other reads.
-[[gnu::no_sanitize("thread")]] std::size_t Space::ReadFree() const {
+[[gnu::no_sanitize_thread]] std::size_t Space::ReadFree() const {
+  const volatile std::size_t* const latest = &reading_;
   for (;;) {
-    const std::size_t reading = __atomic_load_n(&reading_, __ATOMIC_ACQUIRE);
+    const std::size_t reading = *latest;
     if (reading % 2 == 0) return reading / 2;
+    port::OrderMemory();
     const Granule exhausted_at = *static_cast<const volatile Granule*>(&exhausted_at_);
     const Granule cursor = *static_cast<const volatile Granule*>(&fast_path.cursor);
     port::OrderMemory();
-    if (__atomic_load_n(&reading_, __ATOMIC_RELAXED) == reading) return exhausted_at - cursor;
+    if (*latest == reading) return exhausted_at - cursor;
   }
 }
 
@@ -31,7 +33,8 @@ void Space::OpenRun(Granule begin, std::size_t size, Granule limit) {
   fast_path.limit = limit;
   exhausted_at_ = begin + free();
   serial_ += 2;
-  __atomic_store_n(&reading_, serial_ + 1, __ATOMIC_RELEASE);
+  port::OrderMemory();
+  Publish(serial_ + 1);
 }
 
 void Space::Record() {
@@ -49,7 +52,7 @@ void Space::CloseRun() {
   Record();
   fast_path.limit = fast_path.cursor;
   run_is_old_ = false;
-  __atomic_store_n(&reading_, 2 * free(), __ATOMIC_RELAXED);
+  Publish(2 * free());
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 

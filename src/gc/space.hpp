@@ -53,10 +53,10 @@ class Space {
 
   void MakeOld(Granule begin, Granule end);
 
-  /// `marked` is how many of them are old.
-  TENURE_INTERNAL_FAST void MakeYoung(Granule begin, Granule end, std::size_t marked) {
-    TENURE_ASSERT(arena.marks().Count(begin, end) == marked);
-    old_ -= marked;
+  /// Clears these marks, and takes `count` off the old granules.
+  TENURE_INTERNAL_FAST void MakeYoung(Granule begin, Granule end, std::size_t count) {
+    TENURE_ASSERT(count <= old_);
+    old_ -= count;
     arena.marks().Clear(begin, end);
   }
 
@@ -80,6 +80,10 @@ class Space {
   bool IsSound(bool old_is_counted) const;
 
  private:
+  TENURE_INTERNAL_FAST void Publish(std::size_t reading) {
+    *static_cast<volatile std::size_t*>(&reading_) = reading;
+  }
+
   std::size_t used_ = 0, old_ = 0, peak_ = 0;
   Granule recorded_{};
   bool run_is_old_ = false;

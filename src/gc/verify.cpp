@@ -97,7 +97,7 @@ bool RootsReferToObjects() {
 
 bool ModeIsSound() {
   return collector.mode().step != nullptr ? RealTimeHeapIsSound()
-                                          : generations.IsSound(evacuator.aged());
+                                          : generations.IsSound(evacuator.first_aged());
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "worklist.hpp"
 
+#include "anchors.hpp"
 #include "roots.hpp"
+#include "space.hpp"
 
 namespace tenure::internal {
 
@@ -15,6 +17,8 @@ void Worklist::Begin() {
   TENURE_ASSERT(dirty_ == BlockList::kEnd);
   dirty_ = dirty_blocks.Detach();
   roots.BeginWalk();
+  anchors.BeginWalk(anchors.pins());
+  next_use_ = fast_path.uses;
 }
 
 bool Worklist::Refill() {
@@ -39,6 +43,33 @@ bool Worklist::Refill() {
   return true;
 }
 
+bool Worklist::RefillByAddress() {
+  if (const Anchor* const pin = anchors.Walk()) {
+    address_ = pin->target();
+  } else if (next_use_ != nullptr) {
+    address_ = static_cast<const Use*>(next_use_)->address();
+    next_use_ = next_use_->outer();
+  } else {
+    return false;
+  }
+  const Granule at = arena.GranuleOf(address_);
+  if (at < arena.end() && arena.occupied().Test(at)) *top_++ = {AddressOf(&address_), BitFor(0)};
+  return true;
+}
+
+Bits Worklist::Mark(Granule start, std::size_t size) {
+  if (TENURE_INTERNAL_LIKELY(size <= kHalfBlock)) {
+    space.MakeSmallOld(start, size);
+    return arena.slots().Read(FirstWord(start)) & FirstBits(2 * size);
+  }
+  return worklist.MarkLarge(start, size);
+}
+
+[[gnu::noinline]] Bits Worklist::MarkLarge(Granule start, std::size_t size) {
+  space.MakeOld(start, start + size);
+  return SlotsOf(start, size);
+}
+
 void Worklist::Add(Word address, Bits slots) {
   if (slots == 0) return;
   if (top_ >= limit_) return Postpone(address, slots);
@@ -55,11 +86,12 @@ void Worklist::Add(Word address, Bits slots) {
 Bits Worklist::SlotsOf(Granule start, std::size_t size) {
   const WordIndex end = FirstWord(start + size);
   WordIndex word = FirstWord(start + kHalfBlock);
-  while ((word = arena.slots().NextSet(Min(word, end), end)) != end) {
+  TENURE_ASSERT(word < end);
+  while (word < end && (word = arena.slots().NextSet(word, end)) != end) {
     Postpone(BlockOf(word));
     word = FirstWord(BlockOf(word) + 1);
   }
-  return arena.slots().Read(FirstWord(start)) & FirstBits(2 * Min(size, kHalfBlock));
+  return arena.slots().Read(FirstWord(start));
 }
 
 bool Worklist::WillFollow(WordIndex slot) const {

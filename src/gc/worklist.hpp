@@ -4,6 +4,7 @@
 #include "barrier.hpp"
 #include "block_list.hpp"
 #include "budget.hpp"
+#include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
 
@@ -23,7 +24,8 @@ class Worklist {
   void Open(Storage& storage, std::size_t batches);
   void OpenPending(BlockLink* links) { pending_.Open(links); }
 
-  /// Starts a trace from the dirty blocks and the roots. The dirty list starts again, empty.
+  /// Starts a trace from the dirty blocks, the roots, the pins and the uses. The dirty list starts
+  /// again, empty.
   void Begin();
 
   /// Fills the empty stack from the next pending block, dirty block or root page. Gives false if
@@ -31,10 +33,17 @@ class Worklist {
   bool Refill();
   static constexpr Cost kRefillCost = 90;
 
+  /// The same from the next pin or use, for a trace that runs to its end at once.
+  bool RefillByAddress();
+
+  /// Marks an object where it lies, and gives its slots as `SlotsOf` does.
+  static Bits Mark(Granule start, std::size_t size);
+
   /// For a batch in the arena.
   void Add(Word address, Bits slots);
 
-  /// Gives the first batch of the slots of this object, and makes the blocks of the rest pending.
+  /// Gives the first batch of the slots of an object of over half a block, and makes the blocks of
+  /// the rest pending.
   Bits SlotsOf(Granule start, std::size_t size);
 
   void Postpone(Block block) { pending_.Add(block); }
@@ -84,10 +93,13 @@ class Worklist {
   static constexpr Cost kPostponeCost = 45;
 
   void Postpone(Word address, Bits slots);
+  Bits MarkLarge(Granule start, std::size_t size);
 
   Batch *top_ = nullptr, *bottom_ = nullptr, *limit_ = nullptr;
   BlockList pending_;
   BlockList::Position dirty_{};  // What is left of the dirty list that the trace began with.
+  const ScopedLink* next_use_ = nullptr;
+  Word address_ = 0;  // It stands in for a slot.
 };
 
 inline Worklist worklist;

@@ -62,7 +62,9 @@ class Pointer<T[]> : public internal::PointerBase {
     return *this;
   }
 
-  std::size_t size() const noexcept { return *this ? Layout::Length(slot_.value()) : 0; }
+  TENURE_INTERNAL_FAST std::size_t size() const noexcept {
+    return *this ? Layout::Length(slot_.value()) : 0;
+  }
 
   /// The first element's address for now. It stays right in a local; anywhere else it needs a
   /// `Pin`.
@@ -84,9 +86,10 @@ class Pointer<T[]> : public internal::PointerBase {
   friend internal::Access;
   using Layout = internal::ArrayLayout<T>;
 
-  Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept : PointerBase(tag, value) {}
+  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
+      : PointerBase(tag, value) {}
 
-  static T& ElementAt(const internal::Subscript& subscript) noexcept {
+  TENURE_INTERNAL_FAST static T& ElementAt(const internal::Subscript& subscript) noexcept {
     T* element =
         Layout::Elements(reinterpret_cast<internal::Word>(subscript.array)) + subscript.index;
     // A reference that outlives the expression must point into the array, from here on.

@@ -54,7 +54,7 @@ inline Pointer<T> New(IfFull if_full, Args&&... args) {
     }
     progress.built = 1;
   }
-  return Access::Wrap<Pointer<T>>(payload);
+  return Access::WrapInline<Pointer<T>>(payload);
 }
 
 enum class Elements : bool { kDefaultInitialised, kValueInitialised };
@@ -100,7 +100,7 @@ inline Pointer<T[]> NewArray(IfFull if_full, std::size_t count) {
     ::new (payload) std::size_t(count);
     ConstructElements<kElements>(payload, Layout::Elements(reinterpret_cast<Word>(payload)), count);
   }
-  return Access::Wrap<Pointer<T[]>>(payload);
+  return Access::WrapInline<Pointer<T[]>>(payload);
 }
 
 }  // namespace internal

@@ -107,7 +107,8 @@ class Pointer : public internal::PointerBase {
  private:
   friend internal::Access;
 
-  Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept : PointerBase(tag, value) {}
+  TENURE_INTERNAL_FAST Pointer(internal::Slot::Temporary tag, internal::Word value) noexcept
+      : PointerBase(tag, value) {}
 
   static internal::Word Bits(T* address) noexcept {
     return reinterpret_cast<internal::Word>(address);

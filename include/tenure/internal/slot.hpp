@@ -51,7 +51,7 @@ class Slot {
 
   /// For a slot that is probably about to be moved from. It does not ask where it lies, so the
   /// compiler can cancel this against `Take`.
-  TENURE_INTERNAL_ENTRY Slot(Temporary, Word value) noexcept : value_(value) {
+  TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : value_(value) {
     if (value != 0) PushRecent(address());
   }
 
@@ -158,8 +158,13 @@ struct Access {
   }
 
   template <typename Handle>
-  TENURE_INTERNAL_ENTRY static Handle Wrap(const volatile void* address) noexcept {
+  TENURE_INTERNAL_FAST static Handle WrapInline(const volatile void* address) noexcept {
     return Handle(Slot::Temporary{}, reinterpret_cast<Word>(address));
+  }
+
+  template <typename Handle>
+  inline static Handle Wrap(const volatile void* address) noexcept {
+    return WrapInline<Handle>(address);
   }
 };
 
@@ -172,7 +177,7 @@ class PointerBase {
  protected:
   constexpr PointerBase() noexcept = default;
   explicit PointerBase(Word value) noexcept : slot_(value) {}
-  PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
+  TENURE_INTERNAL_FAST PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
   PointerBase(const PointerBase&) noexcept = default;
   PointerBase(PointerBase&&) noexcept = default;
   PointerBase& operator=(const PointerBase&) noexcept = default;

@@ -88,8 +88,12 @@ template <typename T>
 struct ArrayLayout {
   static constexpr std::size_t kOffset = alignof(T) > kWordBytes ? kGranuleBytes : kWordBytes;
 
-  static std::size_t Length(Word payload) { return *reinterpret_cast<const std::size_t*>(payload); }
-  static T* Elements(Word payload) { return reinterpret_cast<T*>(payload + kOffset); }
+  TENURE_INTERNAL_FAST static std::size_t Length(Word payload) {
+    return *reinterpret_cast<const std::size_t*>(payload);
+  }
+  TENURE_INTERNAL_FAST static T* Elements(Word payload) {
+    return reinterpret_cast<T*>(payload + kOffset);
+  }
 
   static void Destroy(void* payload, std::size_t begin, std::size_t end) noexcept {
     DestroyEach(Elements(reinterpret_cast<Word>(payload)) + begin, end - begin);

@@ -38,6 +38,7 @@ void AbandonUse(const Use& use) {
     }
   }
   anchors.Forget(address, address + 1 + object.payload_bytes());
+  arena.slots().Clear(FirstWord(start), FirstWord(start + object.granules()));
   Abandon(object.payload());
 }
 

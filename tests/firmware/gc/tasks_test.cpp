@@ -54,7 +54,8 @@ HEAP_TEST(Tasks, ShareTheHeapUnderAMutex) {
         WithHeap([&] { own = nullptr; });
       },
       37);
-  EXPECT_TRUE(IsChain(shared, 30) && turns >= 10);
+  EXPECT_TRUE(IsChain(shared, 30));
+  EXPECT_TRUE(turns >= 10);
   EXPECT_EQ(Survivors(), 30U);
 }
 
@@ -84,7 +85,28 @@ HEAP_TEST(Tasks, CallsMayNestAtAnyDepth) {
 HEAP_TEST(Tasks, TheMainStackMayUseRunWithHeapToo) {
   RunWithHeap([] { Deeper([] { RunWithHeap(PushThroughARawPointer); }); });
   const Pointer<Node>& result = RunWithHeap([]() -> Pointer<Node>& { return shared; });
-  EXPECT_TRUE(&result == &shared && IsChain(RunWithHeap([] { return shared; }), 1));
+  EXPECT_TRUE(&result == &shared);
+  EXPECT_TRUE(IsChain(RunWithHeap([] { return shared; }), 1));
+}
+
+HEAP_TEST(Tasks, MayBlockWithoutTheHooks) {
+  rtos::RunTwoTasks(
+      [] {
+        WithHeap([] {
+          Node* const raw = (shared = Make<Node>(0, shared)).get();
+          raw->value = raw->next ? raw->next->value + 1 : 1;
+          const Pointer<Node> own = shared;
+          RunWithoutHeap([] {
+            mutex.Unlock();
+            rtos::Yield();
+            mutex.Lock();
+          });
+          Shake();
+          EXPECT_TRUE(raw == own);
+        });
+      },
+      100'000);
+  EXPECT_TRUE(IsChain(shared, 2));
 }
 
 template <int kInside>

@@ -1,15 +1,15 @@
-# tenure_audit(<target> [FORBID_HEAP] [ATEXIT_BUDGET <entries>])
-#
-# Runs tenure-audit after each link of the executable, and fails the build if the audit does. Call
-# it in the directory that adds the target. Whoever includes this file sets the global properties
+# The functions that run tenure-audit. Whoever includes this file sets the global properties
 # TENURE_AUDIT_SCRIPT and TENURE_PORT.
-function(tenure_audit target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg FORBID_HEAP ATEXIT_BUDGET "")
+
+# Checks what both functions take, once the caller has parsed its arguments into arg_*. Sets
+# `command` to the audit's, or in a host build to nothing.
+function(_tenure_audit_command caller target keywords)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "tenure_audit: '${arg_UNPARSED_ARGUMENTS}' is not FORBID_HEAP or ATEXIT_BUDGET")
+    message(FATAL_ERROR "${caller}: '${arg_UNPARSED_ARGUMENTS}' is not ${keywords}")
   endif()
-  if("ATEXIT_BUDGET" IN_LIST ARGN AND NOT "${arg_ATEXIT_BUDGET}" MATCHES "^[0-9]+$")
-    message(FATAL_ERROR "tenure_audit: ATEXIT_BUDGET needs a number of entries, such as 0 or 8")
+  if((DEFINED arg_ATEXIT_BUDGET OR "ATEXIT_BUDGET" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+     AND NOT "${arg_ATEXIT_BUDGET}" MATCHES "^[0-9]+$")
+    message(FATAL_ERROR "${caller}: ATEXIT_BUDGET needs a number of entries, such as 0 or 8")
   endif()
   if(TARGET "${target}")
     get_target_property(type "${target}" TYPE)
@@ -17,12 +17,13 @@ function(tenure_audit target)
     set(type "")
   endif()
   if(NOT type STREQUAL "EXECUTABLE")
-    message(FATAL_ERROR "tenure_audit: '${target}' is not an executable target")
+    message(FATAL_ERROR "${caller}: '${target}' is not an executable target")
   endif()
 
   get_property(port GLOBAL PROPERTY TENURE_PORT)
   if(port STREQUAL "host")
-    message(STATUS "tenure_audit: '${target}' is built for the host, so it is not audited")
+    message(STATUS "${caller}: '${target}' is built for the host, so it is not audited")
+    set(command "" PARENT_SCOPE)
     return()
   endif()
 
@@ -33,16 +34,76 @@ function(tenure_audit target)
   find_program(TENURE_AUDIT_PYTHON NAMES python3 python
                DOC "The Python that runs tenure-audit" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
   string(REGEX REPLACE "objdump(\\.exe)?$" "" prefix "${TENURE_AUDIT_OBJDUMP}")
+  get_property(script GLOBAL PROPERTY TENURE_AUDIT_SCRIPT)
+  set(command "${TENURE_AUDIT_PYTHON}" "${script}" "--binutils-prefix=${prefix}" PARENT_SCOPE)
+endfunction()
+
+# tenure_audit(<target> [FORBID_HEAP] [ALLOW <function>...] [REQUIRE_DESTRUCTORS] [REQUIRE_GUARDS]
+#              [ATEXIT_BUDGET <entries>])
+#
+# Runs tenure-audit after each link of the executable, and fails the build if the audit does. Call
+# it in the directory that adds the target. The budget defaults to tenure_fit_atexit_pool's.
+function(tenure_audit target)
+  set(switches FORBID_HEAP REQUIRE_DESTRUCTORS REQUIRE_GUARDS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" ATEXIT_BUDGET ALLOW)
+  if("ALLOW" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "tenure_audit: ALLOW needs the name of a function")
+  endif()
+  _tenure_audit_command(tenure_audit "${target}"
+                        "FORBID_HEAP, ALLOW, REQUIRE_DESTRUCTORS, REQUIRE_GUARDS or ATEXIT_BUDGET")
+  if(NOT command)
+    return()
+  endif()
+
+  foreach(switch IN LISTS switches)
+    if(arg_${switch})
+      string(TOLOWER "--${switch}" option)
+      string(REPLACE _ - option ${option})
+      list(APPEND command ${option})
+    endif()
+  endforeach()
+  foreach(function IN LISTS arg_ALLOW)
+    list(APPEND command "--allow=${function}")
+  endforeach()
+  if(DEFINED arg_ATEXIT_BUDGET)
+    list(APPEND command --atexit-budget=${arg_ATEXIT_BUDGET})
+  else()
+    list(APPEND command "$<TARGET_PROPERTY:${target},TENURE_FIT_OPTIONS>")
+  endif()
+  add_custom_command(TARGET "${target}" POST_BUILD VERBATIM COMMAND_EXPAND_LISTS
+                     COMMAND ${command} "$<TARGET_FILE:${target}>")
+endfunction()
+
+# tenure_fit_atexit_pool(<target> [ATEXIT_BUDGET <entries>])
+#
+# Gives the executable's pool exactly the entries that it can need. The audit becomes the launcher
+# of its link, so that the count is of the same inputs and options, and never out of date.
+function(tenure_fit_atexit_pool target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" ATEXIT_BUDGET "")
+  _tenure_audit_command(tenure_fit_atexit_pool "${target}" ATEXIT_BUDGET)
+  if(NOT command)
+    return()
+  endif()
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    message(FATAL_ERROR "tenure_fit_atexit_pool: needs a Ninja or Makefile generator")
+  endif()
+  get_property(fitted TARGET "${target}" PROPERTY TENURE_FITTED)
+  if(fitted)
+    message(FATAL_ERROR "tenure_fit_atexit_pool: '${target}' is fitted already")
+  endif()
 
   set(options "")
-  if(arg_FORBID_HEAP)
-    list(APPEND options --forbid-heap)
-  endif()
   if(DEFINED arg_ATEXIT_BUDGET)
-    list(APPEND options --atexit-budget ${arg_ATEXIT_BUDGET})
+    set(options --atexit-budget=${arg_ATEXIT_BUDGET})
   endif()
-  get_property(script GLOBAL PROPERTY TENURE_AUDIT_SCRIPT)
-  add_custom_command(TARGET "${target}" POST_BUILD VERBATIM
-                     COMMAND "${TENURE_AUDIT_PYTHON}" "${script}" "--binutils-prefix=${prefix}"
-                             ${options} "$<TARGET_FILE:${target}>")
+  set_target_properties("${target}" PROPERTIES TENURE_FITTED ON TENURE_FIT_OPTIONS "${options}")
+  foreach(language C CXX)
+    set_property(TARGET "${target}" APPEND PROPERTY ${language}_LINKER_LAUNCHER
+                 ${command} ${options} --fit-atexit-pool)
+  endforeach()
+  # Only the fitted pool has this symbol. A link rule of the project's own may ignore a launcher.
+  target_link_options("${target}" PRIVATE
+                      LINKER:--defsym=tenure_fitted=tenure_fit_atexit_pool_must_launch_the_linker)
+  set_property(TARGET "${target}" APPEND PROPERTY ADDITIONAL_CLEAN_FILES
+               "$<TARGET_FILE:${target}>.pool")
 endfunction()

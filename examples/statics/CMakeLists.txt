@@ -1,6 +1,7 @@
 # crt0 calls `exit` after `main`.
 tenure_add_firmware(statics_stock SOURCES main.cpp STARTUP crt0)
-tenure_add_firmware(statics_tenure SOURCES main.cpp pool.cpp LIBRARIES tenure::atexit STARTUP crt0)
+tenure_add_firmware(statics_tenure SOURCES main.cpp LIBRARIES tenure::atexit STARTUP crt0)
+tenure_fit_atexit_pool(statics_tenure)
 file(CONFIGURE OUTPUT board.txt CONTENT "${TENURE_CPU} ${TENURE_LIBC}\n")
 
 add_custom_target(demo_statics DEPENDS statics_stock statics_tenure)

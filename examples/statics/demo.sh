@@ -34,4 +34,7 @@ report() {
 echo "Static objects with destructors, on $cpu under QEMU"
 report "Stock $libc" "$build/statics_stock.elf"
 report "Tenure" "$build/statics_tenure.elf"
+read -r _ bytes _ < <(arm-none-eabi-nm --print-size "$build/statics_tenure.elf" |
+  grep ' tenure_atexit_entries$')
+echo "  pool              $((16#$bytes / 12)) entries, counted by the build"
 [ $flawless = yes ]

@@ -13,8 +13,8 @@ PROGRAMS = Path(__file__).parent / "programs"
 TENURE = ["-ltenure_atexit", "-ltenure_guards", "-ltenure_no_heap"]
 
 
-def run_audit(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([AUDIT, *arguments], capture_output=True, text=True, check=False)
+def run_audit(*arguments: str | Path, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([AUDIT, *arguments], cwd=cwd, capture_output=True, text=True, check=False)
 
 
 def audit(image: Path, *options: str, status: int = 0) -> dict[str, Any]:
@@ -41,14 +41,19 @@ class Builder:
         self.directory = directory
         self._libraries = libraries
 
-    def build(self, *sources: str | Path, flags: Arguments = (), link: Arguments = TENURE) -> Path:
+    def inputs(self, *sources: str | Path, flags: Arguments = (),
+               link: Arguments = TENURE) -> Arguments:
         """A source is a path, or a name in programs/. `flags` go to the compiler and the linker."""
         objects = [self.toolchain.compile(PROGRAMS / source, self.directory / f"{number}.o", flags)
                    for number, source in enumerate(sources)]
         # The board and the libraries may be built for link-time optimisation.
         flags = [flag for flag in flags if flag != "-fno-lto"]
+        return [*flags, *objects, "-L", self._libraries, *link]
+
+    def build(self, *sources: str | Path, flags: Arguments = (), link: Arguments = TENURE,
+              startup: str = "crt0", script: Path | None = None) -> Path:
         return self.toolchain.link(self.directory / "firmware.elf",
-                                   [*flags, *objects, "-L", self._libraries, *link])
+                                   self.inputs(*sources, flags=flags, link=link), startup, script)
 
     def peak(self, image: Path) -> int:
         """The programs print the most entries that were in use."""

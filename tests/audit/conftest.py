@@ -21,6 +21,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         first = zlib.crc32(f"{toolchain.cpu} {toolchain.clang}".encode()) % 1000
         chosen = metafunc.config.getoption("seeds")
         usual = [*range(first, first + 7), *([PADDED_AFTER_NORETURN] if toolchain.clang else [])]
+        if metafunc.function.__name__.endswith("_route"):
+            usual = usual[:1]
         metafunc.parametrize("seed", range(*chosen) if chosen else usual)
 
 

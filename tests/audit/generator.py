@@ -1,6 +1,7 @@
 """Writes random programs in which every static has a destructor and is reached."""
 
 import random
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -65,6 +66,12 @@ class Program:
         chosen = kinds + self._random.choices(kinds, k=max(0, pieces - len(kinds)))
         for kind in self._random.sample(chosen, pieces):
             kind(self._random.randrange(2))
+
+    @property
+    def locals(self) -> set[str]:
+        """The statics that are declared in a function."""
+        lines = [*self._header, *self._definitions[0], *self._definitions[1]]
+        return set(re.findall(r"\nstatic \w+ (s\d+)", "".join(lines)))
 
     def write(self, directory: Path) -> list[Path]:
         (directory / "shared.hpp").write_text(HEADER + "\n".join(self._header) + "\n")

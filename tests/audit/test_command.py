@@ -2,7 +2,7 @@
 
 import pytest
 
-from auditing import PROGRAMS, TENURE, Builder, audit, names, run_audit, source_line
+from auditing import TENURE, Builder, audit, names, run_audit, source_line
 
 STATICS = ["Baud()::probe", "drivers::console", "drivers::modem"]
 
@@ -28,7 +28,7 @@ def test_a_pool_that_is_just_large_enough(builder: Builder) -> None:
     assert "Heap: none\n" in text.stdout
     for static in facts["statics"]:
         assert f"Uart {static['name'].partition('::')[2]};" in source_line(static)
-        assert f"{static['name']}  ({PROGRAMS / 'statics.cpp'}:{static['line']})\n" in text.stdout
+        assert f"{static['name']}  (programs/statics.cpp:{static['line']})\n" in text.stdout
 
 
 def test_a_pool_that_is_one_too_small(builder: Builder) -> None:

@@ -1,4 +1,4 @@
-"""The bound equals the peak that generated programs reach on QEMU. `--seeds 0 500` tries more."""
+"""The audit against what generated programs do on QEMU. `--seeds 0 500` tries more."""
 
 import random
 import re
@@ -6,9 +6,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from auditing import TENURE, Builder, audit, source_line
+from auditing import TENURE, Builder, audit, names, source_line
 from firmware import run
 from generator import Program
+from routes import Routes
 
 LEVELS = ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-Oz"]
 STATIC = re.compile(r"\bs\d+\b")
@@ -31,6 +32,14 @@ def check_lines(image: Path, statics: list[dict[str, Any]]) -> None:
             assert STATIC.findall(static["name"])[-1] in STATIC.findall(source_line(static)), static
 
 
+def check_warnings(facts: dict[str, Any], program: Program, flags: list[str], clang: bool) -> None:
+    """There is one for each option that does harm, and no other."""
+    harmful = {"-fno-threadsafe-statics", *([] if clang else ["-fno-use-cxa-atexit"])}
+    assert {warning.split()[0] for warning in facts["warnings"]} == harmful.intersection(flags)
+    if "-fno-threadsafe-statics" in flags:
+        assert set(STATIC.findall(" ".join(names(facts["unguarded"])))) == program.locals
+
+
 def test_the_bound_is_exact(builder: Builder, seed: int) -> None:
     program = Program(seed)
     flags = choose_flags(seed)
@@ -39,6 +48,7 @@ def test_the_bound_is_exact(builder: Builder, seed: int) -> None:
     print(*flags, *folding)
 
     facts = audit(image)
+    check_warnings(facts, program, flags, builder.toolchain.clang)
     peak = builder.peak(image)
     if folding and "-fno-use-cxa-atexit" in flags:
         # Only its stub tells one static from another, and the linker has merged the stubs.
@@ -56,3 +66,34 @@ def test_the_bound_is_exact(builder: Builder, seed: int) -> None:
         assert (expected - named).keys() <= program.global_arrays
     if "-g0" not in flags:
         check_lines(image, facts["statics"])
+
+
+def route_flags(seed: int) -> list[str]:
+    """Those above, with each way to load a function's address."""
+    flags = choose_flags(seed)
+    way = random.Random(f"addresses {seed}").choice([[], [], ["-mpure-code"], ["-fpie"]])
+    return flags if "-mlong-calls" in flags else flags + way
+
+
+def test_the_bound_is_exact_for_each_finite_route(builder: Builder, seed: int) -> None:
+    flags = route_flags(seed)
+    print(*flags)
+    image = builder.build(Routes(seed, bounded=True).write(builder.directory), flags=flags)
+    assert audit(image)["bound"] == int(builder.toolchain.boot(image).split()[-1])
+
+
+def test_there_is_no_bound_for_any_repeating_route(builder: Builder, seed: int) -> None:
+    flags = route_flags(seed)
+    # Only newlib's libstdc++ is built to throw, and the board does not set up a GOT for its types.
+    throwing = builder.toolchain.libc == "newlib" and "-fpie" not in flags
+    flags += ["-fexceptions"] * throwing
+    print(*flags)
+    routes = Routes(seed, bounded=False, throwing=throwing,
+                    guards="-fno-threadsafe-statics" not in flags)
+    image = builder.build(routes.write(builder.directory), flags=flags,
+                          link=["-ltenure_atexit", "-ltenure_guards"])
+    assert min(map(int, builder.toolchain.boot(image).split())) >= 3
+
+    blamed = {int(match[1]) for obstacle in audit(image, status=1)["cannot_bound"]
+              if (match := re.match(r"K(\d+)", obstacle["function"]["name"]))}
+    assert [kind for number, kind in enumerate(routes.kinds, 1) if number not in blamed] == []

@@ -4,7 +4,7 @@ if(TENURE_PORT STREQUAL "host" OR TENURE_CPU STREQUAL "cortex-m3")
   tenure_add_pytest(public_headers test_headers.py)
 endif()
 if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  tenure_add_pytest(consumers test_consumers.py)
+  tenure_add_pytest(consumers test_consumers.py test_fitted.py)
 endif()
 
 tenure_lint_only(consumer_sources firmware/drivers.cpp firmware/main.cpp firmware/pool.cpp

@@ -1,6 +1,7 @@
 """A checkout, an installation and the consumers' projects, all outside the source tree and under
 a path with a space."""
 
+import itertools
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -9,6 +10,24 @@ from pathlib import Path
 import pytest
 
 from firmware import BUILD_DIR, ROOT, run
+
+# How a project with a fitted pool is built. Every two choices meet in one of the usual five.
+CHOICES = {"generator": ["Ninja", "Unix Makefiles"], "linker": ["bfd", "lld"],
+           "lto": ["-fno-lto", "-flto"], "source": ["FetchContent", "package"]}
+USUAL = [(0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 0, 1), (1, 1, 1, 0), (0, 0, 0, 0)]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--every-build", action="store_true",
+                     help="fit a pool with every generator, linker and so on, in all combinations")
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "generator" in metafunc.fixturenames:
+        every = itertools.product((0, 1), repeat=len(CHOICES))
+        rows = every if metafunc.config.getoption("every_build") else USUAL
+        metafunc.parametrize(list(CHOICES), [
+            [pair[index] for pair, index in zip(CHOICES.values(), row)] for row in rows])
 
 
 @pytest.fixture(scope="session")

@@ -1,39 +1,16 @@
 """Each way of adding Tenure builds firmware in which every destructor runs."""
 
-import tempfile
 from pathlib import Path
 
 import pytest
 
-from firmware import ROOT, attempt, run, symbols
-
-# Exit statuses of a consumer's firmware.
-ALL_RAN = 50
-NONE_RAN = 150
+from building import ALL_RAN, CLANG, NONE_RAN, boot, build, configure
+from firmware import BUILD_DIR, attempt, run, symbols
 
 HEAP = {"malloc", "_malloc_r", "_free_r"}
 
 FROM_SOURCE_OR_INSTALLED = pytest.mark.parametrize(
     "variable, place", [("TENURE_SOURCE", "checkout"), ("CMAKE_PREFIX_PATH", "prefix")])
-
-
-def boot(image: Path) -> int:
-    return attempt(ROOT / "tests/boards/qemu", "cortex-m3", image).returncode
-
-
-def configure(project: Path, *options: str) -> tuple[list[str | Path], Path]:
-    """Gives the command, and the new directory in which it builds."""
-    directory = Path(tempfile.mkdtemp(dir=project))
-    toolchain = project.parent / "firmware/toolchain.cmake"
-    return ["cmake", "-S", project, "-B", directory, "-G", "Ninja",
-            f"-DCMAKE_TOOLCHAIN_FILE={toolchain}", *options], directory
-
-
-def build(project: Path, *options: str) -> Path:
-    command, directory = configure(project, *options)
-    run(*command)
-    run("cmake", "--build", directory)
-    return directory
 
 
 def check_image(image: Path) -> None:
@@ -74,8 +51,7 @@ def test_subdirectory_with_no_build_type(projects: Path, checkout: Path) -> None
 
 
 def test_subdirectory_with_clang(projects: Path, checkout: Path) -> None:
-    check_firmware(build(projects / "subdirectory", f"-DTENURE_SOURCE={checkout}",
-                         f"-DCMAKE_TOOLCHAIN_FILE={ROOT / 'toolchains/arm-clang.cmake'}",
+    check_firmware(build(projects / "subdirectory", f"-DTENURE_SOURCE={checkout}", CLANG,
                          "-DCMAKE_BUILD_TYPE=Release"), ".elf")
 
 
@@ -83,7 +59,7 @@ def test_subdirectory_with_the_cpu_in_compile_options(projects: Path, checkout: 
     options = projects / "cpu.cmake"
     options.write_text("add_compile_options(-mcpu=cortex-m3 -mthumb)\n")
     directory = build(projects / "c_only", f"-DTENURE_SOURCE={checkout}", "-DCMAKE_CXX_FLAGS=",
-                      f"-DCMAKE_PROJECT_consumer_INCLUDE={options}")
+                      f"-DCMAKE_PROJECT_consumer_INCLUDE={options}", target="firmware")
     assert boot(directory / "firmware") == ALL_RAN
 
 
@@ -132,18 +108,48 @@ def test_the_audit_fails_a_build(projects: Path, variable: str, place: str,
     generator = "Ninja" if place == "checkout" else "Unix Makefiles"
     directory = build(projects / "c_only", f"-D{variable}={request.getfixturevalue(place)}",
                       "-G", generator, "-DAUDIT=ATEXIT_BUDGET;60",
-                      f"-DCMAKE_PROJECT_consumer_INCLUDE={allocating}")
+                      f"-DCMAKE_PROJECT_consumer_INCLUDE={allocating}", target="firmware")
     for options, failure in [("ATEXIT_BUDGET;65", "the pool holds 64 entries"),
                              ("FORBID_HEAP", "a heap is linked: main -> malloc")]:
         run("cmake", f"-DAUDIT={options}", directory)
         for _ in range(2):  # The image that failed does not pass for up to date.
-            result = attempt("cmake", "--build", directory)
+            result = attempt("cmake", "--build", directory, "--target", "firmware")
             assert result.returncode != 0
             assert failure in result.stdout
 
 
+def test_the_audit_takes_every_option(projects: Path, prefix: Path) -> None:
+    project = projects / "options"
+    project.mkdir()
+    (project / "main.cpp").write_text(
+        "#include <cstdlib>\nvoid* volatile block;\nvoid Reserve(int n) { block = malloc(n); }\n"
+        "struct Log { ~Log() {} } global;\n"
+        "int main() { static int once = rand(); Reserve(once); }\n")
+    text = (projects / "c_only/CMakeLists.txt").read_text()
+    (project / "CMakeLists.txt").write_text(
+        text.replace("consumer C)", "consumer C CXX)").replace("main.c", "main.cpp"))
+    command, directory = configure(
+        project, f"-DCMAKE_PREFIX_PATH={prefix}",
+        "-DCMAKE_BUILD_TYPE=Debug",
+        "-DCMAKE_CXX_FLAGS_DEBUG=-fno-exceptions -fno-threadsafe-statics -fno-use-cxa-atexit",
+        "-DAUDIT=REQUIRE_GUARDS;ALLOW;rand;Reserve(int);FORBID_HEAP;REQUIRE_DESTRUCTORS")
+    run(*command)
+    output = attempt("cmake", "--build", directory).stdout
+    assert "Verdict: FAIL, for 2 reasons" in output
+    assert "Heap: linked and allowed" in output
+
+
+def test_package_with_freertos(projects: Path, prefix: Path, checkout: Path) -> None:
+    image = build(projects / "freertos", f"-DCMAKE_PREFIX_PATH={prefix}",
+                  f"-DTENURE_SOURCE={checkout}",
+                  f"-DLINKER_SCRIPT={BUILD_DIR / 'tests/boards/board.ld'}") / "firmware"
+    assert "__wrap_vTaskStartScheduler" in symbols(image)
+    assert boot(image) == 0
+
+
 @pytest.mark.parametrize("options, error", [("FORBID_MALLOC", "'FORBID_MALLOC' is not FORBID_HEAP"),
-                                            ("ATEXIT_BUDGET", "needs a number of entries")])
+                                            ("ATEXIT_BUDGET", "needs a number of entries"),
+                                            ("ALLOW", "needs the name of a function")])
 def test_the_audit_refuses_bad_options(projects: Path, prefix: Path, options: str,
                                        error: str) -> None:
     result = attempt(*configure(projects / "c_only", f"-DCMAKE_PREFIX_PATH={prefix}",
@@ -156,7 +162,7 @@ def test_the_audit_refuses_bad_options(projects: Path, prefix: Path, options: st
 def test_c_only_project(projects: Path, variable: str, place: str,
                         request: pytest.FixtureRequest) -> None:
     option = f"-D{variable}={request.getfixturevalue(place)}"
-    image = build(projects / "c_only", option) / "firmware"
+    image = build(projects / "c_only", option, target="firmware") / "firmware"
     assert boot(image) == ALL_RAN
     assert not HEAP & symbols(image)
 

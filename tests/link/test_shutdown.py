@@ -33,8 +33,9 @@ def test_each_destructor_runs_once(bench: Workbench, shutdown: str, startup: str
 @pytest.mark.parametrize("shutdown", ["Exit", "OnlyFiniArray"])
 def test_script_that_keeps_every_fini_array(bench: Workbench, shutdown: str) -> None:
     main = bench.object("shutdown.cpp", f"-DSHUTDOWN={shutdown}")
+    script = bench.script_keeping_every_fini_array()
     assert bench.run(bench.object("statics.cpp"), main, bench.entry_points_for_newer_picolibc(),
-                     "-ltenure_atexit", script=bench.script_keeping_every_fini_array()) == ALL_DESTROYED
+                     "-ltenure_atexit", script=script) == ALL_DESTROYED
 
 
 @pytest.mark.parametrize("startup", ["crt0", "vendor"])

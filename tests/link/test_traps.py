@@ -82,7 +82,8 @@ def test_without_gc_sections(bench: Workbench) -> None:
 def test_lld_makes_no_orphan_section(bench: Workbench) -> None:
     """GNU ld places one beside its like."""
     flags = ["-Wl,--no-gc-sections,--orphan-handling=warn"]
-    messages = run(*bench.command(bench.path(".elf"), [*bench.statics(), "-ltenure_atexit", *flags]))
+    inputs = [*bench.statics(), "-ltenure_atexit", *flags]
+    messages = run(*bench.command(bench.path(".elf"), inputs))
     assert (".fini_array_onexit" in messages) == (not bench.toolchain.clang)
 
 

@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from firmware import BUILD_DIR, ROOT, Arguments, Toolchain, attempt
+from firmware import ROOT, Arguments, Toolchain, attempt, edited_script
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -69,8 +69,4 @@ class Workbench:
 
     def script_keeping_every_fini_array(self) -> Path:
         """The board's linker script, with the wider pattern of ST's and of newer picolibc's."""
-        text = (BUILD_DIR / "tests/boards/board.ld").read_text()
-        assert "KEEP(*(.fini_array))" in text
-        script = self.path(".ld")
-        script.write_text(text.replace("KEEP(*(.fini_array))", "KEEP(*(.fini_array*))"))
-        return script
+        return edited_script(self.path(".ld"), "KEEP(*(.fini_array))", "KEEP(*(.fini_array*))")

@@ -86,3 +86,11 @@ def install(prefix: Path) -> Path:
     """Installs the build under test, and gives the directory of its libtenure_*.a."""
     run("cmake", "--install", BUILD_DIR, "--prefix", prefix)
     return prefix / "lib"
+
+
+def edited_script(path: Path, old: str, new: str) -> Path:
+    """Writes the board's linker script there, with one change."""
+    text = (BUILD_DIR / "tests/boards/board.ld").read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+    return path

@@ -1,9 +1,10 @@
-"""Reads a linked image, and reports its static destructors and its heap.
+"""Reads a linked image, and reports its static destructors, its guards and its heap.
 
-Reading:    binutils, image, thumb, program, jump_tables, unwind_tables, declarations
-Following:  values, machine, flow
-Judging:    runtime, registrations, names, heap
+Reading:    binutils, image, thumb, program, references, jump_tables, unwind_tables, declarations
+Following:  values, machine, flow, paths
+Judging:    runtime, startup, registrations, shutdown, guards, names, heap
 Reporting:  audit, report, cli
+Linking:    fit
 """
 
 

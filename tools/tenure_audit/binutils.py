@@ -29,12 +29,17 @@ class Binutils:
         return self._run("objdump", ["--disassemble", "--no-show-raw-insn", "-Mreg-names-std",
                                      *(f"--section={name}" for name in sections), self._image])
 
-    def demangle(self, names: Sequence[str]) -> list[str]:
-        return self._run("c++filt", [], names).splitlines()
+    def demangle(self, names: Sequence[str], *options: str) -> list[str]:
+        return self._run("c++filt", options, names).splitlines()
 
     def source_lines(self, addresses: Sequence[int]) -> list[str]:
         """A `file:line` for each address of code, with `?` or 0 for what is not known."""
         return self._run("addr2line", ["-e", self._image], [*map(hex, addresses)]).splitlines()
+
+    def assemble_data(self, source: str) -> None:
+        """Writes the file as an object that names no core, and so links with code for any."""
+        self._run("as", ["-o", self._image], source.splitlines())
+        self._run("objcopy", ["--remove-section=.ARM.attributes", self._image])
 
     def _run(self, tool: str, arguments: Sequence[str], lines: Sequence[str] = ()) -> str:
         with self._output(tool, arguments, lines) as output:

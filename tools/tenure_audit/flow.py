@@ -16,6 +16,8 @@ from .values import UNKNOWN, Split, Value, candidates, certain, compute
 # Only hand-written registrations, reached along very many call chains, come near this.
 MAX_NODES = 500_000
 
+ARGUMENTS = range(4)  # Their registers.
+
 
 class Unfollowable(Exception):
     """The text says why, as a phrase about the function."""
@@ -33,6 +35,7 @@ class Node:
     # With the guard, if any, that was found clear on the way to each.
     successors: dict["Node", int | None] = field(default_factory=dict)
     callees: set[Function] = field(default_factory=set)
+    leaves_for: set[Function | None] = field(default_factory=set)  # Not followed; None if unknown.
 
 
 class Flow:
@@ -60,12 +63,34 @@ class Flow:
         self.machine = Machine(program)
         self.nodes: list[Node] = []
         self.first_arguments: set[int] = set()  # Constants that any call was given in r0.
+        self.handed_over: set[int] = set()  # Constants in any argument's register, or the result's.
+        self.called_indirectly: set[Function] = set()
+        self.acquired: set[int] = set()  # Guards.
 
         self._reach((), root.start, (), State.on_entry(), root.start)
         while self._queue:
             node = heapq.heappop(self._queue)[-1]
             self._queued.remove(node)
             self._visit(node)
+        self._add_abrupt_returns()
+
+    def sets_guard(self, node: Node, guard: int) -> bool:
+        return (node.address, guard) in self.machine.guard_stores or (
+            node.state.registers[0] == guard
+            and any("__cxa_guard_release" in callee.names for callee in node.callees))
+
+    def _add_abrupt_returns(self) -> None:
+        """A call may end at any `setjmp`, or in the landing pad of any followed call around it."""
+        calls = [node for node in self.nodes if node.leaves_for]
+        again = [node for node in calls if self._program.named("longjmp")
+                 and any("setjmp" in callee.names for callee in node.callees)]
+        for node in calls:
+            ends = list(again)
+            for depth, site in enumerate(node.callers):
+                for pad in self._pads(self._program.containing(site)):
+                    if site in pad.calls:
+                        ends += self._at.get((node.callers[:depth], pad.address), [])
+            node.successors.update(dict.fromkeys(ends))
 
     def _reach(self, callers: tuple[int, ...], address: int, guards: tuple[int, ...],
                state: State, fork: int) -> Node:
@@ -135,7 +160,11 @@ class Flow:
                     yield node.callers, instruction.target, state
                     return
         elif instruction.name.startswith(("bx", "blx")):
-            destination = state.registers[REGISTERS[instruction.operands[0]]]
+            register = REGISTERS[instruction.operands[0]]
+            destination = state.registers[register]
+            if register in ARGUMENTS:  # So that it is not taken for one.
+                state = state.copy()
+                state.registers[register] = UNKNOWN
         else:
             state = self.machine.execute(state, instruction)
             destination = state.registers[PC]
@@ -148,6 +177,8 @@ class Flow:
         callees: list[Function | None] = [
             self._program.behind_veneer(callee)
             for callee in map(self._program.pointed_at, candidates(destination)) if callee]
+        if instruction.target is None:
+            self.called_indirectly.update(filter(None, callees))
         if not callees or not isinstance(destination, int):
             callees.append(None)
         for callee in callees:
@@ -169,10 +200,13 @@ class Flow:
             yield callers, callee.start, _entering(callee, state, links)
             return
 
+        node.leaves_for.add(callee)
+        self.handed_over.update(*(candidates(state.registers[register]) for register in ARGUMENTS))
         argument = state.registers[0]
         if isinstance(argument, int):
             self.first_arguments.add(argument)
             if callee and callee is self._acquire:
+                self.acquired.add(argument)
                 after.registers[0] = Split(argument, 1, 0)
         if not links:
             yield from self._return(node.callers, after)
@@ -194,6 +228,8 @@ class Flow:
         if caller:
             for address in _next(caller, callers[-1]):
                 yield callers[:-1], address, state
+        else:
+            self.handed_over.update(*map(candidates, state.registers[:2]))
 
     def _find_labels(self, function: Function) -> set[int]:
         return function.branches.union(

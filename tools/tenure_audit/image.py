@@ -3,6 +3,7 @@
 import io
 import re
 import struct
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,8 +44,8 @@ class Symbol(NamedTuple):
     name: str
 
 
-def _read_elf(path: Path) -> tuple[list[Section], int, bytes]:
-    """Gives the sections that the target holds, the entry point, and .debug_addr."""
+def _read_elf(path: Path) -> tuple[list[Section], int, list[bytes]]:
+    """Gives the sections that the target holds, the entry point, and .debug_addr and .debug_str."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -71,15 +72,15 @@ def _read_elf(path: Path) -> tuple[list[Section], int, bytes]:
                                         flags, content[offset:offset + stored]))
         if not any(section.executable and section.data for section in sections):
             raise InputError("has no code: give the linker's output, not its debug information")
-        debug_addresses = elf.get_section_by_name(".debug_addr")
-        return sections, elf["e_entry"] & ~1, debug_addresses.data() if debug_addresses else b""
-    except (ELFError, ValueError, OverflowError) as error:
+        debug = map(elf.get_section_by_name, (".debug_addr", ".debug_str"))
+        return sections, elf["e_entry"] & ~1, [part.data() if part else b"" for part in debug]
+    except (ELFError, ValueError, OverflowError, zlib.error) as error:
         raise InputError("truncated or damaged: its ELF headers cannot be read") from error
 
 
 class Image:
     def __init__(self, path: Path, binutils: Binutils) -> None:
-        self.sections, self.entry, self.debug_addresses = _read_elf(path)
+        self.sections, self.entry, (self.debug_addresses, self.debug_strings) = _read_elf(path)
         self.symbols: list[Symbol] = []
         marks_code = False
         for value, size, kind, _, name in SYMBOL_ROW.findall(binutils.symbol_table()):

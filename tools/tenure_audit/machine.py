@@ -82,6 +82,9 @@ class Machine:
         self.guards = {s.address: s for s in program.image.symbols if s.name.startswith("_ZGV")}
         self.accessed: set[int] = set()  # Constant addresses of loads and stores, off the stack.
         self.stored: set[int] = set()  # Constants that were stored there, or who knows where.
+        self.obscured: set[int] = set()  # Those mixed with an unknown, or stacked but not pushed.
+        self.guard_stores: set[tuple[int, int]] = set()  # An instruction's address, and the guard.
+        self._instruction = Instruction(0, "nop", None, [], None)
 
     def join(self, left: State, right: State) -> State:
         """Remembers the functions that a value may point to, so that no call is lost."""
@@ -132,6 +135,7 @@ class Machine:
     def execute(self, before: State, instruction: Instruction) -> State:
         """Runs it whatever its condition. A jump's destination is left in PC."""
         state = before.copy()
+        self._instruction = instruction
         name, operands = instruction.name, instruction.operands
         # With an immediate offset, PC reads as aligned.
         immediate = bool(operands) and (operands[-1].startswith("#") or name.startswith("ld"))
@@ -140,8 +144,12 @@ class Machine:
             self._transfer(state, operands, *match.groups())
         elif match := MULTIPLE.fullmatch(name):
             self._transfer_multiple(state, operands, *match.groups())
-        elif not _calculate(state, name, operands):
-            self._forget_results(state, name, operands)
+        else:
+            if not _calculate(state, name, operands):
+                self._forget_results(state, name, operands)
+            if name not in COMPARISONS and operands and _value(state, operands[0]) == UNKNOWN:
+                sources = operands[1:] if operands[2:] or name.startswith("mov") else operands
+                self.obscured.update(*(candidates(_value(before, source)) for source in sources))
         return state
 
     def _forget_results(self, state: State, name: str, operands: list[str]) -> None:
@@ -194,11 +202,18 @@ class Machine:
             if load and name in REGISTERS:
                 state.registers[REGISTERS[name]] = self._load(state, address, whole)
             elif not load:
-                value = _value(state, name) if whole else UNKNOWN
-                if address is None or address not in STACK:
-                    self.stored |= candidates(value)
-                elif value != state.stack.get(address & ~3, UNKNOWN):
-                    state.stack = {**state.stack, address & ~3: value}
+                self._store(state, address, _value(state, name) if whole else UNKNOWN)
+
+    def _store(self, state: State, address: int | None, value: Value) -> None:
+        if address is None or address not in STACK:
+            self.stored |= candidates(value)
+            if address is not None and address in self.guards:
+                self.guard_stores.add((self._instruction.address, address))
+            return
+        if self._instruction.name != "push" and self._instruction.operands[0] != "sp!":
+            self.obscured |= candidates(value)
+        if value != state.stack.get(address & ~3, UNKNOWN):
+            state.stack = {**state.stack, address & ~3: value}
 
     def _load(self, state: State, address: int | None, whole: bool) -> Value:
         if address in self.guards:

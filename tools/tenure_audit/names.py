@@ -1,6 +1,7 @@
 """Turns addresses into the names and lines of the source."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import declarations
@@ -27,6 +28,19 @@ class Name:
     line: int | None = None
 
 
+def functions_called(symbols: Sequence[str], program: Program,
+                     binutils: Binutils) -> dict[str, set[Function]]:
+    """For each name: mangled, or as the report prints it, or without its parameters."""
+    if not symbols:
+        return {}
+    pairs = [(SUFFIX.sub("", name), f) for f in program.functions.values() for name in f.names]
+    mangled = [name for name, _ in pairs]
+    spellings = list(zip(mangled, binutils.demangle(mangled),
+                         binutils.demangle(mangled, "--no-params")))
+    return {symbol: {function for (_, function), names in zip(pairs, spellings) if symbol in names}
+            for symbol in symbols}
+
+
 class Namer:
     """Collects names, so that binutils are called once for all of them."""
 
@@ -50,6 +64,10 @@ class Namer:
         holder = image.object_at(address) or self._program.containing(address)
         return self.symbol(holder.name if holder else hex(address), address)
 
+    def guarded_by(self, guard: Symbol) -> Name:
+        name = _guarded_name(guard)
+        return self.symbol(name, self._program.image.addresses.get(name, guard.address))
+
     def static(self, static: Static) -> Name:
         image = self._program.image
         variable = image.object_at(static.object) if static.object else None
@@ -69,10 +87,7 @@ class Namer:
         guard still has its name, as does the stub that clang gives to `atexit`."""
         guard = self._program.image.object_at(static.guard) if static.guard else None
         if guard:
-            plain = GUARD_OF_GLOBAL.fullmatch(guard.name)
-            if plain and int(plain[1]) == len(plain[2]):
-                return plain[2]
-            return guard.name.replace("_ZGV", "_Z", 1)
+            return _guarded_name(guard)
         stub = static.destructor
         if stub and len(stub.names) == 1 and stub.name.startswith("__dtor_"):
             return stub.name.removeprefix("__dtor_")
@@ -116,3 +131,10 @@ class Namer:
         matches = map(SOURCE_LINE.fullmatch, binutils.source_lines(code))
         lines = {a: (match[1], int(match[2])) for a, match in zip(code, matches) if match}
         return lines | declarations.find(image, binutils, variables)
+
+
+def _guarded_name(guard: Symbol) -> str:
+    plain = GUARD_OF_GLOBAL.fullmatch(guard.name)
+    if plain and int(plain[1]) == len(plain[2]):
+        return plain[2]
+    return guard.name.replace("_ZGV", "_Z", 1)

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from . import InputError, thumb
 from .binutils import Binutils
@@ -15,6 +15,10 @@ LABEL = re.compile(r"\n([0-9a-f]{8}) <.*>:\n")
 BRANCH = re.compile(r"\t(?:cbn?z\tr\d, )?([0-9a-f]+) <")
 LITERAL = re.compile(r"\[pc[^\n\]]*\]\t[@;] \(?([0-9a-f]+)")
 HALF = re.compile(r"\tmov([wt])\w*\t(\w+), #(\d+)")
+BYTE = re.compile(r"\t(movs|lsls|adds)\t(r\d), (?:\2, )?#(\d+)")
+PC_RELATIVE = re.compile(r"\tldr\S*\t(\w+), \[pc[^\n\]]*\]\t[@;] \(?([0-9a-f]+)"
+                         r"|([0-9a-f]+):\tadd\t(\w+), pc")
+INDIRECT = re.compile(r"\tblx|\tbx\w*\tr")
 PADDING = re.compile(r"^ *([0-9a-f]+):\tbmi\.n\t.*", re.M)
 RETURN = re.compile(r"pc\}|\tbx|\tpc, ")
 
@@ -29,6 +33,7 @@ class Function:
     end: int
     names: list[str]  # More than one for aliases, and for code that the linker folded.
     listing: str = field(repr=False)
+    is_label: bool  # Only a stretch of assembly, between two labels.
 
     @property
     def name(self) -> str:
@@ -71,6 +76,7 @@ class Program:
         self.functions = {function.start: function for function in _functions(image, binutils)}
         self._starts = sorted(self.functions)
         self._returns: dict[Function, bool] = {}
+        self.constants = cache(self._find_constants)
 
         self.startup_slots = image.table("preinit_array") | image.table("init_array")
         if not self.functions.keys() >= set(self.startup_slots.values()):
@@ -94,7 +100,7 @@ class Program:
             return next(iter(self.called_by(function) | self.held_by(function)), function)
         return function
 
-    def constants(self, function: Function) -> set[int]:
+    def _find_constants(self, function: Function) -> set[int]:
         """The 32-bit values that it loads."""
         values = {self.image.word(address) for address in function.literals}
         low_halves: dict[str, int] = {}
@@ -103,7 +109,19 @@ class Program:
                 low_halves[register] = int(value)
             elif register in low_halves:
                 values.add(int(value) << 16 | low_halves[register])
+        if ", #8\n" in function.listing:
+            values.update(_built_from_bytes(function))
+        if ", pc\n" in function.listing:
+            values.update(self._position_independent(function))
         return values
+
+    def _position_independent(self, function: Function) -> Iterator[int]:
+        offsets = {}
+        for loaded, literal, address, added in PC_RELATIVE.findall(function.listing):
+            if loaded:
+                offsets[loaded] = self.image.word(int(literal, 16))
+            elif added in offsets:
+                yield offsets[added] + int(address, 16) + 4 & 0xFFFFFFFF
 
     def called_by(self, function: Function) -> set[Function]:
         outside = (t for t in function.branches if not function.start <= t < function.end)
@@ -117,8 +135,38 @@ class Program:
         """Every function that may call it or load its address, through any veneer."""
         direct = self._referrers[function] | {
             other for other in self._builders if other.may_build(function.start + 1)}
+        if function.start in function.branches and any(
+                i.name == "bl" and i.target == function.start
+                for i in function.instructions.values()):
+            direct.add(function)
         veneers = {user for user in direct if VENEER.match(user.name)}
         return (direct - veneers).union(*map(self.users, veneers))
+
+    def runs_into(self, function: Function) -> Function | None:
+        """The next stretch of assembly, unless this one ends in a jump."""
+        following = self.functions.get(function.end)
+        if following is None or not following.is_label or not function.instructions:
+            return None
+        *_, last = function.instructions.values()
+        jumps = not last.condition and (last.name in ("b", "bx") or "pc}" in "".join(last.operands))
+        return None if jumps or function.end - last.address > 4 else following
+
+    def may_call(self, function: Function, targets: Set[Function]) -> bool:
+        """Whether it is one of them, or could come to one by calls of any depth."""
+        pending, seen = [function], {function}
+        while pending and targets:
+            caller = pending.pop()
+            if caller in targets or INDIRECT.search(caller.listing):
+                return True
+            pending += self.called_by(caller) - seen
+            seen.update(pending)
+        return False
+
+    def walkers(self, table: str) -> set[Function]:
+        """The functions that call each entry of `init_array` or `fini_array`."""
+        bounds = {self.image.addresses.get(f"__{table}_{edge}", -1) for edge in ("start", "end")}
+        return {f for f in self.functions.values() if f"__libc_{table}" in f.names or (
+            len(bounds) == 2 and "\tblx" in f.listing and bounds <= self.constants(f))}
 
     def pointers_to(self, function: Function) -> list[int]:
         """The addresses of data words that equal its address."""
@@ -151,7 +199,7 @@ class Program:
     def _builders(self) -> list[Function]:
         """Those that could call an address which `constants` misses."""
         return [f for f in self.functions.values()
-                if ("\tblx" in f.listing or f.outlined or re.search(r"\tbx\w*\tr", f.listing))
+                if (f.outlined or INDIRECT.search(f.listing))
                 and ("\tmovw" in f.listing or ", #8\n" in f.listing)]
 
     @cached_property
@@ -171,6 +219,21 @@ class Program:
         return function is not None and (address in function.literals or any(
             f"{start:x}:\t" in function.listing and f"{start:x}:\t.word" not in function.listing
             for start in (address, address + 2)))
+
+
+def _built_from_bytes(function: Function) -> Iterator[int]:
+    """Cortex-M0 code without literals shifts an address into a register, a byte at a time."""
+    partial: dict[str, tuple[int, int]] = {}
+    for name, register, text in BYTE.findall(function.listing):
+        value, shifts = partial.pop(register, (0, -4))
+        if name == "movs":
+            partial[register] = int(text), 0
+        elif name == "lsls" and text == "8":
+            partial[register] = value << 8, shifts + 1
+        elif name == "adds" and shifts == 3:
+            yield value + int(text)
+        elif name == "adds":
+            partial[register] = value + int(text), shifts
 
 
 def _functions(image: Image, binutils: Binutils) -> Iterator[Function]:
@@ -200,7 +263,8 @@ def _functions(image: Image, binutils: Binutils) -> Iterator[Function]:
             names = [symbol.name for symbol in symbols or at[start]] or [hex(start)]
             sized_end = start + max((symbol.size for symbol in symbols), default=0)
             function = Function(start, end, names,
-                                _without_padding(listing, sized_end if sized_end > start else end))
+                                _without_padding(listing, sized_end if sized_end > start else end),
+                                is_label=not symbols)
     if function:
         yield function
 

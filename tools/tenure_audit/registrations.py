@@ -3,25 +3,28 @@
 Counting calls would not do: optimisers merge, outline and copy them. What no optimiser changes is
 why a static registers only once. Either its code runs once, from start-up, or it runs only after
 finding the static's guard variable clear. So the bound is the most registrations on any one path
-through each start-up function, plus the most on any one path behind each guard.
+through each start-up function, for each of its runs, plus the most on any one path behind each
+guard.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
+from graphlib import CycleError
 from typing import NamedTuple
 
 from . import runtime
 from .flow import Flow, Node, Unfollowable
+from .paths import before_guard_is_set, longest_path, onward
 from .program import Function, Program
+from .startup import Repeated, Startup
 from .unwind_tables import UnwindTables
 from .values import Value, candidates
 
-INITIALISER = re.compile(r"_GLOBAL__(sub_)?I_|_sub_I_")
 # Nothing in the source can name these, so no pointer to one is ever called.
-INITIALISER_PART = re.compile(r"__cxx_global_var_init|_Z\d+__static_initialization_and_destruction")
+INITIALISER_PART = re.compile(r"__cxx_global_var_init|_Z\d+__static_initialization_and_destruction"
+                              r"|_GLOBAL__(sub_)?I_|.*\.part\.\d")
 # What compilers give to `atexit` under -fno-use-cxa-atexit.
 DESTRUCTOR_STUB = re.compile(r"__tcf_|_ZL\d+__tcf_|__dtor_|__cxx_global_array_dtor")
 
@@ -43,6 +46,10 @@ class Call(NamedTuple):
     handler: Function | None = None
     through_pointer: bool = False
 
+    @property
+    def for_thread_local(self) -> bool:
+        return runtime.THREAD_ATEXIT in self.entry_point.names
+
 
 class Obstacle(NamedTuple):
     """Why there is no bound: a phrase about the function at this address."""
@@ -58,6 +65,14 @@ class Registrations:
     calls: set[Call] = field(default_factory=set)
     obstacles: set[Obstacle] = field(default_factory=set)
 
+    def budget(self, given: int | None) -> int:
+        """The entries for `calls`."""
+        return len(self.calls) if given is None else given
+
+    def bound(self, budget: int | None) -> int | None:
+        known = len(self.statics) + self.library_entries
+        return None if self.obstacles else known + self.budget(budget)
+
 
 def find(program: Program, unwind: UnwindTables) -> Registrations:
     return _Search(program, unwind).result
@@ -68,41 +83,51 @@ class _Search:
         self._program = program
         self._entry_points = runtime.entry_points(program)
         self._dso_handle = program.image.addresses.get("__dso_handle")
-        self._runs = _startup_runs(program)
+        self._unwind = unwind
+        self._startup = Startup(program, unwind)
         self._helpers: set[Function] = set()  # They register on behalf of their callers.
         self.result = Registrations()
 
-        flows = self._explore(unwind)
+        flows = self._explore()
         behind_guard: dict[int, list[Static]] = {}
         for root, flow in flows.items():
             self._note_calls(root, flow)
-            if root not in self._helpers:
-                for guard, statics in self._count(flow):
-                    if guard is None:
-                        self.result.statics += statics * self._runs[root]
-                    elif len(statics) > len(behind_guard.get(guard, [])):
-                        behind_guard[guard] = statics
+            for guard, statics in self._count(flow):
+                if guard is None:
+                    self.result.statics += statics * self._runs(root)
+                elif len(statics) > len(behind_guard.get(guard, [])) and (
+                        root not in self._helpers or self._startup.calls(root)):
+                    behind_guard[guard] = statics
         self.result.statics += [static for statics in behind_guard.values() for static in statics]
         self._note_pointers()
 
-    def _explore(self, unwind: UnwindTables) -> dict[Function, Flow]:
+    def _explore(self) -> dict[Function, Flow]:
         """Works outward from the entry points, until each registration is behind a guard or in a
-        function that runs once."""
+        function that only start-up calls."""
         flows: dict[Function, Flow] = {}
         found = self._entry_points
         while found:
             roots, found = sorted(self._users(found), key=lambda root: root.start), set()
             for root in roots:
                 try:
-                    flows[root] = Flow(self._program, unwind, root, self._helpers)
+                    flows[root] = Flow(self._program, self._unwind, root, self._helpers)
                 except Unfollowable as reason:
                     self.result.obstacles.add(Obstacle(root.start, str(reason)))
                     continue
-                if root not in self._helpers and root not in self._runs and any(
-                        guard is None for guard in self._owners(flows[root]).values()):
+                if (root not in self._helpers and not self._startup.is_the_only_caller_of(root)
+                        and None in self._owners(flows[root]).values()):
                     found.add(root)
             self._helpers |= found
         return flows
+
+    def _runs(self, root: Function) -> int:
+        if not self._startup.calls(root):
+            return 0
+        try:
+            return self._startup.runs(root)
+        except Repeated as repeat:
+            self.result.obstacles.add(Obstacle(repeat.site, "may run start-up code many times"))
+            return 1
 
     def _users(self, functions: set[Function]) -> set[Function]:
         users = {user for function in functions for user in self._program.users(function)}
@@ -152,12 +177,26 @@ class _Search:
         for node, guard in self._owners(flow).items():
             groups[guard].append(node)
         for guard, nodes in groups.items():
+            if guard:
+                self._note_retries(flow, nodes, guard)
             try:
-                nodes = _longest_path(nodes, guard)
-            except CycleError as cycle:
-                self.result.obstacles.add(Obstacle(self._site(cycle.args[1][0]),
-                                                   "registers a destructor in a loop"))
+                nodes = longest_path(nodes, guard)
+            except CycleError:
+                self.result.obstacles |= {
+                    Obstacle(self._site(node), "registers a destructor in a loop")
+                    for node in nodes if node in onward([node], guard)}
             yield guard, [self._static(node, guard) for node in nodes]
+
+    def _note_retries(self, flow: Flow, nodes: list[Node], guard: int) -> None:
+        """An initialiser that is abandoned leaves its guard clear, and its entries in the list."""
+        for node in before_guard_is_set(flow, nodes, guard):
+            exits = runtime.abrupt_exits(self._program, self._unwind.can_unwind(node.address))
+            if exits and any(callee is None or (not runtime.never_throws(callee)
+                                                and self._program.may_call(callee, exits))
+                             for callee in node.leaves_for):
+                self.result.obstacles.add(Obstacle(
+                    self._site(node), "may throw between a registration and the end of its "
+                                      "initialiser, which would then run again"))
 
     def _static(self, node: Node, guard: int | None) -> Static:
         handlers = self._handlers(node)
@@ -188,13 +227,25 @@ class _Search:
                                       for handler in handlers or [None]}
 
         visited = {node.address for node in flow.nodes}
-        called = {callee for node in flow.nodes for callee in node.callees}
-        for address, function in self._mentions(root):
-            if address not in visited:
-                self.result.obstacles.add(Obstacle(
-                    address, "may register in code that the audit found no way to"))
-            elif function not in called or function.start + 1 in flow.machine.stored:
-                self._note_pointer(address, function)
+        mentions = dict(self._mentions(root))
+        self.result.obstacles |= {
+            Obstacle(address, "may register in code that the audit found no way to")
+            for address in mentions.keys() - visited}
+        for function in self._program.held_by(root) & (self._entry_points | self._helpers):
+            if self._escapes(function, flow):
+                loads = (address for address, mentioned in mentions.items()
+                         if mentioned is function and root.instructions[address].target is None)
+                self._note_pointer(next(loads, root.start), function)
+
+    def _escapes(self, function: Function, flow: Flow) -> bool:
+        """Whether its address was loaded for more than a long call."""
+        address = function.start + 1
+        if function not in flow.called_indirectly or address in flow.machine.stored:
+            return True
+        if function in self._helpers:
+            return address in flow.handed_over | flow.machine.obscured
+        # Between its own long calls, a compiler leaves the address on the stack and in r1 to r3.
+        return address in flow.first_arguments
 
     def _fini_array_runner(self) -> int | None:
         runner = self._program.named("__libc_fini_array")
@@ -219,9 +270,10 @@ class _Search:
     def _note_pointers(self) -> None:
         for function in self._entry_points | self._helpers:
             for address in self._program.pointers_to(function):
-                self._note_pointer(address, function)
+                if address not in self._program.startup_slots:
+                    self._note_pointer(address, function)
         for helper in self._helpers:
-            if not self._program.users(helper):
+            if not self._program.users(helper) and not self._startup.calls(helper):
                 self._note_unguarded(helper)
 
     def _note_pointer(self, address: int, function: Function) -> None:
@@ -237,40 +289,3 @@ class _Search:
     def _note_unguarded(self, helper: Function) -> None:
         self.result.obstacles.add(Obstacle(
             helper.start, "registers a destructor with no guard, and may be called many times"))
-
-
-def _startup_runs(program: Program) -> Counter[Function]:
-    """The functions that start-up calls, and how often: a linker may have folded several."""
-    runs = Counter(program.functions[start] for start in program.startup_slots.values())
-    for function in program.functions.values():
-        # A linker script may keep the table under a name of its own.
-        if function not in runs and any(map(INITIALISER.match, function.names)):
-            if not program.users(function):
-                runs[function] = max(1, len(program.pointers_to(function)))
-    for once in (program.named("main"), program.functions.get(program.image.entry)):
-        if once:
-            runs[once] = 1
-    return runs
-
-
-def _longest_path(nodes: list[Node], guard: int | None) -> list[Node]:
-    """The most of these nodes that one path can visit, while finding their guard clear just once.
-
-    Raises CycleError if there is no limit.
-    """
-    earlier: dict[Node, list[Node]] = {node: [] for node in nodes}
-    for start in nodes:
-        pending, seen = [start], set()
-        while pending:
-            for node, opened in pending.pop().successors.items():
-                if node in seen or (guard and (opened == guard or guard not in node.guards)):
-                    continue
-                seen.add(node)
-                if node in earlier:
-                    earlier[node].append(start)
-                else:
-                    pending.append(node)
-    paths: dict[Node, list[Node]] = {}
-    for node in TopologicalSorter(earlier).static_order():
-        paths[node] = [*max((paths[other] for other in earlier[node]), key=len, default=[]), node]
-    return max(paths.values(), key=len)

@@ -27,6 +27,21 @@ def entry_points(program: Program) -> set[Function]:
     return {function for function in map(program.named, ENTRY_POINTS) if function}
 
 
+def never_throws(function: Function) -> bool:
+    return any(name in ENTRY_POINTS or name.startswith("__cxa_guard_") for name in function.names)
+
+
+def abrupt_exits(program: Program, unwinding: bool) -> set[Function]:
+    """The functions by which a program can abandon a call, and carry on."""
+    exits = {program.named("longjmp")}
+    throw = program.named("__cxa_throw")
+    if unwinding and throw and program.named("__cxa_end_catch"):
+        # That of tenure::no_unwind raises nothing.
+        exits |= {callee for callee in map(program.behind_veneer, program.called_by(throw))
+                  if "_Unwind_RaiseException" in callee.names}
+    return {function for function in exits if function}
+
+
 def identify(program: Program) -> Runtime:
     names = program.image.addresses
     capacity = None

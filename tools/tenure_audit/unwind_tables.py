@@ -1,5 +1,6 @@
 """Where an exception enters a function, from the Arm EHABI's tables."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -20,13 +21,20 @@ class UnwindTables:
     def __init__(self, image: Image) -> None:
         self._image = image
         self._entries: dict[int, int] = {}  # Only of functions that have a personality routine.
+        self._unwinds: list[tuple[int, bool]] = []  # Each holds up to the next one's address.
         start, end = (image.addresses.get(f"__exidx_{edge}", 0) for edge in ("start", "end"))
         for index in range(start, end, 8):
             word = image.word(index + 4)
+            self._unwinds.append((self._relative(index) & ~1, word != CANNOT_UNWIND))
             if word != CANNOT_UNWIND and not word & COMPACT:
                 entry = self._relative(index + 4)
                 if not image.word(entry) & COMPACT:
                     self._entries[self._relative(index) & ~1] = entry
+
+    def can_unwind(self, address: int) -> bool:
+        """Whether an exception can leave the function there."""
+        index = bisect_right(self._unwinds, (address, True)) - 1
+        return index >= 0 and self._unwinds[index][1]
 
     def personality(self, function: int) -> int | None:
         entry = self._entries.get(function)

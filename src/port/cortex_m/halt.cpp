@@ -1,5 +1,7 @@
 #include "../halt.hpp"
 
+#include "tenure/internal/port.hpp"  // Refuses a build without -mcpu, before the assembler does.
+
 namespace tenure::internal::port {
 
 // A loop, not a breakpoint: with no debugger attached that would become a HardFault, whose handler

@@ -9,7 +9,7 @@ add_executable(firmware "${here}/startup.c" "${here}/main.cpp" "${here}/pool.cpp
 target_link_libraries(firmware PRIVATE tenure::atexit)
 target_link_libraries(firmware PRIVATE tenure::gc)
 target_link_libraries(firmware PRIVATE tenure::guards tenure::no_heap)
-tenure_audit(firmware FORBID_HEAP)
+tenure_audit(firmware FORBID_HEAP REQUIRE_DESTRUCTORS REQUIRE_GUARDS)
 
 # Tenure reaches this image a second time, through a library.
 add_library(drivers STATIC "${here}/drivers.cpp")

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.5)
+project(consumer C CXX)
+
+if(TENURE_URL)
+  include(FetchContent)
+  FetchContent_Declare(tenure GIT_REPOSITORY "${TENURE_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(tenure)
+else()
+  find_package(tenure REQUIRED)
+endif()
+
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+add_library(drivers STATIC ../firmware/drivers.cpp)
+add_executable(firmware ../firmware/startup.c ../firmware/main.cpp ${MORE_SOURCES})
+target_link_options(firmware PRIVATE -T "${CMAKE_CURRENT_SOURCE_DIR}/../firmware/firmware.ld")
+target_link_libraries(firmware PRIVATE drivers tenure::atexit tenure::guards tenure::no_heap)
+tenure_fit_atexit_pool(firmware)

@@ -197,8 +197,8 @@ void AbandonStack(const void* begin, const void* end) noexcept {
 
 [[gnu::noinline]] void AbandonStack() noexcept {
   using namespace internal;
-  port::SpillRegisters();  // They may lead to locals that a sanitizer has moved.
-  port::FindMainStack();   // No `Heap` need have looked for it.
+  const port::SpilledRegisters spilled;  // They may lead to locals that a sanitizer has moved.
+  port::FindMainStack();                 // No `Heap` need have looked for it.
   RequireHeapOutsideDestructor();
   const void* const task = CurrentTask();
   Address base = StackBase();

@@ -80,7 +80,7 @@ template <typename F>
 /// that does not have the heap just calls `f`.
 template <typename F>
 [[gnu::noinline]] decltype(auto) RunWithoutHeap(F&& f) {
-  internal::port::SpillRegisters();  // A caller's `this` may be nowhere else.
+  const internal::port::SpilledRegisters spilled;  // A caller's `this` may be nowhere else.
   asm volatile("" : : "r"(__builtin_addressof(f)) : "memory");  // Nor may what `f` captures.
   internal::BlockedScope scope;
   return internal::CallInNewFrame(std::forward<F>(f));

@@ -57,7 +57,7 @@ thread_local Word task_mark = 0;
 [[gnu::weak]] bool IsMarkedTask(Word /*depth*/) { return task_mark != 0; }
 
 [[gnu::weak, gnu::noinline]] Word CallWithRegistersOnStack(Word a, Word b, Word c, Entry function) {
-  SpillRegisters();
+  const SpilledRegisters spilled;
   asm volatile("" : "+r"(function) : : "memory");  // Its frame must not merge with this one.
   const Word result = function(a, b, c, reinterpret_cast<const Word*>(StackPointer()));
   asm volatile("" : : : "memory");  // Nor may it replace this one.

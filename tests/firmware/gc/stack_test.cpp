@@ -118,15 +118,19 @@ OWN_HEAP_TEST(SmallStack, CollectsAFanAsWideAsTheHeap) {
   }
 
 void ExpectHeldBy(void (*call_holding)(Place, void (*)())) {
+  // A real-time heap moves an object only to close a gap, which stress would close beforehand.
+  if (current_kind == HeapKind::kRealTime) GC::SetStress(false);
+  const auto collect = [] { GC::Collect(current_kind == HeapKind::kRealTime ? 1 : 0); };
   for (const bool held : {true, false}) {
     Pointer<Node> node;
     InOwnFrame([&] {
       GC::Collect();
+      const Pointer<Node> gap = MakeChain(8);
       node = Make<Node>();
     });
     const Place place = PlaceOf(node);
     ScrubStack();
-    call_holding(held ? place : Place{}, [] { GC::Collect(0); });
+    call_holding(held ? place : Place{}, collect);
     EXPECT_EQ(PlaceOf(node) == place, held);
   }
 }

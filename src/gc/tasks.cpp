@@ -134,7 +134,9 @@ void StartSharing() noexcept {
   sharing = &kSharing;
 }
 
-[[gnu::noinline]] StackScope::StackScope(const void* base) noexcept : here_(Here()), outer_(0) {
+// Its place is its caller's stack pointer. Lower, a shallow call from inside could be above it.
+[[gnu::noinline]] StackScope::StackScope(const void* base) noexcept
+    : here_(AddressOf(__builtin_dwarf_cfa())), outer_(0) {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
   StartSharing();
   const void* const task = CurrentTask();
@@ -165,7 +167,7 @@ StackScope::~StackScope() {
     frames = holder;
     heap_is_free_but_destroying = frames.base == 0 && IsInDestructor();
   }
-  const Address here = Here();
+  const Address here = AddressOf(__builtin_dwarf_cfa());  // Just below the spilled registers.
   if (!IsCaller(frames, task, here)) {
     if (heap_is_free_but_destroying && OwnMainStack(task) != 0) Fail(Fault::kHeapInDestructor);
     return;

@@ -131,6 +131,16 @@ TASK_TEST(Abandon, ATaskMayDeleteItselfAtAnyDepth) {
   RunWithHeap(ExpectOnlyThePinsAreLeft);
 }
 
+TASK_TEST(Abandon, GivesUpTheHeapFromTheShallowestCall) {
+  Spawn([] {
+    RunWithHeap([] {
+      AbandonStack();
+      Sleep();
+    });
+  });
+  EXPECT_TRUE(Spawn([] { RunWithHeap([] {}); }).has_finished);
+}
+
 TASK_TEST(Abandon, ATaskMayLeaveRunWithHeapAfterwards) {
   const Task& task = Spawn([] {
     RunWithHeap([] {

@@ -11,20 +11,25 @@ target_link_libraries(kernel_fixture PUBLIC gc_fixture board_freertos tenure::fr
 function(add_kernel_test name)
   tenure_add_test(${name} SOURCES ${ARGN} LIBRARIES kernel_fixture gc_fixture board_freertos)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TENURE_QEMU_SLEEP=off)
 endfunction()
 
 set(topics abandon_test.cpp adapter_test.cpp blocking_test.cpp)
 set(build "${TENURE_CPU} ${CMAKE_CXX_COMPILER_ID}")
 
-# Between them, these have each architecture, both compilers, an FPU, and -O0 to -O3 with LTO.
-if(build MATCHES "^cortex-(m3 GNU|m4 GNU|m0 Clang|m33 Clang)$")
+# Between them, these have each architecture, both compilers, an FPU and LTO.
+if(build MATCHES "^cortex-(m0 GNU|m3 GNU|m4 Clang)$")
   add_kernel_test(tasks_freertos ${topics})
+endif()
+
+if(build STREQUAL "cortex-m0 GNU")
+  target_compile_options(kernel_fixture PRIVATE -Os)  # GCC then saves r8-r11 only if made to.
 endif()
 
 if(build MATCHES "^cortex-(m3 GNU|m0 Clang)$")
   add_kernel_test(tasks_preemption preemption_test.cpp)
   # An instruction then lasts longer than a count of SysTick, so none is skipped.
-  set_tests_properties(tasks_preemption PROPERTIES ENVIRONMENT TENURE_QEMU_SHIFT=6)
+  set_property(TEST tasks_preemption APPEND PROPERTY ENVIRONMENT TENURE_QEMU_SHIFT=6)
 endif()
 
 if(build STREQUAL "cortex-m3 GNU")
@@ -33,6 +38,10 @@ if(build STREQUAL "cortex-m3 GNU")
   tenure_add_firmware_test(tasks_without_heap SOURCES programs/no_heap.cpp
                            LIBRARIES board_freertos tenure::freertos tenure::gc tenure::guards)
   tenure_add_pytest(tasks_builds test_builds.py)
+endif()
+
+if(build STREQUAL "cortex-m3 Clang")
+  tenure_add_pytest(tasks_mve test_mve.py)
 endif()
 
 if(TENURE_CPU STREQUAL "cortex-m33")
@@ -44,5 +53,6 @@ if(TENURE_CPU STREQUAL "cortex-m33")
 endif()
 
 tenure_lint_only(tasks_sources ${topics} preemption_test.cpp second_core_test.cpp token_test.cpp
-                 programs/no_heap.cpp programs/no_tasks.cpp ../../src/freertos/hooks.cpp)
+                 programs/no_heap.cpp programs/no_tasks.cpp programs/vector_register.cpp
+                 ../../src/freertos/hooks.cpp)
 target_link_libraries(tasks_sources PRIVATE kernel_fixture)

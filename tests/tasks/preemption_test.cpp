@@ -6,8 +6,6 @@
 namespace gc_test::preemption_test {
 namespace {
 
-constexpr std::uint32_t kNever = 1U << 24;  // The longest that SysTick can wait.
-
 Mailbox<int> ticks;
 Mailbox<int> visits;
 Pointer<int> counter;
@@ -70,7 +68,7 @@ void Sweep(UBaseType_t intruders_priority) {
   RunWithHeap([] { counter = Make<int>(0); });
   Spawn(Intrude, intruders_priority);
   vTaskDelay(2);
-  board::StartSysTick(kNever);
+  board::StopSysTick();
   on_tick = [] {
     board::StopSysTick();
     has_ticked = true;

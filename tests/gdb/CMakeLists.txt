@@ -2,5 +2,6 @@
 if(TENURE_CPU STREQUAL "cortex-m3")
   tenure_add_firmware(gdb_network SOURCES network.cpp LIBRARIES tenure::gc tenure::atexit)
   tenure_add_firmware(gdb_bare SOURCES bare.cpp LIBRARIES tenure::gc tenure::atexit_discard)
+  tenure_add_firmware(gdb_real_time SOURCES real_time.cpp LIBRARIES tenure::gc tenure::atexit)
   tenure_add_pytest(gdb_script test_script.py)
 endif()

@@ -10,6 +10,7 @@ from firmware import BUILD_DIR, Toolchain, install, run
 
 NETWORK = BUILD_DIR / "tests/gdb/gdb_network.elf"
 BARE = BUILD_DIR / "tests/gdb/gdb_bare.elf"
+REAL_TIME = BUILD_DIR / "tests/gdb/gdb_real_time.elf"
 REPORTS = ["tenure destructors", "tenure heap", "tenure why 0"]
 
 # Commands at the first checkpoint, and their output. "@" stands for an address.
@@ -128,18 +129,24 @@ def test_counts_by_type(session: Session) -> None:
                       "short[]": (1, 0, 16)}
 
 
+def assert_agree(drawing: str, stats: str) -> None:
+    """`stats` is a printed HeapStats."""
+    generations = re.findall(r"used_bytes = (\d+), capacity_bytes = (\d+), collections = (\d+)",
+                             stats)
+    assert len(generations) == 2
+    cells = "".join(re.findall(r"^  0x\w+  (\S+)$", drawing, re.M))
+    assert 8 * len(cells) == sum(int(capacity) for _, capacity, _ in generations)
+    assert f"objects = {drawing.split()[0]}," in stats
+    for number, (used, _, collections) in enumerate(generations):
+        assert f"Generation {number}: {used} bytes, collections: {collections}\n" in drawing
+        assert 8 * len(re.findall(["[A-Z]", "[a-z]"][number], cells)) == int(used)
+
+
 def test_the_map_agrees_with_the_librarys_statistics(session: Session) -> None:
     drawing, stats = session["built", "tenure heap"], session["counted", "output stats"]
     assert drawing == session["counted", "with language c -- tenure heap"]
     assert "A cell is 8 bytes" in drawing
-    generations = re.findall(r"used_bytes = (\d+), capacity_bytes = (\d+), collections = (\d+)",
-                             stats)
-    assert len(generations) == 2
-    for number, (used, capacity, collections) in enumerate(generations):
-        title = f"Generation {number}: {used} of {capacity} bytes, collections: {collections}\n"
-        assert title in drawing
-        cells = "".join(drawing.split(title)[1].split("\n\n")[0].split()[1::2])
-        assert (8 * len(cells), 8 * len(cells.replace(".", ""))) == (int(capacity), int(used))
+    assert_agree(drawing, stats)
 
 
 def entries(report: str) -> list[str]:
@@ -188,3 +195,42 @@ def test_says_which_half_is_missing(source: str) -> None:
 def test_says_what_gdb_lacks(source: str, tmp_path: Path, option: str, message: str) -> None:
     run("arm-none-eabi-objcopy", option, NETWORK, tmp_path / "copy.elf")
     assert gdb(tmp_path / "copy.elf", source, *REPORTS).count(message) == len(REPORTS)
+
+
+BETWEEN_STEPS = ["tenure heap", "output stats", "output doomed", "output doomed_locks",
+                 "output aligned", "tenure why last", "tenure why running"]
+
+
+@pytest.fixture(scope="module")
+def steps(source: str, tmp_path_factory: pytest.TempPathFactory) -> list[dict[str, str]]:
+    """What each command printed between each two steps of real_time.cpp."""
+    script = tmp_path_factory.mktemp("steps") / "steps.gdb"
+    commands = "".join(f"echo <<<\n{command}\necho >>>\n" for command in BETWEEN_STEPS)
+    script.write_text(f"break Checkpoint\ncommands\n{commands}continue\nend\ncontinue\n")
+    transcript = debug(Toolchain().cpu, REAL_TIME, source, f"source {script}")
+    outputs = re.findall(r"<<<(.*?)\n?>>>(?!>)", transcript, re.S)
+    return [dict(zip(BETWEEN_STEPS, outputs[at:at + len(BETWEEN_STEPS)], strict=True))
+            for at in range(0, len(outputs), len(BETWEEN_STEPS))]
+
+
+def test_names_each_phase_of_a_real_time_heap(steps: list[dict[str, str]]) -> None:
+    phases = [re.findall(r"Real time: (.*), overruns: 0", step["tenure heap"])[0] for step in steps]
+    assert phases[0] == phases[-1] == "idle"
+    assert {"marking", "clearing WeakPointers", "sweeping", "moving"} <= set(phases)
+
+
+def test_agrees_with_the_library_between_any_two_steps(steps: list[dict[str, str]]) -> None:
+    for step in steps:
+        assert_agree(step["tenure heap"], step["output stats"])
+        assert (step["output doomed"] != "nullptr") == (step["output doomed_locks"] == "true")
+    assert {step["output doomed_locks"] for step in steps} == {"true", "false"}
+
+
+def test_finds_what_is_alive_between_any_two_steps(steps: list[dict[str, str]]) -> None:
+    for step in steps:
+        old, young, dead = re.findall(r"(\d+) +(\d+) +(\d+) +\d+  Node", step["tenure heap"])[0]
+        assert int(old) + int(young) - int(dead) == 30
+        assert step["tenure why last"].count(".next -> Node") == 29
+        assert masked(step["tenure why running"]).endswith("an unfinished expression -> Idler at @")
+        assert masked(step["output aligned"]) == "short[3] at @ {0, 7, 0}"
+    assert re.search(r" 0 +\d+  <root table>", steps[-1]["tenure heap"])

@@ -13,7 +13,10 @@ from . import program
 
 HEADER_FLAGS = 7
 BITS_PER_UNIT = 32
+
+# What takes memory, and is no object of the program's.
 ROOT_TABLE = "<root table>"
+DESTROYED = "<destroyed, not yet freed>"
 
 
 @dataclass(frozen=True)
@@ -142,8 +145,14 @@ class Heap:
 
     @cached_property
     def objects(self) -> list[Object]:
-        return [self._object(start) for start in _ones(self._starts)
-                if self._occupied[start] == "1"]
+        """They cover all that is not free."""
+        found = []
+        for stretch in re.finditer("1+", self._occupied):
+            at = stretch.start()
+            while at < stretch.end():
+                found.append(self._object(at))
+                at = self._granule(found[-1].end)
+        return found
 
     def object_at(self, address: int) -> Object | None:
         if address not in self.addresses:
@@ -217,6 +226,8 @@ class Heap:
 
     @cached_property
     def _marks(self) -> str:
+        if self.activity == "unmarking":  # Those that are left no longer count.
+            return "0" * (self._words // 2)
         marks = self._map("marks_", self._words // 2)
         return self._with_run(marks) if self._space["run_is_old_"] else marks
 
@@ -236,6 +247,8 @@ class Heap:
             stop += 1
         begin, end = (self.addresses.start + at * self.granule_bytes for at in (start, stop))
         payload = begin + self._word_bytes
+        if self._starts[start] == "0":
+            return Object(begin, end, payload, DESTROYED)
         name, size, offset, length_offset = self._type(self._word(begin) & ~HEADER_FLAGS)
 
         # Its neighbour may have been destroyed by a step, and not yet freed.

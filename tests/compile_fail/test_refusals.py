@@ -12,8 +12,6 @@ PREAMBLE = """\
 using namespace tenure;
 struct Base { int value; };
 struct Derived : Base { int more; };
-struct alignas(2 * alignof(std::max_align_t)) Overaligned {};
-struct alignas(std::max_align_t) Aligned {};
 struct Throwing { ~Throwing() noexcept(false); };
 class Private { ~Private(); };
 extern Pointer<Base> p, q;
@@ -21,6 +19,7 @@ extern Pointer<Derived> derived;
 extern Pointer<Base[]> array;
 extern Pointer<Derived[]> derived_array;
 extern Heap<2048> heap;
+extern RegionHeap region;
 extern Pin<Base> pin;
 """
 
@@ -37,10 +36,9 @@ CASES = [
          "static Heap<16 << 20> large;"),
     Case("auto copy = heap;", "pass a reference", "auto& same = heap;"),
     Case("heap = heap;", "pass a reference", "auto& same = heap;"),
-    Case("Make<Overaligned>();", "aligns to max_align_t at most", "Make<Aligned>();"),
-    Case("MakeArray<Overaligned>(1);", "aligns to max_align_t at most", "MakeArray<Aligned>(1);"),
-    Case("Pointer<Overaligned> o = new (o) Overaligned;", "aligns to max_align_t at most",
-         "Pointer<Aligned> o = new (o) Aligned;"),
+    Case("auto copy = region;", "There is one heap at a time", "auto& same = region;"),
+    Case("MakeAlignedArray<Throwing>(1, 32);", "make it public and noexcept",
+         "MakeAlignedArray<Base>(1, 32);"),
     Case("Make<Throwing>();", "make it public and noexcept", "Make<Base>();"),
     Case("Make<Private>();", "make it public and noexcept", "Make<Base>();"),
     Case("Make<int[3]>();", "call MakeArray<T>(n)", "MakeArray<int>(3);"),
@@ -60,6 +58,7 @@ CASES = [
     Case("auto copy = pin;", "Move it, or make another", "auto moved = std::move(pin);"),
     Case("pin = pin;", "Move it, or make another", "pin = p;"),
     Case("pin.size();", "Only a Pin<T[]> has a size", "Pin(array).size();"),
+    Case("pin[0];", "Only a Pin<T[]> has elements", "Pin{array}[0];"),
 ]
 
 

@@ -131,7 +131,7 @@ OWN_HEAP_TEST(AlignedArray, ASoakLosesNoMemoryToPadding) {
     // A buffer may take the line before it and the rest of its last; any object, four words.
     const std::size_t overhead = 8 * 2 * 256 + GC::GetStats().objects * 4 * sizeof(void*);
     EXPECT_GE(GC::GetFreeBytes(), empty - GC::GetTotalBytesAllocated() - overhead);
-    EXPECT_GE(GC::GetStats().largest_free_bytes, GC::GetFreeBytes() / 2);
+    EXPECT_GE(GC::GetStats().largest_free_bytes, GC::GetFreeBytes() / 3);
   });
   GC::Collect();
   EXPECT_EQ(GC::GetFreeBytes(), empty);

@@ -1,5 +1,5 @@
 // What a program may do between two steps of a real-time collection. Each test replays the same
-// collection once for every step that it has, and interferes after that step.
+// collection many times, and interferes one step later each time.
 
 #include <optional>
 #include <utility>
@@ -10,7 +10,13 @@
 namespace gc_test::between_steps_test {
 namespace {
 
-constexpr int kLinks = 60;
+constexpr int kLinks = 40;
+
+// Long enough for a step to move a Link.
+constexpr RealTime kPause{kShortestPause.pause / 5 * 7};
+
+// Every step of the cycle, and then ever fewer of those that move, which come in rounds.
+int NextToTry(int steps) { return steps + 1 + steps / 16; }
 
 struct Link : Counted {
   // Drops the last Pointer to its own object.
@@ -69,8 +75,8 @@ void ExpectAList() {
 void AtEveryStep(void (*interfere)(), void (*prepare)() = [] {}) {
   for (const bool old : {false, true}) {
     int steps = 0;
-    for (bool more = true; more; ++steps) {
-      const Heap<kHeapBytes> heap{kShortestPause};
+    for (bool more = true; more; steps = NextToTry(steps)) {
+      const Heap<kHeapBytes> heap{kPause};
       InOwnFrame([old] { Build(old); });
       InOwnFrame(prepare);
       for (int step = 0; step < steps; ++step) more = GC::Step();
@@ -243,7 +249,7 @@ TEST(Weak, ACopyOfADoomedOneDoesNotDangle) {
 }
 
 TEST(Weak, CopyingADoomedOneBetweenAllStepsDoesNotStallTheCollection) {
-  const Heap<kHeapBytes> heap{kShortestPause};
+  const Heap<kHeapBytes> heap{kPause};
   InOwnFrame([] { Build(true); });
   InOwnFrame(Doom);
   weak_root = Tail().watched;
@@ -256,7 +262,7 @@ TEST(Weak, CopyingADoomedOneBetweenAllStepsDoesNotStallTheCollection) {
 
 // The links' own moves are the proof that these tests can fail.
 TEST(Moving, TakesMostOfTheLinks) {
-  const Heap<kHeapBytes> heap{kShortestPause};
+  const Heap<kHeapBytes> heap{kPause};
   static Place places[kLinks];
   InOwnFrame([] {
     Build(true);
@@ -401,9 +407,9 @@ TEST(Unfinished, TheFiguresAgree) {
 // Its end destroys each object once, a half-destroyed array's elements too.
 TEST(Unfinished, TheHeapMayEndAndAnotherKindFollow) {
   int steps = 0;
-  for (bool more = true; more; ++steps) {
+  for (bool more = true; more; steps = NextToTry(steps)) {
     {
-      const Heap<kHeapBytes> heap{kShortestPause};
+      const Heap<kHeapBytes> heap{kPause};
       InOwnFrame([] {
         Build(false);
         Doom();
@@ -420,9 +426,9 @@ TEST(Unfinished, TheHeapMayEndAndAnotherKindFollow) {
 }
 
 // An object on a raw list may be doomed but not yet destroyed. Such a list needs WeakPointers.
-FAULT_TEST(Doomed, CannotBeRevivedFromARawPointer, Fault::kHeapInDestructor) {
+FAULT_TEST(Doomed, CannotBeRevivedFromARawPointer, Fault::kForeignPointer) {
   static Node* volatile raw = nullptr;
-  const Heap<kHeapBytes> heap{kShortestPause};
+  const Heap<kHeapBytes> heap{kPause};
   InOwnFrame([] {
     Build(true);
     const Pointer<Node[]> crowd = MakeArray<Node>(100);

@@ -33,6 +33,8 @@ void ExpectFiguresAddUp() {
 }
 
 HEAP_TEST(Generations, ASurvivorIsPromoted) {
+  // Under stress a real-time heap is usually marking, and what it marks is old.
+  if (current_kind == HeapKind::kRealTime) GC::SetStress(false);
   Pointer<Node> node;
   InOwnFrame([&] { node = Make<Node>(); });
   EXPECT_EQ(GC::GetGeneration(node), 0);

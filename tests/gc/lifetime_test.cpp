@@ -111,6 +111,7 @@ HEAP_TEST(Destructor, SeesItsOwnPointersAsNull) {
   const Pointer<Node> live = Make<Node>();
   for (const int generation : {0, 1}) {
     int nulls = 0;
+    GC::Collect();  // What a real-time heap marks meanwhile would be old.
     {
       const NoCollectScope all_are_young;
       const Pointer<Witness> witness = Make<Witness>();

@@ -115,7 +115,8 @@ HEAP_TEST(Placement, CompactionFillsTheGapBelowAnObjectThatStays) {
   InOwnFrame([&] { chain = MakeChain(static_cast<int>(3 * kKiB / (sizeof(Node) + 12))); });
   GC::Collect();
   hole = nullptr;
-  InOwnFrame([] { EXPECT_TRUE(TryMakeArray<char>(7 * kKiB)); });
+  const std::size_t tables = current_kind == HeapKind::kRealTime ? kKiB / 4 : 0;
+  InOwnFrame([tables] { EXPECT_TRUE(TryMakeArray<char>(7 * kKiB - tables)); });
 }
 
 TEST(Placement, ImmovableObjectsDoNotClogTheNursery) {

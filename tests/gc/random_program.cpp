@@ -524,6 +524,8 @@ SlowToBuild::SlowToBuild(Id item_id, Program& program) : Item(item_id) {
 Coverage Run(Choices& choices, Setting setting) {
   model = {};
   for (Program program(choices, setting); choices.Remain();) program.Advance();
+  for (Id& id : model.roots) id = 0;
+  for (Id& id : model.pins) id = 0;
   GC::Collect();
   CHECK(model.coverage.destroyed == model.coverage.made);
   CHECK(GC::Verify());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
 #include <type_traits>
 
 #include "fixture.hpp"
@@ -53,6 +54,22 @@ OWN_HEAP_TEST(RegionHeap, StaysInsideARegionOfAnyAlignmentAndLength) {
     }
     EXPECT_TRUE(IsPainted(ram, begin));
     EXPECT_TRUE(IsPainted(begin + bytes, std::end(ram)));
+  }
+}
+
+// As the statics on either side of a static Heap do.
+OWN_HEAP_TEST(RegionHeap, RootsMayTouchBothOfItsEnds) {
+  struct Crowded {
+    Pointer<Node> below[3];
+    unsigned char region[4 * kKiB];
+    Pointer<Node> above[3];
+  };
+  for (std::size_t shift = 0; shift < 32 * sizeof(void*); shift += 7 * sizeof(void*)) {
+    Crowded& crowded = *::new (ram + shift) Crowded;
+    const RegionHeap heap = NewRegion(crowded.region, sizeof crowded.region);
+    for (int i = 0; i < 3; ++i) crowded.below[i] = MakeChain(2), crowded.above[i] = MakeChain(2);
+    Shake();
+    EXPECT_EQ(Counted::alive, 12);
   }
 }
 

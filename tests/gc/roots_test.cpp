@@ -87,6 +87,24 @@ HEAP_TEST(Roots, TheTableGrowsInADestructor) {
   }
 }
 
+// The last few roots that a destructor makes are filed only after the sweep.
+OWN_HEAP_TEST(Roots, TheTableGrowsForTheLastRootOfADestructor) {
+  struct Announcer {
+    ~Announcer() { Share(*roots, *node); }
+    ScatteredRoots* roots;
+    const Pointer<Node>* node;
+  };
+  for (std::size_t count = 1; count < 24; ++count) {
+    const auto heap = NewHeap<4 * kKiB>();
+    const Pointer<Node> node = Make<Node>();
+    ScatteredRoots roots(count);
+    Make<Announcer>(&roots, &node);
+    GC::Collect();
+    EXPECT_TRUE(GC::Verify());
+    EXPECT_EQ(CountEqual(roots, node), count);
+  }
+}
+
 HEAP_TEST(Roots, TheTableGrowsForWeakPointers) {
   Pointer<Node> node = Make<Node>();
   std::vector<Scattered<WeakPointer<Node>>> watchers(300);

@@ -125,9 +125,9 @@ TEST(RealTime, ALongerPauseTakesFewerSteps) {
     const Heap<kHeapBytes> heap{limit};
     const Pointer<Node> kept = MakeChain(200);
     FinishSteps();
-    kept->next->next = nullptr;
+    Make<Node>();
     const int steps = FinishSteps();
-    EXPECT_EQ(Counted::alive, 2);
+    EXPECT_EQ(Counted::alive, 200);
     EXPECT_LT(steps, fewest);
     fewest = steps;
   }

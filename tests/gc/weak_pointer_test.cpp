@@ -118,9 +118,10 @@ HEAP_TEST(WeakField, GivesADestructorItsLiveTarget) {
     for (const bool old_subject : {false, true}) {
       Pointer<Node> subject;
       InOwnFrame([&] {
-        subject = Make<Node>(4);
-        if (old_subject) GC::Collect();
+        if (old_subject) subject = Make<Node>(4);
+        GC::Collect();
         const NoCollectScope all_are_young;
+        if (!old_subject) subject = Make<Node>(4);
         Make<Subscriber>()->subject = subject;
         for (Subscriber& each : MakeArray<Subscriber>(3)) each.subject = subject;
       });

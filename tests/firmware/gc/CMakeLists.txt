@@ -7,7 +7,7 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   tenure_add_firmware_test(gc_main_stack_rdimon SOURCES main_stack.cpp LIBRARIES tenure::gc
                            STARTUP rdimon)
 
-  tenure_add_pytest(gc_images test_images.py test_stack_base.py)
+  tenure_add_pytest(gc_images test_barriers.py test_images.py test_stack_base.py)
 elseif(TENURE_CPU STREQUAL "cortex-m3")
   tenure_add_pytest(gc_registers test_registers.py)
 endif()

@@ -6,18 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from firmware import ROOT, Toolchain, install, run, symbols
+from firmware import ROOT, Toolchain, run, symbols
 from images import flash_and_ram
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOOLCHAIN = Toolchain()
 GC_SOURCES = [*ROOT.glob("src/gc/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
               *ROOT.glob("src/port/cortex_m/*.cpp")]
-
-
-@pytest.fixture(scope="session")
-def libraries(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return install(tmp_path_factory.mktemp("prefix"))
 
 
 def compiled(source: Path, directory: Path, *flags: str) -> Path:
@@ -44,30 +39,71 @@ def test_both_halves_shut_down_in_any_link_order(libraries: Path, tmp_path: Path
         assert sorted(destroyed) == ["display", "radio", "sensor"]
 
 
-@pytest.mark.parametrize("collector", ["-O2", "-Os"])
-def test_optimisation_levels_can_be_mixed(libraries: Path, tmp_path: Path, collector: str) -> None:
-    bare = [compiled(source, tmp_path, collector) for source in GC_SOURCES]
+@pytest.fixture(scope="module")
+def bare(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
+    """The collector's objects at -O2, as a Makefile would list them. The library is at -Os."""
+    directory = tmp_path_factory.mktemp("bare")
+    return [compiled(source, directory, "-O2", "-g0") for source in GC_SOURCES]
+
+
+def test_optimisation_levels_can_be_mixed(libraries: Path, bare: list[Path],
+                                          tmp_path: Path) -> None:
     for levels in [("-O2", "-Os", "-O0"), ("-Os", "-O0", "-O2"), ("-O0", "-O2", "-Os")]:
         objects = [compiled(source, tmp_path, level) for source, level
                    in zip(sorted(PROGRAMS.glob("shutdown_*.cpp")), levels, strict=True)]
-        image = TOOLCHAIN.link(tmp_path / "image.elf", [*objects, *bare, "-L", libraries,
-                                                        "-ltenure_atexit", "-ltenure_guards"])
-        assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
+        for collector in (bare, ["-ltenure_gc"]):
+            image = TOOLCHAIN.link(tmp_path / "image.elf", [*objects, "-L", libraries, *collector,
+                                                            "-ltenure_atexit", "-ltenure_guards"])
+            assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
 
 
-def test_an_unused_heap_adds_no_byte(libraries: Path, tmp_path: Path) -> None:
+def test_no_header_asks_for_the_optimisation_level() -> None:
+    """An inline function would then differ between the objects of such a program."""
+    headers = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.hpp")]
+    assert headers
+    assert [header for header in headers if "__OPTIMIZE" in header.read_text()] == []
+
+
+def test_an_unused_heap_adds_no_byte(libraries: Path, bare: list[Path], tmp_path: Path) -> None:
     program = compiled(PROGRAMS / "no_use.cpp", tmp_path)
-    bare = [compiled(source, tmp_path) for source in GC_SOURCES]
     assert bare
     alone, *others = (flash_and_ram(TOOLCHAIN.link(tmp_path / "image.elf", [program, *inputs]))
                       for inputs in ([], ["-L", libraries, "-ltenure_gc"], bare))
     assert others == [alone, alone]
 
 
-@pytest.mark.parametrize("feature", ["none", "verify", "stress", "weak"])
-def test_a_feature_is_linked_only_if_used(libraries: Path, tmp_path: Path, feature: str) -> None:
-    program = compiled(PROGRAMS / "features.cpp", tmp_path, f"-D{feature.upper()}")
-    image = TOOLCHAIN.link(tmp_path / "image.elf", [program, "-L", libraries, "-ltenure_gc"])
+# The sources that only these features of features.cpp may bring.
+FEATURES = {
+    "VERIFY": {"verify"},
+    "STRESS": {"stress"},
+    "WEAK": {"weak"},
+    "STATS": {"stats"},
+    "ALIGNED": {"arrays"},
+    "TASKS": {"tasks"},
+    "TOKEN": {"token"},
+    "REAL_TIME": {"real_time_heap", "cycle", "holes", "mover", "referrers"},
+}
+
+
+def linked_with(libraries: Path, directory: Path, *features: str) -> Path:
+    program = compiled(PROGRAMS / "features.cpp", directory, *(f"-D{name}" for name in features))
+    image = TOOLCHAIN.link(directory / "image.elf", [program, "-L", libraries, "-ltenure_gc"])
     TOOLCHAIN.boot(image, status=3)
-    assert sources_linked(image) & {"verify", "stress", "weak", "stats"} == {feature} - {"none"}
     assert not {"malloc", "_malloc_r", "__cxa_begin_catch"} & symbols(image)
+    return image
+
+
+@pytest.mark.parametrize("feature", ["NONE", *FEATURES])
+def test_a_feature_is_linked_only_if_used(libraries: Path, tmp_path: Path, feature: str) -> None:
+    linked = sources_linked(linked_with(libraries, tmp_path, feature))
+    assert linked & set().union(*FEATURES.values()) == FEATURES.get(feature, set())
+    assert not any(stem.startswith("container") for stem in linked)
+
+
+def test_each_kind_of_heap_links_none_of_the_other(libraries: Path, tmp_path: Path) -> None:
+    default = linked_with(libraries, tmp_path, *FEATURES.keys() - {"REAL_TIME"})
+    assert not sources_linked(default) & FEATURES["REAL_TIME"]
+    names = run("arm-none-eabi-nm", "--demangle", default)
+    assert not re.findall(r".*(?:Marker|Sweeper).*::Budget.*", names)
+    real_time = linked_with(libraries, tmp_path, "REAL_TIME")
+    assert not sources_linked(real_time) & {"default_heap", "evacuator", "generations"}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware import Toolchain, install
+from firmware import Toolchain
 
 PROGRAM = Path(__file__).parent / "programs/stack_base.cpp"
 TOOLCHAIN = Toolchain()
@@ -12,13 +12,9 @@ EXACT = ["main: 1", "above: 0"]
 FAR_ABOVE = "0x20300000"  # RAM that the board has, 2 MiB over the stack.
 
 
-@pytest.fixture(scope="session")
-def libraries(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return install(tmp_path_factory.mktemp("prefix"))
-
-
 def boot(libraries: Path, directory: Path, *flags: str) -> list[str]:
-    """The vendor's startup names the true base `_estack`."""
+    """The vendor's startup names the true base `_estack`. It has no `__dso_handle`, and the
+    program's static Heap must link all the same, without tenure::atexit."""
     program = TOOLCHAIN.compile(PROGRAM, directory / "program.o", flags)
     inputs = [program, *flags, "-L", str(libraries), "-ltenure_gc"]
     return TOOLCHAIN.boot(TOOLCHAIN.link(directory / "image.elf", inputs, "vendor")).splitlines()

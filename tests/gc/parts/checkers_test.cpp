@@ -61,9 +61,9 @@ const Word* Header(const void* object) { return static_cast<const Word*>(object)
 Granule FreeGranule() { return arena.LargestGap().begin + arena.LargestGap().size() / 2; }
 const void* FreeSpace() { return arena.At(FirstWord(FreeGranule())); }
 
-#define SCENE_TEST(suite, name, kinds)                                       \
-  void suite##name(const Scene& scene);                                      \
-  HEAP_CASES_(suite, name, kinds, kFresh, {}) { suite##name(Scene()); }      \
+#define SCENE_TEST(suite, name, kinds)                                  \
+  void suite##name(const Scene& scene);                                 \
+  HEAP_CASES_(suite, name, kinds, kFresh, {}) { suite##name(Scene()); } \
   void suite##name([[maybe_unused]] const Scene& scene)
 
 // What holds between the parts.
@@ -120,7 +120,8 @@ SCENE_TEST(SpaceChecker, NoticesBadCountsAndMaps, kEveryKind) {
   ExpectNoticed(&space.used_, std::size_t{1}, is_sound);
   ExpectNoticed(&space.old_, std::size_t{1}, is_sound);
   ExpectNoticed(&fast_path.limit, std::size_t{1} << 20, is_sound);
-  for (const Granule at : {GranuleAt(scene.old.get()), GranuleAt(scene.young.get()), FreeGranule()}) {
+  for (const Granule at :
+       {GranuleAt(scene.old.get()), GranuleAt(scene.young.get()), FreeGranule()}) {
     ExpectBitNoticed(arena.occupied(), at, is_sound);
     ExpectBitNoticed(arena.marks(), at, is_sound);
   }
@@ -212,9 +213,11 @@ TEST(Verify, NoticesAStoreThatMarkingDidNotHear) {
   }
   GC::Collect(0);
   head = Make<Node>(0, head);
-  const Node* const middle = head->next->next->next->next->next->next->next->next->next->next.get();
+  const Node* middle = head.get();
+  for (int i = 0; i < 100; ++i) middle = middle->next.get();
   const auto is_marked = [](const Node* node) { return arena.marks().Test(GranuleAt(node)); };
-  while (cycle.phase() != Cycle::Phase::kMarking || !is_marked(middle)) ASSERT_TRUE(GC::Step());
+  while (cycle.phase() != Cycle::Phase::kMarking || !is_marked(middle->next.get()))
+    ASSERT_TRUE(GC::Step());
   ASSERT_TRUE(!is_marked(tail));
   ExpectNoticed(static_cast<const void*>(&middle->next),
                 AddressOf(middle->next.get()) ^ AddressOf(tail), GC::Verify);

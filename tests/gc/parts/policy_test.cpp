@@ -71,7 +71,8 @@ TEST(Policy, TheNurseryGrowsGraduallyAndPastItsUsualSizeOnlyIfMuchSurvives) {
     const std::size_t target = 1 + s.UpTo(policy::UsualNursery(s.arena) - 1);
     const policy::YoungOutcome young{target, s.UpTo(target)};
     EXPECT_LE(policy::NextNursery(s.arena, target, young, true, false), 4 * target);
-    EXPECT_LE(policy::NextNursery(s.arena, target, young, true, true), policy::UsualNursery(s.arena));
+    EXPECT_LE(policy::NextNursery(s.arena, target, young, true, true),
+              policy::UsualNursery(s.arena));
     EXPECT_LE(policy::NextNursery(s.arena, target, {target, 0}, true, false),
               policy::UsualNursery(s.arena));
   });

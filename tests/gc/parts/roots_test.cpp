@@ -18,8 +18,12 @@ struct Table : Roots {
     Open(storage, kPages);
   }
 
-  Word AddressAt(std::size_t page, std::size_t word = 0) const { return AddressOf(&words[page][word]); }
-  bool Has(Word address) const { return (SlotsAround(address) & BitFor(address / kWordBytes)) != 0; }
+  Word AddressAt(std::size_t page, std::size_t word = 0) const {
+    return AddressOf(&words[page][word]);
+  }
+  bool Has(Word address) const {
+    return (SlotsAround(address) & BitFor(address / kWordBytes)) != 0;
+  }
   void Drop(Word address) { Remove(Find(address), BitFor(address / kWordBytes)); }
   void Fill() {
     for (std::size_t page = 0; page < kPages; ++page) Add(AddressAt(page));
@@ -68,7 +72,8 @@ TEST(RootTable, GivesASegmentBackWhicheverRootsRemain) {
   table.RemoveSegment(table.segment, 4);
   std::fill_n(table.segment, 5, RootPage{});
   EXPECT_TRUE(table.IsSound());
-  for (std::size_t page = 0; page < 12; ++page) EXPECT_EQ(table.Has(table.AddressAt(page)), page >= 4);
+  for (std::size_t page = 0; page < 12; ++page)
+    EXPECT_EQ(table.Has(table.AddressAt(page)), page >= 4);
 }
 
 TEST(RootTable, AWalkMeetsEveryRootThatLastsThroughIt) {

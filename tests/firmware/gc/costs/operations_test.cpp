@@ -189,8 +189,8 @@ OWN_HEAP_TEST(ObjectsThatPointIntoThemselves, ArePackedAndLeaveYoungPausesShort)
     for (int i = 0; i < 3; ++i) GC::Collect(0), GC::Collect();
     const std::uint32_t idle_pause = CostOfCollecting(0);
     const HeapStats stats = GC::GetStats();
-    board::Print("  ", stats.largest_free_bytes, " of ", stats.free_bytes, " free bytes in one block; ",
-                 idle_pause, " instructions\n");
+    board::Print("  ", stats.largest_free_bytes, " of ", stats.free_bytes,
+                 " free bytes in one block; ", idle_pause, " instructions\n");
     EXPECT_LT(idle_pause, 25'000U);
     EXPECT_TRUE(TryMakeArray<char>(stats.free_bytes / 4));
   }

@@ -108,7 +108,9 @@ OWN_HEAP_TEST(FullCollection, IsLinearForAComb) { ExpectLinear(Comb); }
 OWN_HEAP_TEST(FullCollection, IsLinearForAFan) { ExpectLinear(Fan); }
 OWN_HEAP_TEST(FullCollection, IsLinearForARandomGraph) { ExpectLinear(RandomGraph); }
 OWN_HEAP_TEST(FullCollection, IsLinearForLinkedElements) { ExpectLinear(LinkedElements); }
-OWN_HEAP_TEST(FullCollection, IsLinearAmongImmovableObjects) { ExpectLinear(ImmovablesSharingAnObject); }
+OWN_HEAP_TEST(FullCollection, IsLinearAmongImmovableObjects) {
+  ExpectLinear(ImmovablesSharingAnObject);
+}
 
 std::uint32_t CostOfYoungCollection(Shape old_shape, std::uint32_t old_objects) {
   const Heap<10 * kSmallHeap> heap({2048, 0});

@@ -3,7 +3,11 @@
 #include "tenure/gc.hpp"
 
 int main() {
+#ifdef REAL_TIME
+  const tenure::Heap<4096> heap{tenure::RealTime{5'000}};
+#else
   const tenure::Heap<4096> heap;
+#endif
 #ifdef STRESS
   tenure::GC::SetStress(true);
 #endif
@@ -11,6 +15,18 @@ int main() {
   tenure::GC::Collect();
 #ifdef WEAK
   number = tenure::WeakPointer(number).Lock();
+#endif
+#ifdef STATS
+  if (tenure::GC::GetStats().objects != 1) return 1;
+#endif
+#ifdef ALIGNED
+  tenure::MakeAlignedArray<char>(1, 32);
+#endif
+#ifdef TASKS
+  tenure::RunWithHeap([] { tenure::GC::Step(); });
+#endif
+#ifdef TOKEN
+  number = tenure::MakeToken(number).Take();
 #endif
 #ifdef VERIFY
   if (!tenure::GC::Verify()) return 1;

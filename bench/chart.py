@@ -7,7 +7,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from runner import HEAPS, LEVELS, Figures
-from speed import RATIOS, ratio_name
+from speed import LIVE, RATIOS, ratio_name
 
 COLOURS = ["#0b5cad", "#e08a1e", "#2e8b57", "#b5443c", "#7b52ab", "#8c8c8c", "#17a2b8"]
 PLAIN = "{x:,.0f}"
@@ -18,15 +18,16 @@ def _sweep(figure: Figure, figures: Figures) -> None:
     for axes, level in zip(panels, LEVELS):
         for colour, (workload, row) in zip(COLOURS, figures[f"sweep{level}"].items()):
             axes.loglog(RATIOS, [row[ratio_name(ratio)] or nan for ratio in RATIOS], "o-",
-                        color=colour, markersize=3, label=workload)
+                        color=colour, markersize=3, label=f"{workload}, {row[LIVE] or 0:,.0f}")
         axes.set_xticks(RATIOS, map(str, RATIOS))
         axes.yaxis.set_major_locator(matplotlib.ticker.LogLocator(subs=[1, 2, 5]))
         axes.yaxis.set_major_formatter(PLAIN)
         axes.minorticks_off()
         axes.set(title=level, xlabel="The heap's size, as a multiple of the live data")
     panels[0].set_ylabel("Instructions per step")
-    figure.legend(*panels[0].get_legend_handles_labels(), frameon=False, loc="center right")
-    figure.subplots_adjust(left=0.08, right=0.86, bottom=0.13, top=0.92, wspace=0.06)
+    figure.legend(*panels[0].get_legend_handles_labels(), title="Live bytes", frameon=False,
+                  loc="center right")
+    figure.subplots_adjust(left=0.08, right=0.83, bottom=0.13, top=0.92, wspace=0.06)
 
 
 def _pauses(figure: Figure, figures: Figures) -> None:

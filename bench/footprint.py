@@ -24,6 +24,7 @@ COMPONENTS = [
     Component("`gc`: `Make`, `Pointer`, `Collect`", "gc", "stock_new"),
     Component("and `WeakPointer`, `Pin`, `new (p)`, `RunWithHeap`", "gc_handles"),
     Component("and `Verify`, `SetStress`, `GetStats`", "gc_debug"),
+    Component("`gc`, with `RealTime`", "gc_real_time"),
     Component("`gc`, with LTO", "gc", "stock_new", Build("-Os -flto")),
 ]
 

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import footprint
 import memory
 import pauses
+import real_time
 import speed
 from images import BenchmarkError, Build, Request
 from runner import HEAPS, NANO, NEWLIB, PEERS, SHARED, TENURE, Figures, Table, run
@@ -27,12 +29,16 @@ TABLES: dict[str, Callable[[], Table]] = {
     "distribution": pauses.distribution,
     "bounds": pauses.bounds,
     "stack": pauses.stack,
+    **{f"real-time-{kib}": partial(real_time.runs, kib) for kib in real_time.ROUNDS},
+    "real-time-limits": real_time.limits,
+    "real-time-cases": real_time.cases,
     "size-m3": lambda: footprint.sizes("cortex-m3"),
     "size-m0": lambda: footprint.sizes("cortex-m0"),
 }
 
 # What --check measures, to keep CI short.
-CHECKED = ["speed-Os", "speed-O2", "sweep-Os", "pauses", "bounds", "stack", "size-m3", "size-m0"]
+CHECKED = ["speed-Os", "speed-O2", "sweep-Os", "pauses", "bounds", "stack", "real-time-64",
+           "real-time-cases", "size-m3", "size-m0"]
 
 
 def check_meter() -> None:

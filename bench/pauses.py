@@ -5,7 +5,7 @@ from itertools import product
 from math import ceil
 
 from images import Build, Request
-from runner import HEAPS, LEVELS, TENURE, Row, Table, census, object_space, run, table
+from runner import HEAPS, LEVELS, REAL_TIME, TENURE, Row, Table, census, object_space, run, table
 from speed import SEVEN
 from young_bound import BASE, CELL_BYTES, MARGIN, TERMS, young_bound
 
@@ -22,8 +22,10 @@ def longest() -> Table:
         figures: Row = {}
         for build in map(Build, LEVELS):
             request = dense(build) if workload == "dense" else Request()
-            results = {"Allocating": run(build, TENURE, workload, request),
+            results = {"Default": run(build, TENURE, workload, request),
                        "`Collect()`": census(build, workload, request)}
+            if workload != "dense":
+                results["Real-time"] = run(build, REAL_TIME, workload)
             figures |= {f"{name}, `{build.level}`": result.longest_pause
                         for name, result in results.items()}
         return figures

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 import sizing
 from footprint import both_cores
 from images import BenchmarkError
+from real_time import by_size
 from runner import HEAPS, LEVELS, NANO, SHARED, Figures, Table
 from targets import losses, targets
 
 # <!-- table: NAME, FIRST HEADING -->, and the table that follows it.
 PLACE = re.compile(r"^(<!-- table: ([\w-]+), (.+?) -->\n)(?:\|.*\n)*", re.M)
 SIZING = re.compile(r"^(<!-- formula: sizing -->\n```\n)[^`]*", re.M)
+DECIMALS = {"%": 1, "×": 2}  # By the unit that ends a column's heading.
 
 
 def _cell(table: Table, row: str, column: str) -> str:
@@ -20,7 +22,7 @@ def _cell(table: Table, row: str, column: str) -> str:
     value = table[row][column]
     if value is None:
         return "out of memory"
-    return f"{value:.1f}" if column.endswith("%") else f"{value:,.0f}"
+    return f"{value:,.{DECIMALS.get(column.rpartition(', ')[2], 0)}f}"
 
 
 def _lines(headings: list[str], rule: str, rows: Iterable[list[str]]) -> str:
@@ -45,6 +47,8 @@ def render(figures: Figures, name: str, corner: str) -> str:
     if name == "headline":
         return markdown({allocator.name: figures["speed-Os"][allocator.name]
                          for allocator in [*HEAPS, NANO, SHARED]}, corner)
+    if name == "real-time":
+        return markdown(by_size(figures), corner)
     if name == "footprint":
         return markdown(both_cores(figures["size-m3"], figures["size-m0"]), corner)
     if name not in figures:

@@ -35,7 +35,7 @@ NEWLIB = Allocator("newlib `new`", "new_delete", "stock_new", "newlib")
 SHARED = Allocator("`make_shared`", "shared_ptr", "stock_shared")
 POOL = Allocator("Fixed pool", "pool")
 BUMP = Allocator("Bump, never frees", "bump")
-HEAPS = [TENURE]
+HEAPS = [TENURE, REAL_TIME]
 PEERS = [NANO, NEWLIB, SHARED, POOL, BUMP]
 
 _building: defaultdict[Build, Lock] = defaultdict(Lock)

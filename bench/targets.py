@@ -6,8 +6,10 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 from images import KIB, SETS, SIX
-from runner import LEVELS, NANO, NEWLIB, POOL, SHARED, TENURE, Figures, Row
-from speed import FLASH, ratio_name
+from memory import LARGEST
+from real_time import COST, HALF, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
+from runner import LEVELS, NANO, NEWLIB, PAUSE, POOL, REAL_TIME, SHARED, TENURE, Figures, Row, Table
+from speed import FLASH, LONGEST, ratio_name
 
 
 class Target(NamedTuple):
@@ -26,8 +28,9 @@ def at_most(what: str, limit: float, figures: dict[str, float], form: str = "{:,
     """Shows the worst of the figures, under its name."""
     name = max(figures, key=figures.__getitem__)
     shown = "out of memory" if figures[name] == inf else form.format(figures[name])
-    return Target(what, f"at most {form.format(limit)}", f"{shown} ({name})" if name else shown,
-                  figures[name] <= limit)
+    if name and figures[name]:
+        shown += f" ({name})"
+    return Target(what, f"at most {form.format(limit)}", shown, figures[name] <= limit)
 
 
 def ratios(ours: Row, theirs: Row, workloads: list[str]) -> dict[str, float]:
@@ -58,8 +61,35 @@ def default_heap(figures: Figures) -> Iterator[Target]:
                   {"": number(small[TENURE.name][FLASH])})
 
 
+def real_time_heap(figures: Figures) -> Iterator[Target]:
+    def column(rows: Table, name: str, *beginnings: str) -> dict[str, float]:
+        return {key: number(row[name]) for key, row in rows.items()
+                if key.startswith(beginnings or "")}
+
+    runs = {name: row for kib in ROUNDS for name, row in figures[f"real-time-{kib}"].items()}
+    plain = {name: row for name, row in runs.items() if HALF not in name}
+    cases = figures["real-time-cases"]
+    yield at_most("Real time: the longest pause, in 64 KiB to 1 MiB, at both levels", PAUSE,
+                  column(plain, LONGEST))
+    yield at_most("The same, half full", PAUSE,
+                  column({name: runs[name] for name in runs if name not in plain}, LONGEST))
+    yield at_most("The same on the hard cases, destructors included", PAUSE, column(cases, LONGEST))
+    yield at_most("Overruns with no idle steps, up to half full", 0, column(runs, OVERRUNS))
+    yield at_most("Overruns in a stream of 4 KiB requests", 0, column(cases, OVERRUNS, STREAM))
+    yield at_most("Instructions against the default heap", 2, column(plain, COST), "{:.2f}×")
+    yield at_most("The longest pause against other limits, and on Cortex-M0", 1, {
+        name: number(row[LONGEST]) / int(name.rpartition(" ")[2].replace(",", ""))
+        for name, row in figures["real-time-limits"].items()}, "{:.2f}×")
+    for name, least in zip(IDLE_CASES, [90, 75]):
+        share = min(number(cases[f"{name}, `{level}`"][LARGEST]) for level in LEVELS)
+        yield Target(f"The largest block after {name.lower()}", f"at least {least}% of free memory",
+                     f"{share}%", share >= least)
+    yield at_most("Flash with `RealTime`, `-Os`", 14_000,
+                  {"": number(figures["speed-Os"][REAL_TIME.name][FLASH])})
+
+
 def targets(figures: Figures) -> list[Target]:
-    return [*default_heap(figures)]
+    return [*default_heap(figures), *real_time_heap(figures)]
 
 
 def losses(figures: Figures) -> Iterator[list[str]]:

@@ -36,7 +36,7 @@ Allocator::~Allocator() {
   const tenure::HeapStats stats = tenure::GC::GetStats();
   Report("collections", stats.generations[0].collections);
   Report("full_collections", stats.generations[1].collections);
-  Report("overruns", CountOverruns());
+  Report("overruns", stats.overruns);
   Report("live", most_live);
 }
 

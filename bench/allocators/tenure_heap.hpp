@@ -8,9 +8,8 @@
 
 namespace bench {
 
-/// Makes a heap that is never destroyed. One file of heaps/ defines this, and the next.
+/// Makes a heap that is never destroyed. One file of heaps/ defines this.
 void OpenHeap(void* ram, std::size_t bytes, tenure::HeapOptions options);
-std::size_t CountOverruns();
 
 /// Collects, and notes how much is live. The most is reported as `live`.
 void TakeCensus();

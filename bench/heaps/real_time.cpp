@@ -8,6 +8,4 @@ void OpenHeap(void* ram, std::size_t bytes, tenure::HeapOptions options) {
       ram, bytes, tenure::RealTime{request.pause}, options);
 }
 
-std::size_t CountOverruns() { return tenure::GC::GetStats().overruns; }
-
 }  // namespace bench

@@ -49,12 +49,12 @@ def main() -> None:
         parser.error("--write goes with --only")
 
     published: Figures = json.loads(PUBLISHED.read_text())
+    if not options.only:
+        sizing.check(SMALL)
     figures = measure(options.only or (CHECKED if options.check else list(TABLES)))
     for name, table in figures.items():
         if name != "distribution" or options.only:
             print(markdown(table, name))
-    if not options.only:
-        sizing.check(SMALL)
 
     if options.check:
         if found := problems(published, figures):

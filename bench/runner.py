@@ -78,7 +78,8 @@ def object_space(build: Build, heap: Allocator, ram_bytes: int = Request().ram_b
 
 
 def census(build: Build, workload: str, request: Request = Request()) -> Result:
-    """A run that calls `GC::Collect()` every so often, and reports the most that was `live`."""
+    """A run that calls `GC::Collect()` every so often and at its peaks, and reports the most that
+    was `live`."""
     allocator = TENURE if workload == "lisp" else CENSUS
     return run(build, allocator, workload, request._replace(census_every=499))
 

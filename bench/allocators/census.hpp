@@ -1,4 +1,4 @@
-// Tenure, with a census before one allocation in every `census_every`.
+// Tenure, with a census before one allocation in every `census_every`, and at each new peak.
 
 #include <cstdint>
 
@@ -12,7 +12,7 @@ using Buffer = tenure::Pointer<std::uint8_t[]>;
 
 [[gnu::noinline]] inline void CountAllocation() {
   static std::uint32_t allocations = 0;
-  if (++allocations % request.census_every == 0) TakeCensus();
+  if (++allocations % request.census_every == 0 || MayBeAtNewPeak()) TakeCensus();
 }
 
 template <typename T>

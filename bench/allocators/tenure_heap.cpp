@@ -7,7 +7,10 @@ namespace {
 
 constexpr std::uintptr_t kSpareRam = 0x21000000;  // 16 MiB that the linker does not know of.
 
+std::size_t object_space = 0;
 std::size_t most_live = 0;
+
+std::size_t UsedBytes() { return object_space - tenure::GC::GetFreeBytes(); }
 
 }  // namespace
 
@@ -19,7 +22,8 @@ struct Allocator::Filler {
 Allocator::Allocator(std::size_t /*largest_object*/) {
   OpenHeap(reinterpret_cast<void*>(kSpareRam), request.ram_bytes - request.static_bytes,
            {request.nursery_bytes, 0});
-  Report("object_space", tenure::GC::GetStats().free_bytes);
+  object_space = tenure::GC::GetFreeBytes();
+  Report("object_space", object_space);
   if (request.filler_bytes == 0) return;
 
   constexpr std::size_t kLists = 16;
@@ -42,7 +46,13 @@ Allocator::~Allocator() {
 
 void TakeCensus() {
   tenure::GC::Collect();
-  most_live = std::max(most_live, tenure::GC::GetStats().used_bytes);
+  most_live = std::max(most_live, UsedBytes());
+}
+
+bool MayBeAtNewPeak() {
+  if (UsedBytes() <= most_live + most_live / 50 + 64) return false;
+  tenure::GC::Collect(0);
+  return UsedBytes() > most_live;
 }
 
 }  // namespace bench

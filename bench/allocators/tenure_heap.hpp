@@ -14,6 +14,9 @@ void OpenHeap(void* ram, std::size_t bytes, tenure::HeapOptions options);
 /// Collects, and notes how much is live. The most is reported as `live`.
 void TakeCensus();
 
+/// Gives false if at most 2% and 64 bytes more are live than at any census. It may collect.
+bool MayBeAtNewPeak();
+
 class Allocator {
  public:
   explicit Allocator(std::size_t largest_object);

@@ -1,3 +1,4 @@
+include(containers.cmake)
 include(tasks.cmake)
 tenure_add_component(gc ARCHIVE
   allocator.cpp anchors.cpp arena.cpp arrays.cpp barrier.cpp bitmap.cpp collector.cpp compactor.cpp

@@ -1,0 +1,200 @@
+// The one collected object behind a `Vector`, a `Deque` or a `String`, and the code that they all
+// share, whatever their elements.
+//
+// Any allocation can run destructors and `OnLowMemory`, and those may erase from any container. So
+// a buffer and its size are read again after each one, and a container is whole before any
+// element's destructor runs.
+
+#ifndef TENURE_INTERNAL_CONTAINERS_BUFFER_HPP_
+#define TENURE_INTERNAL_CONTAINERS_BUFFER_HPP_
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#include "tenure/internal/allocate.hpp"
+#include "tenure/internal/containers/bytes.hpp"
+#include "tenure/internal/containers/element.hpp"
+#include "tenure/internal/containers/grip.hpp"
+#include "tenure/internal/type_info.hpp"
+
+namespace tenure::internal {
+
+/// The size is kept here, not in the container, so that a dead buffer can destroy its elements.
+struct Buffer {
+  std::size_t capacity;
+  std::size_t size;
+};
+
+/// A buffer whose elements have destructors.
+struct OwnedBuffer : Buffer {
+  std::uint16_t owners;  // The container, and each copy that is reading from it.
+  bool is_reserved;      // The program has been promised that it will be reused.
+};
+
+/// A `Deque`'s buffer, in which the elements wrap around.
+struct Ring : OwnedBuffer {
+  std::size_t head;   // Where the front element lies.
+  std::size_t first;  // Its position, which iterators count from. It is not wrapped.
+};
+
+/// What the shared code knows about the elements. It is built without exceptions, so neither
+/// function may throw.
+struct BufferType : TypeInfo {
+  void (*destroy_each)(void* first, std::size_t count);        // Null if that does nothing.
+  void (*move_each)(void* to, void* from, std::size_t count);  // Null for bytes.
+  bool is_ring;
+};
+
+/// What a request for room means by its `count`.
+enum class Room : std::uint8_t {
+  kMore,      // So many more elements, and a surplus for later. Failure is `kOutOfMemory`.
+  kTotal,     // So many in all. Failure is `kOutOfMemory`.
+  kTryTotal,  // The same, but failure changes nothing. Growth gets a surplus too.
+  kFit,       // Only the present elements. Failure changes nothing.
+};
+
+/// The room beyond what is needed. Doubling keeps the cost of an append constant. A first buffer
+/// takes about 16 bytes, as a smaller one would be mostly header.
+TENURE_INTERNAL_FAST std::size_t SurplusFor(const BufferType& type, std::size_t size,
+                                            std::size_t extra) {
+  const std::size_t least = type.size == 1 ? 20 : type.size <= 8 ? 4 : 1;
+  const std::size_t step = size > least ? size : least;
+  return step > extra ? step - extra : 0;
+}
+
+/// Gives an empty buffer for the caller to move the elements to and `Install`, or null if there is
+/// nothing more to do.
+Buffer* NextBuffer(Slot& owner, const BufferType& type, std::size_t count, Room room) noexcept;
+
+/// Puts `buffer`, which may be null, in the place of the owner's, and destroys the old elements.
+void Install(Slot& owner, Buffer* buffer) noexcept;
+
+/// Both, for elements that `type` can move.
+void MakeRoom(Slot& owner, const BufferType& type, std::size_t count, Room room) noexcept;
+
+/// Ends one ownership. The last destroys the elements.
+void Release(Buffer* buffer) noexcept;
+
+/// These take `count` elements off one end, and then destroy them.
+void DropBack(Buffer* buffer, std::size_t count) noexcept;
+void DropFront(Ring* ring, std::size_t count) noexcept;
+
+// What a `BufferType` points to.
+void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noexcept;
+void DestroySlots(void* first, std::size_t count) noexcept;
+void DestroyBuffers(void* first, std::size_t count) noexcept;
+void MoveSlots(void* to, void* from, std::size_t count) noexcept;
+
+template <typename T>
+void DestroyValues(void* first, std::size_t count) noexcept {
+  DestroyEach(static_cast<T*>(first), count);
+}
+
+template <typename T>
+void MoveValues(void* to, void* from, std::size_t count) noexcept {
+  for (std::size_t i = 0; i != count; ++i) {
+    ::new (static_cast<void*>(static_cast<T*>(to) + i)) T(std::move(static_cast<T*>(from)[i]));
+  }
+}
+
+/// Where the elements lie. Every handle has the layout of `Slot`.
+template <typename T, bool kIsRing>
+struct BufferLayout {
+  using Header = std::conditional_t<
+      kIsRing, Ring, std::conditional_t<std::is_trivially_destructible_v<T>, Buffer, OwnedBuffer>>;
+  static constexpr std::size_t kOffset = (sizeof(Header) + alignof(T) - 1) & ~(alignof(T) - 1);
+
+  /// Element `index`, or the room for it. The index is at most the capacity.
+  TENURE_INTERNAL_FAST static T* At(const Buffer* buffer, std::size_t index) noexcept {
+    if constexpr (kIsRing) {
+      index += static_cast<const Ring*>(buffer)->head;
+      if (index >= buffer->capacity) index -= buffer->capacity;
+    }
+    return Place(buffer, index);
+  }
+
+  /// A place counts from the start of the buffer, whichever element is at the front.
+  TENURE_INTERNAL_FAST static T* Place(const Buffer* buffer, std::size_t place) noexcept {
+    return reinterpret_cast<T*>(WordOf(buffer) + kOffset) + place;
+  }
+};
+
+/// The front element's position, as iterators count.
+template <bool kIsRing>
+TENURE_INTERNAL_FAST std::size_t FirstPosition(const Buffer* buffer) noexcept {
+  return kIsRing && buffer != nullptr ? static_cast<const Ring*>(buffer)->first : 0;
+}
+
+/// What `Vector` and `Deque` share whatever their elements. Its destructor finds their type in the
+/// buffer, so that type may be incomplete.
+class BufferOwner {
+ public:
+  TENURE_INTERNAL_FAST std::size_t size() const noexcept {
+    return buffer() != nullptr ? buffer()->size : 0;
+  }
+  TENURE_INTERNAL_FAST std::size_t capacity() const noexcept {
+    return buffer() != nullptr ? buffer()->capacity : 0;
+  }
+  [[nodiscard]] TENURE_INTERNAL_FAST bool empty() const noexcept { return size() == 0; }
+
+  /// Keeps the capacity.
+  void clear() noexcept {
+    if (!empty()) DropBack(buffer(), size());
+  }
+
+ protected:
+  constexpr BufferOwner() noexcept : slot_() {}
+  TENURE_INTERNAL_FAST BufferOwner(BufferOwner&& other) noexcept : slot_(std::move(other.slot_)) {}
+
+  // `other` may belong to one of the elements, so it is emptied before they are destroyed.
+  BufferOwner& operator=(BufferOwner&& other) noexcept {
+    Install(slot_, reinterpret_cast<Buffer*>(other.slot_.Take()));
+    return *this;
+  }
+
+  TENURE_INTERNAL_FAST ~BufferOwner() {
+    if (buffer() != nullptr) Install(slot_, nullptr);
+  }
+
+  TENURE_INTERNAL_FAST Buffer* buffer() const noexcept { return TargetOf<Buffer>(slot_); }
+
+  union {
+    Slot slot_;  // In a union, so that no second destructor is inlined after `Install`.
+  };
+};
+
+template <typename T, bool kIsRing>
+constexpr BufferType DescribeElements() {
+  constexpr std::size_t kOffset = BufferLayout<T, kIsRing>::kOffset;
+  BufferType type{kNeedsDestroying<T> ? DescribeBuffer<T>(kOffset, DestroyDeadElements)
+                                      : DescribeBuffer<T>(kOffset, nullptr),
+                  nullptr, nullptr, kIsRing};
+  if constexpr (kIsLeafHandle<T>) {
+    type.destroy_each = DestroySlots;
+  } else if constexpr (kIsOwningHandle<T> && std::is_base_of_v<BufferOwner, T>) {
+    type.destroy_each = DestroyBuffers;
+  } else if constexpr (!std::is_trivially_destructible_v<T>) {
+    type.destroy_each = DestroyValues<T>;
+  }
+  if constexpr (kIsHandle<T>) {
+    type.move_each = MoveSlots;
+  } else if constexpr (!kIsBytes<T> && std::is_nothrow_move_constructible_v<T>) {
+    type.move_each = MoveValues<T>;
+  }
+  return type;
+}
+
+/// These name a buffer's type, for the GDB script too.
+template <typename T>
+struct VectorBuffer;
+template <typename T>
+struct DequeBuffer;
+template <typename T>
+inline constexpr BufferType kTypeInfo<VectorBuffer<T>> = DescribeElements<T, false>();
+template <typename T>
+inline constexpr BufferType kTypeInfo<DequeBuffer<T>> = DescribeElements<T, true>();
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_CONTAINERS_BUFFER_HPP_

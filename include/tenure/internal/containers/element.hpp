@@ -1,0 +1,86 @@
+// What the containers need to know about an element's type.
+
+#ifndef TENURE_INTERNAL_CONTAINERS_ELEMENT_HPP_
+#define TENURE_INTERNAL_CONTAINERS_ELEMENT_HPP_
+
+#include <type_traits>
+#include <utility>
+
+#include "tenure/gc/pointer.hpp"
+
+namespace tenure::internal {
+
+/// A handle is one `Slot` and nothing else, so the same code can move every kind of handle.
+/// Destroying a leaf only clears its slot. Destroying an owner destroys its elements too. A
+/// `WeakPointer` is neither, because its own move must filter out a doomed target.
+template <typename T>
+inline constexpr bool kIsLeafHandle = false;
+template <typename T>
+inline constexpr bool kIsLeafHandle<Pointer<T>> = true;
+template <typename T>
+inline constexpr bool kIsOwningHandle = false;
+template <typename T>
+inline constexpr bool kIsHandle = kIsLeafHandle<T> || kIsOwningHandle<T>;
+
+template <typename Handle>
+TENURE_INTERNAL_FAST auto& SlotIn(Handle& handle) noexcept {
+  return reinterpret_cast<std::conditional_t<std::is_const_v<Handle>, const Slot, Slot>&>(handle);
+}
+
+/// A handle's word, which is taken out of it if it is an rvalue.
+template <typename Handle>
+TENURE_INTERNAL_FAST Word ValueToStore(Handle&& handle) noexcept {
+  if constexpr (std::is_reference_v<Handle> || std::is_const_v<Handle>) {
+    return SlotIn(handle).value();
+  } else {
+    return SlotIn(handle).Take();
+  }
+}
+
+/// Whether a copy of its bytes moves a `T`. One that holds a `Slot` never qualifies.
+template <typename T>
+inline constexpr bool kIsBytes =
+    std::is_trivially_move_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+/// Whether building a `T` from `Args` runs none of the program's code and allocates nothing.
+template <typename T, typename... Args>
+inline constexpr bool kBuildsQuietly =
+    std::is_trivially_constructible_v<T, Args...> ||
+    (kIsHandle<T> && std::is_nothrow_constructible_v<T, Args...> &&
+     (std::is_same_v<std::decay_t<Args>, T> && ...)) ||
+    std::conjunction_v<std::is_arithmetic<T>, std::is_arithmetic<std::decay_t<Args>>...>;
+
+/// A `T` from `args`, by its constructor or as an aggregate, as `Make` builds one.
+template <typename T, typename... Args>
+TENURE_INTERNAL_FAST T Build(Args&&... args) {
+  if constexpr (std::is_aggregate_v<T> && !std::is_constructible_v<T, Args...>) {
+    return T{std::forward<Args>(args)...};
+  } else {
+    // With one argument the next line is a cast, which would accept more than a constructor does.
+    static_assert(std::is_constructible_v<T, Args...>,
+                  "The element type has no constructor for these arguments");
+    return T(std::forward<Args>(args)...);
+  }
+}
+
+/// Runs `undo` as it goes out of scope, unless `Keep` came first: that is, if something threw.
+template <typename Undo>
+class Rollback {
+ public:
+  explicit Rollback(Undo undo) : undo_(undo) {}
+  Rollback(const Rollback&) = delete;
+  Rollback& operator=(const Rollback&) = delete;
+  TENURE_INTERNAL_FAST ~Rollback() {
+    if (!kept_) undo_();
+  }
+
+  TENURE_INTERNAL_FAST void Keep() { kept_ = true; }
+
+ private:
+  Undo undo_;
+  bool kept_ = false;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_INTERNAL_CONTAINERS_ELEMENT_HPP_

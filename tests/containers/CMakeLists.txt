@@ -1,0 +1,83 @@
+# Every build defines every test here, but each takes long to compile. So a build runs only those
+# that `chosen` lists, unless TENURE_ALL_CONTAINER_TESTS is on.
+option(TENURE_ALL_CONTAINER_TESTS "Run all of the containers' tests in this build" OFF)
+set(TENURE_MODEL_SEEDS 2 CACHE STRING "How many seeds the containers' model tests run")
+
+set(build "${CMAKE_CXX_COMPILER_ID} ${TENURE_CPU}")
+if(TENURE_ALL_CONTAINER_TESTS OR TENURE_PORT STREQUAL "host")
+  set(chosen contract plain awkward other)
+elseif(build STREQUAL "GNU cortex-m3")
+  set(chosen contract plain)
+elseif(build STREQUAL "Clang cortex-m3")
+  set(chosen awkward)
+else()
+  set(chosen "")
+endif()
+
+set(topics exhaustion_test.cpp function_test.cpp lifetime_test.cpp sequence_test.cpp
+           string_test.cpp table_test.cpp)
+set(model model/elements.cpp model/hazards.cpp model/sequence.cpp model/table.cpp)
+set(plain model/plain_programs.cpp model/function.cpp model/string.cpp)
+set(awkward model/awkward_programs.cpp)
+set(other model/other_programs.cpp)
+
+# The sources are compiled together, which shares their instantiations. So each has a namespace of
+# its own.
+function(add_container_test name)
+  tenure_add_test(${name} LIBRARIES gc_fixture ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_definitions(${name} PRIVATE MODEL_SEEDS=${TENURE_MODEL_SEEDS})
+  if(TENURE_PORT STREQUAL "host")
+    # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
+    target_compile_options(${name} PRIVATE -O0 -g1)
+  else()
+    target_compile_options(${name} PRIVATE -g0)
+  endif()
+endfunction()
+
+if(contract IN_LIST chosen)
+  add_container_test(containers_contract SOURCES ${topics})
+  list(REMOVE_ITEM chosen contract)
+endif()
+
+if(chosen)
+  set(programs "")
+  foreach(group IN LISTS chosen)
+    list(APPEND programs ${${group}})
+  endforeach()
+  if(TENURE_LIBC STREQUAL "newlib")  # Only its libstdc++ is built to throw.
+    set(throwing EXCEPTIONS)
+  endif()
+  add_container_test(containers_model SOURCES model_test.cpp ${model} ${programs} ${throwing})
+endif()
+
+if(build STREQUAL "GNU cortex-m3" OR (TENURE_ALL_CONTAINER_TESTS AND TENURE_CPU))
+  set(without_malloc tenure::gc tenure::atexit tenure::no_heap STARTUP crt0)
+  tenure_add_firmware_test(containers_no_heap SOURCES programs/all_six.cpp
+                           LIBRARIES ${without_malloc})
+  tenure_add_firmware_test(containers_no_heap_exceptions SOURCES programs/all_six.cpp
+                           LIBRARIES ${without_malloc} EXCEPTIONS)
+  tenure_audit(containers_no_heap FORBID_HEAP)
+  tenure_audit(containers_no_heap_exceptions FORBID_HEAP)
+
+  tenure_add_firmware_test(containers_modern SOURCES programs/modern.cpp LIBRARIES tenure::gc)
+  set_target_properties(containers_modern PROPERTIES CXX_STANDARD 20)
+
+  tenure_add_firmware(containers_printed SOURCES programs/printed.cpp
+                      LIBRARIES tenure::gc tenure::atexit)
+  tenure_add_pytest(containers_tools test_printers.py test_refusals.py)
+endif()
+
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
+  add_executable(container_fuzzer container_fuzzer.cpp ${model} ${plain} ${awkward} ${other})
+  target_include_directories(container_fuzzer PRIVATE ../gc)
+  target_link_libraries(container_fuzzer PRIVATE tenure::gc)
+  target_link_options(container_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+tenure_lint_only(containers_sources ${topics} ${model} ${plain} ${awkward} ${other} model_test.cpp
+                 programs/all_six.cpp programs/printed.cpp)
+target_compile_definitions(containers_sources PRIVATE MODEL_SEEDS=1)
+target_link_libraries(containers_sources PRIVATE gc_fixture)
+tenure_lint_only(containers_modern_source programs/modern.cpp)
+set_target_properties(containers_modern_source PROPERTIES CXX_STANDARD 20)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from tenure_gdb import commands, operators, printer  # noqa: E402
+from tenure_gdb import commands, containers, operators, printer  # noqa: E402
 
 commands.register()
+containers.register()
 operators.register()
 printer.register()

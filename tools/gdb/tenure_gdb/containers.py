@@ -1,0 +1,148 @@
+"""Prints a String, Vector, Deque, HashMap, HashSet or Function as what it holds."""
+
+import re
+from collections.abc import Iterator
+
+import gdb
+import gdb.printing
+
+from . import program
+from .heap import HEADER_FLAGS, Heap, Object
+
+Children = Iterator[tuple[str, gdb.Value]]
+
+
+def _target(slot: gdb.Value) -> int:
+    return int(slot["value_"])
+
+
+def _object(address: int) -> Object:
+    item = Heap().object_at(address)
+    if item is None or item.payload != address:
+        raise gdb.GdbError("not an object in the heap")
+    return item
+
+
+def _view(address: int, type_name: str) -> gdb.Value:
+    return program.value_at(address, program.library_type(type_name))
+
+
+def _first_element(buffer: int) -> int:
+    header = program.value_at(_object(buffer).begin, gdb.lookup_type("void").pointer())
+    return buffer + int(_view(int(header) & ~HEADER_FLAGS, "TypeInfo")["elements_offset"])
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def to_string(self) -> str:
+        return self._text
+
+
+class _String:
+    def __init__(self, address: int) -> None:
+        self._first = _first_element(address)
+        self._size = int(_view(address, "Buffer")["size"])
+
+    def to_string(self) -> object:
+        characters = gdb.Value(self._first).cast(gdb.lookup_type("char").pointer())
+        return characters.lazy_string(length=self._size)
+
+    def display_hint(self) -> str:
+        return "string"
+
+
+class _Sequence:
+    def __init__(self, kind: str, address: int, element: gdb.Type) -> None:
+        buffer = _view(address, "Ring" if kind == "Deque" else "Buffer")
+        self._kind = kind
+        self._element = element
+        self._first = _first_element(address)
+        self._size, self._capacity = int(buffer["size"]), int(buffer["capacity"])
+        self._head = int(buffer["head"]) if kind == "Deque" else 0
+
+    def to_string(self) -> str:
+        return f"{self._kind} of {self._size}, capacity {self._capacity}"
+
+    def children(self) -> Children:
+        for index in range(self._size):
+            place = (self._head + index) % self._capacity
+            yield f"[{index}]", program.value_at(self._first + place * self._element.sizeof,
+                                                 self._element)
+
+    def display_hint(self) -> str:
+        return "array"
+
+
+class _Table:
+    def __init__(self, kind: str, address: int, element: gdb.Type) -> None:
+        self._kind = kind
+        self._element = element
+        self._table = _view(_object(address).payload, "Table")
+
+    def to_string(self) -> str:
+        return f"{self._kind} of {int(self._table['size'])}"
+
+    def children(self) -> Children:
+        offset = max(program.library_type("Link").sizeof, self._element.alignof)
+        link = self._table
+        for index in range(int(self._table["size"])):
+            node = _target(link["next"])
+            element = program.value_at(node + offset, self._element)
+            if self._kind == "HashMap":
+                yield f"key {index}", element["first"]
+                yield f"value {index}", element["second"]
+            else:
+                yield f"[{index}]", element
+            link = _view(node, "Link")
+
+    def display_hint(self) -> str:
+        return "map" if self._kind == "HashMap" else "array"
+
+
+def _describe_closure(address: int) -> str:
+    """A closure's first word is the function that calls it, whose variable has its type."""
+    word = gdb.lookup_type("void").pointer()
+    invoke = int(program.value_at(_object(address).payload, word)) & ~1  # Less the Thumb bit.
+    block = gdb.block_for_pc(invoke)
+    while block is not None and not block.is_static:
+        for symbol in block:
+            if symbol.name == "typed":
+                callable_ = program.value_at(address, symbol.type.target())["callable"]
+                return f"Function at {address:#x} {callable_.format_string(static_members=False)}"
+        block = block.superblock
+    return f"Function at {address:#x} <no debug information>"
+
+
+def _printer(kind: str, container: gdb.Type, address: int) -> object:
+    if address == 0:
+        return _Text({"String": '""', "Function": "nullptr"}.get(kind, f"{kind} of 0"))
+    if kind == "String":
+        return _String(address)
+    if kind == "Function":
+        return _Text(_describe_closure(address))
+    if kind in ("Vector", "Deque"):
+        return _Sequence(kind, address, container.template_argument(0))
+    return _Table(kind, address, container.fields()[0].type.template_argument(2))
+
+
+def tenure_containers(value: gdb.Value) -> object:
+    """GDB lists a printer by its function's name."""
+    container = value.type.strip_typedefs()
+    match = re.fullmatch(r"tenure::(String|(?:Vector|Deque|HashMap|HashSet|Function)(?=<))(<.*>)?",
+                         container.tag or "")
+    if match is None:
+        return None
+    word = value["slot_"]["value_"]
+    if word.is_optimized_out:
+        return _Text("<optimized out>")
+    try:
+        return _printer(match[1], container, int(word))
+    except (gdb.GdbError, gdb.error) as error:
+        return _Text(f"{match[1]} at {int(word):#x} <{error}>")
+
+
+def register() -> None:
+    if tenure_containers not in gdb.pretty_printers:
+        gdb.printing.register_pretty_printer(None, tenure_containers)

@@ -1,6 +1,5 @@
 #include "runtime.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 namespace lisp {
@@ -8,18 +7,18 @@ namespace lisp {
 Value Runtime::Cons(const Value& first, const Value& rest) { return New<Pair>(first, rest); }
 
 Pointer<Symbol> Runtime::Intern(std::string_view name) {
-  for (Pointer<Symbol> symbol = symbols_; symbol; symbol = symbol->next) {
-    if (symbol->text() == name) return symbol;
-  }
-  const Pointer<char[]> text = tenure::TryMakeArray<char>(name.size());
-  Count(text != nullptr);
-  const Pointer<Symbol> symbol = New<Symbol>();
-  if (!text || !symbol) return nullptr;
+  if (const auto found = symbols_.find(name); found != symbols_.end()) return found->second;
 
-  std::copy(name.begin(), name.end(), text.data());
-  symbol->name = text;
-  symbol->next = symbols_;
-  return symbols_ = symbol;
+  // Once these tries have worked, nothing below can run out of memory.
+  const Pointer<Symbol> symbol = New<Symbol>();
+  tenure::String key;
+  const bool has_room = symbol && symbol->name.try_reserve(name.size()) &&
+                        key.try_reserve(name.size()) && symbols_.try_reserve(symbols_.size() + 1);
+  Count(has_room);
+  if (!has_room) return nullptr;
+
+  symbol->name = key = name;
+  return symbols_[std::move(key)] = symbol;
 }
 
 void Runtime::Write(std::string_view text) const {
@@ -32,7 +31,7 @@ void Runtime::Print(const Value& value, int depth) const {
     const char* end = std::to_chars(digits, digits + sizeof digits, number->value).ptr;
     Write({digits, static_cast<std::size_t>(end - digits)});
   } else if (const Symbol* symbol = As<Symbol>(value)) {
-    Write(symbol->text());
+    Write(symbol->name.view());
   } else if (value && value->kind != Kind::kPair) {
     Write("<function>");
   } else if (depth == kMaxNesting) {

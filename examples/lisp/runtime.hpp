@@ -3,6 +3,7 @@
 #ifndef TENURE_EXAMPLES_LISP_RUNTIME_HPP_
 #define TENURE_EXAMPLES_LISP_RUNTIME_HPP_
 
+#include <tenure/containers/hash_map.hpp>
 #include <utility>
 
 #include "value.hpp"
@@ -51,7 +52,7 @@ class Runtime {
   void PrintList(const Value& list, int depth) const;
 
   Output output_;
-  Pointer<Symbol> symbols_;
+  tenure::HashMap<tenure::String, Pointer<Symbol>> symbols_;
   const char* error_ = nullptr;
   bool has_culprit_ = false;
   Value culprit_;

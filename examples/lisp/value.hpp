@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <tenure/containers/string.hpp>
 #include <tenure/gc.hpp>
 
 namespace lisp {
@@ -34,13 +35,10 @@ struct Number : Tagged<Kind::kNumber> {
 };
 
 struct Symbol : Tagged<Kind::kSymbol> {
-  std::string_view text() const { return {name.data(), name.size()}; }
-
   Form form = Form::kCall;  // What a list that starts with this symbol means.
   bool is_defined = false;
   Value global;
-  Pointer<char[]> name;
-  Pointer<Symbol> next;
+  tenure::String name;
 };
 
 struct Pair : Tagged<Kind::kPair> {

@@ -59,3 +59,4 @@ add_tenure_benchmark(lisp allocators/tenure.hpp workloads/lisp.cpp
                      $<TARGET_NAME_IF_EXISTS:lisp_interpreter>)
 
 add_subdirectory(sizes)
+add_subdirectory(containers)

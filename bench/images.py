@@ -18,6 +18,7 @@ SETS = {
     "first": ["churn", "trees", "messages", "cycles", "events", "table", "crowded", "turnover",
               "fragmentation", "dense"],
     "lisp": ["lisp"],
+    "containers": ["text", "names", "numbers", "dispatch"],
     "held_out": ["documents", "packets", "timers", "screens"],
     "extremes": ["young", "young_weak", "young_dead", "nested", "stack", "calibration"],
     "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import container_tables
 import footprint
 import memory
 import pauses
@@ -34,6 +35,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "real-time-cases": real_time.cases,
     "size-m3": lambda: footprint.sizes("cortex-m3"),
     "size-m0": lambda: footprint.sizes("cortex-m0"),
+    "containers": container_tables.instructions,
+    "container-sizes": container_tables.flash,
 }
 
 # What --check measures, to keep CI short.

@@ -5,6 +5,7 @@ from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from container_tables import row_name
 from images import KIB, SETS, SIX
 from memory import LARGEST
 from real_time import COST, HALF, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
@@ -88,8 +89,16 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
                   {"": number(figures["speed-Os"][REAL_TIME.name][FLASH])})
 
 
+def container_targets(figures: Figures) -> Iterator[Target]:
+    rows = figures["containers"]
+    for workload in SETS["containers"]:
+        yield below_one(f"Containers against `std::` on newlib-nano, {workload}", {
+            f"`{level}`": ratios(rows[row_name(TENURE, level)], rows[row_name(NANO, level)],
+                                 [workload])[workload] for level in LEVELS})
+
+
 def targets(figures: Figures) -> list[Target]:
-    return [*default_heap(figures), *real_time_heap(figures)]
+    return [*default_heap(figures), *real_time_heap(figures), *container_targets(figures)]
 
 
 def losses(figures: Figures) -> Iterator[list[str]]:

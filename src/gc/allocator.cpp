@@ -2,6 +2,7 @@
 
 #include "barrier.hpp"
 #include "collector.hpp"
+#include "policy.hpp"
 #include "root_supply.hpp"
 #include "space.hpp"
 #include "tenure/hooks.hpp"
@@ -14,7 +15,9 @@ namespace {
 
 [[gnu::noinline]] void CollectForRoots() {
   collector.mode().collect(Scope::kYoung);
-  if (root_supply.is_low()) collector.mode().collect(Scope::kFull);
+  if (root_supply.is_low() || policy::IsShortOfRoomForRoots(space.free())) {
+    collector.mode().collect(Scope::kFull);
+  }
   if (collector.mode().step != nullptr) collector.CountOverrun();
   root_supply.NoteCollection();
 }

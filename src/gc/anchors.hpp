@@ -15,6 +15,7 @@ class Anchors {
 
   /// One walk may let the program run between its anchors. It meets each that is set throughout.
   void BeginWalk(const Anchor* list) { walk_ = list; }
+  TENURE_INTERNAL_FAST const Anchor* walk() const { return walk_; }
   TENURE_INTERNAL_FAST const Anchor* Walk() {
     const Anchor* const anchor = walk_;
     if (anchor != nullptr) walk_ = anchor->next();

@@ -3,7 +3,6 @@
 #include "block_list.hpp"
 #include "root_supply.hpp"
 #include "roots.hpp"
-#include "space.hpp"
 
 namespace tenure::internal {
 
@@ -136,24 +135,19 @@ void Barrier::FileAll() {
 }
 
 bool Barrier::FileNewest(Budget& budget) {
-  constexpr Cost kFileCost = 230;
-  constexpr Cost kGrowCost = 650;
-  constexpr Cost kLargeObjectCost = 400;
+  constexpr Cost kFileCost = 150;
+  constexpr Cost kGrowCost = 900;
+  if (!budget.Allows(kFileCost + (root_supply.is_nearly_low() ? kGrowCost : 0))) return false;
   const std::size_t spare = roots.spare();
-  const std::size_t old = space.old();
-  if (!budget.Allows(kFileCost + kLargeObjectCost +
-                     (root_supply.is_nearly_low() ? kGrowCost : 0))) {
-    return false;
-  }
   FileNewest();
-  budget.Spend(kFileCost + (roots.spare() > spare ? kGrowCost : 0) +
-               (space.old() - old > kHalfBlock ? kLargeObjectCost : 0));
+  budget.Spend(kFileCost + (roots.spare() > spare || root_supply.is_low() ? kGrowCost : 0));
   return true;
 }
 
+// A root page may begin inside the arena, but never where a granule does.
 Bits Barrier::FiledFrom(Word address) {
-  const WordIndex word = arena.WordOf(address);
-  return word < arena.words_end() ? arena.slots().Read(word) : roots.SlotsAround(address);
+  return address % kGranuleBytes != 0 ? arena.slots().Read(arena.WordOf(address))
+                                      : roots.SlotsAround(address);
 }
 
 bool Barrier::IsFiled(Word address) {
@@ -189,7 +183,11 @@ bool Barrier::IsSound() const {
 
 void FileRecentSlots() noexcept {
   if (barrier.check_ != nullptr) barrier.check_();
-  barrier.FileAll();
+  // An observer makes each dearer, and the time of one store should stay short.
+  const bool is_partial = barrier.observer_ != nullptr && barrier.check_ == nullptr;
+  const SlotAddress* const floor =
+      barrier.recent_bottom_ + (is_partial ? Barrier::kRecentSlots / 2 : 0);
+  while (fast_path.recent_top > floor) barrier.FileNewest();
 }
 
 void RememberSlot(Word address, Word value) noexcept {

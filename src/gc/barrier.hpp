@@ -42,12 +42,15 @@ class Barrier {
   bool is_checked() const { return check_ != nullptr; }
 
   TENURE_INTERNAL_FAST static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
+  TENURE_INTERNAL_FAST bool is_full() const {
+    return fast_path.recent_top == recent_bottom_ + kRecentSlots;
+  }
   void FileAll();
 
-  /// Files one, if the budget allows that and what the observer may do about it.
+  /// Files one, if the budget allows that. The observer must have little to do about it.
   bool FileNewest(Budget& budget);
 
-  /// The filed slots among the 32 words from this one on: a root page's first, or any in the arena.
+  /// The filed slots among the 32 words from this one on: a root page's first, or a granule's.
   static Bits FiledFrom(Word address);
   static bool IsFiled(Word address);
   static bool IsRecent(Word address);

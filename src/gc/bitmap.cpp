@@ -8,12 +8,11 @@ void Fill(Bits* units, std::size_t begin, std::size_t end, Bits value) {
   Bits mask = BitsFrom(begin);
   if (unit != last) {
     *unit ^= (*unit ^ value) & mask;
-    if (++unit != last) {
-      do {
-        *unit++ = value;
-        KeepLoop(unit);
-      } while (unit != last);
+    for (++unit; last - unit >= 4; KeepLoop(unit)) {
+      unit[0] = unit[1] = unit[2] = unit[3] = value;
+      unit += 4;
     }
+    for (; unit != last; KeepLoop(unit)) *unit++ = value;
     mask = kAllBits;
   }
   *unit ^= (*unit ^ value) & mask & ~BitsFrom(end);

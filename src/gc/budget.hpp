@@ -4,7 +4,7 @@
 #ifndef TENURE_SRC_GC_BUDGET_HPP_
 #define TENURE_SRC_GC_BUDGET_HPP_
 
-#include "bitmap.hpp"
+#include "arena.hpp"
 
 namespace tenure::internal {
 
@@ -31,10 +31,16 @@ class Budget {
   }
   TENURE_INTERNAL_FAST void Spend(Cost cost) { left_ -= static_cast<std::ptrdiff_t>(cost); }
 
+  /// How many of `wanted` pieces it allows.
+  template <Cost kEach>
+  TENURE_INTERNAL_FAST std::size_t Affords(std::size_t wanted) const {
+    return left_ > 0 ? Min(wanted, static_cast<Cost>(left_) / kEach) : 0;
+  }
+
   /// Pays for as many as it can of `wanted` pieces, and gives how many that is.
   template <Cost kEach>
   TENURE_INTERNAL_FAST std::size_t Buy(std::size_t wanted) {
-    const std::size_t count = left_ > 0 ? Min(wanted, static_cast<Cost>(left_) / kEach) : 0;
+    const std::size_t count = Affords<kEach>(wanted);
     Spend(count * kEach);
     return count;
   }
@@ -55,8 +61,51 @@ struct NoBudget {
   static constexpr bool kIsLimited = false;
 
   TENURE_INTERNAL_FAST static constexpr bool Allows(Cost /*cost*/) { return true; }
+  template <Cost kEach>
+  TENURE_INTERNAL_FAST static constexpr std::size_t Affords(std::size_t wanted) {
+    return wanted;
+  }
   TENURE_INTERNAL_FAST static constexpr void Spend(Cost /*cost*/) {}
 };
+
+/// For `SkipBlocks`: whether a block has no bit in one map that it lacks in the marks.
+struct AllMarked {
+  TENURE_INTERNAL_FAST bool operator()(std::size_t block) const {
+    return (map[block] & ~marks[block]) == 0;
+  }
+
+  const Bits *map, *marks;
+};
+
+/// In a function of its own, this loop costs the same whatever the compiler makes of its caller.
+template <typename IsDull>
+[[gnu::noinline]] std::size_t FirstNotDull(IsDull is_dull, std::size_t block, std::size_t stop) {
+  while (++block != stop && is_dull(block)) {
+  }
+  return block;
+}
+
+/// Takes `blocks.begin` past those for which `is_dull(number)` holds, as far as the budget allows.
+/// Gives whether it stopped at one that is not.
+template <Cost kEach, typename Allowance, typename IsDull>
+TENURE_INTERNAL_FAST bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull is_dull) {
+  constexpr Cost kCallCost = 24;
+  const std::size_t first = Number(blocks.begin);
+  const std::size_t stop = first + budget.template Affords<kEach>(blocks.size());
+  if (first == stop) return false;
+  std::size_t block = first;
+  if constexpr (Allowance::kIsLimited) {
+    if (!is_dull(block)) return true;
+    block = FirstNotDull(is_dull, block, stop);
+    budget.Spend(kCallCost);
+  } else {
+    while (is_dull(block) && ++block != stop) {
+    }
+  }
+  budget.Spend((block - first) * kEach);
+  blocks.begin = Block{block};
+  return block != stop;
+}
 
 }  // namespace tenure::internal
 

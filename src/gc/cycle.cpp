@@ -7,12 +7,14 @@
 #include "space.hpp"
 #include "sweeper.hpp"
 #include "weak.hpp"
+#include "young_buffers.hpp"
 
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kUnmarkCost = 4;
+constexpr Cost kUnmarkCost = 3;
 constexpr Cost kPhaseCost = 70;
+constexpr Cost kBufferCost = 130;
 constexpr Cost kShrinkCost = 80;
 
 void Shade(Word address) {
@@ -20,10 +22,8 @@ void Shade(Word address) {
   Marker::Shade(address, budget);
 }
 
-// An unmarked object's slots will be followed if it is ever marked.
 void ShadeStored(Word slot, Word value) {
-  const Granule holder = arena.GranuleOf(slot);
-  if (holder >= arena.end() || arena.marks().Test(holder)) Shade(value);
+  if (Marker::IsTraced(slot)) Shade(value);
 }
 
 void ShadeAnchored(const Anchor& anchor) { Shade(anchor.target()); }
@@ -104,6 +104,13 @@ bool Cycle::Advance(Budget& budget) {
       case Phase::kSweeping:
         if (!Sweep(budget)) return false;
         sweeper.Finish();
+        phase_ = Phase::kUnmarkingBuffers;
+        break;
+      case Phase::kUnmarkingBuffers:
+        for (; budget.Allows(kBufferCost); budget.Spend(kBufferCost)) {
+          if (!young_buffers.UnmarkOne()) break;
+        }
+        if (!budget.Allows(kBufferCost)) return false;
         collector.Count(scope_);
         phase_ = Phase::kIdle;
         break;

@@ -19,6 +19,7 @@ class Cycle {
     kClearingWeak,
     kNulling,
     kSweeping,
+    kUnmarkingBuffers,
   };
 
   TENURE_INTERNAL_FAST Phase phase() const { return phase_; }

@@ -5,10 +5,12 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kSkipCost = 13;
-constexpr Cost kFreeCost = 330;
-constexpr Cost kPerBlockCost = 15;
-constexpr std::size_t kBlocksAtOnce = 24;
+constexpr Cost kSkipCost = 30;
+constexpr Cost kPerSkipCost = 8;
+constexpr Cost kFreeCost = 270;
+constexpr Cost kSearchCost = 70;
+constexpr Cost kPerBlockCost = 16;
+constexpr std::size_t kBlocksAtOnce = 64;
 
 enum Field : std::size_t { kNext, kPrevious, kSize };
 
@@ -115,22 +117,35 @@ void Holes::Free(Granule begin, Granule end) {
   Add(begin - before, end + after);
 }
 
-Granule Holes::FreeUnmarked(Granule begin, Granule end, Budget& __restrict budget) {
-  constexpr Cost kWorst = kFreeCost + kBlocksAtOnce * kPerBlockCost;
-  while (begin < end && budget.Allows(kWorst)) {
-    const Bits* occupied = &arena.occupied().UnitOf(begin);
-    const Bits* marks = &arena.marks().UnitOf(begin);
-    Bits dead = *occupied & ~*marks & BitsFrom(Number(begin));
-    begin = FirstGranule(BlockOf(begin));
-    for (; dead == 0; dead = *++occupied & ~*++marks) {
+Granule Holes::FreeUnmarked(Granule begin, Granule end, Budget& budget) {
+  const Bits* const occupied = &arena.occupied().UnitOf(Granule{0});
+  const Bits* const marks = &arena.marks().UnitOf(Granule{0});
+  const AllMarked has_none{occupied, marks};
+  // What lies below `begin` in its block has been freed, and may have been allocated again.
+  while (begin < end) {
+    Blocks blocks = BlocksAround({begin, end});
+    Bits dead =
+        occupied[Number(blocks.begin)] & ~marks[Number(blocks.begin)] & BitsFrom(Number(begin));
+    if (dead == 0) {
+      blocks.begin += 1;
       budget.Spend(kSkipCost);
-      begin += kBlockGranules;
-      if (begin >= end || !budget.Allows(kWorst)) return Min(begin, end);
+      if (!SkipBlocks<kPerSkipCost>(blocks, budget, has_none))
+        return Min(FirstGranule(blocks.begin), end);
+      dead = occupied[Number(blocks.begin)] & ~marks[Number(blocks.begin)];
     }
-    begin += FirstBit(dead);
-    Granule stop = arena.marks().NextSet(begin, Min(begin + kBlocksAtOnce * kBlockGranules, end));
-    budget.Spend(kFreeCost + (stop - begin) / kBlockGranules * kPerBlockCost);
-    stop = arena.occupied().NextClear(begin, stop);
+    begin = FirstGranule(blocks.begin) + FirstBit(dead);
+    if (!budget.Allows(kFreeCost + kSearchCost + kPerBlockCost)) break;
+    budget.Spend(kFreeCost);
+    const Bits rest = ~dead & BitsFrom(Number(begin));
+    Granule stop = FirstGranule(blocks.begin);
+    if (rest != 0) {
+      stop += FirstBit(rest);
+    } else {
+      const std::size_t reach = budget.Affords<kPerBlockCost>(kBlocksAtOnce) * kBlockGranules;
+      stop = arena.marks().NextSet(begin, Min(begin + reach, end));
+      budget.Spend(kSearchCost + (stop - begin) / kBlockGranules * kPerBlockCost);
+      stop = arena.occupied().NextClear(begin, stop);
+    }
     Free(begin, stop);
     begin = stop;
   }

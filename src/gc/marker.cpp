@@ -5,23 +5,27 @@
 #include "space.hpp"
 #include "uses.hpp"
 #include "worklist.hpp"
+#include "young_buffers.hpp"
 
 namespace tenure::internal {
 namespace {
 
 // With a budget, a larger object is marked one block at a time.
-constexpr std::size_t kLargestAtOnce = 4 * kBlockGranules;
+constexpr std::size_t kLargestAtOnce = YoungBuffers::kLargest;
 
-constexpr Cost kSlotCost = 26;
-constexpr Cost kWeakSlotCost = 35;
-constexpr Cost kSmallObjectCost = 56;
-constexpr Cost kSearchCost = 50;
-constexpr Cost kLargeObjectCost = 110;
-constexpr Cost kPerBlockCost = 55;
-constexpr Cost kPieceCost = 130;
-constexpr Cost kReachCost = kSlotCost + kSearchCost + kLargeObjectCost + 5 * kPerBlockCost;
-constexpr Cost kSpreadCost = 50;
-constexpr Cost kPinCost = 60;
+constexpr Cost kSlotCost = 37;
+constexpr Cost kRememberCost = 110;
+constexpr Cost kSmallObjectCost = 58;
+constexpr Cost kAcrossCost = 112;
+constexpr Cost kMiddleCost = 210;
+constexpr Cost kReachCost = kSlotCost + kMiddleCost;
+constexpr Cost kLargeObjectCost = 260;
+constexpr Cost kScanCost = 11;      // For each block.
+constexpr Cost kPostponeCost = 14;  // Likewise.
+constexpr Cost kWorstObjectCost = kLargeObjectCost + 32 * (kScanCost + kPostponeCost);
+constexpr Cost kPieceCost = 150;
+constexpr Cost kSpreadCost = 60;
+constexpr Cost kShadeCost = 50;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
 [[gnu::noinline]] void MarkPiece(Granule at) {
@@ -49,61 +53,102 @@ void Spread(Block block, Budget& budget) {
   }
 }
 
-[[gnu::noinline]] void RememberWeak(const AnyWord* slot) {
-  const WordIndex word = arena.WordOf(AddressOf(slot));
-  if (word < arena.words_end() && !arena.marks().Test(arena.TargetOf(*slot))) {
-    dirty_blocks.Add(BlockOf(word));
+// For a weak slot, or one that may refer to a buffer that stays young.
+template <bool kHasBuffers>
+[[gnu::noinline]] Cost Remember(const AnyWord* slot) {
+  const Granule holder = arena.GranuleOf(AddressOf(slot));
+  const Granule target = arena.TargetOf(*slot);
+  if (holder >= arena.end()) return kSlotCost / 2;
+  if (!arena.marks().Test(target) || (kHasBuffers && young_buffers.Contain(target))) {
+    dirty_blocks.Add(BlockOf(holder));
   }
+  return kRememberCost;
 }
 
-// Marks the unmarked object that has this granule, and gives the first batch of its slots.
-template <typename Allowance>
-TENURE_INTERNAL_FAST Batch Mark(Granule at, Allowance& budget) {
-  TENURE_ASSERT(space.IsOccupied(at));
-  Granule start = at;
-  if (!TENURE_INTERNAL_LIKELY(arena.starts().Test(at))) {
-    const std::size_t reach = Allowance::kIsLimited ? Min(Number(at), kLargestAtOnce) : Number(at);
-    start = arena.starts().PreviousSet(at, at - reach);
-    budget.Spend(kSearchCost);
+// Marks any object, or a piece of it, leaves its slots to the worklist, and gives the cost.
+[[gnu::noinline]] Cost MarkAny(Granule at) {
+  const Granule start = arena.starts().PreviousSet(at, at - Min(Number(at), kLargestAtOnce));
+  const std::size_t size = start != kNowhere ? Object(start).granules() : kLargestAtOnce + 1;
+  if (size > kLargestAtOnce) {
+    MarkPiece(at);
+    return kPieceCost + (start != kNowhere ? at - start : kLargestAtOnce) / 4 +
+           kLargeObjectCost / 2;
   }
-  const bool is_far = Allowance::kIsLimited && start == kNowhere;
-  const Object object(is_far ? at : start);
-  const std::size_t size = is_far ? kLargestAtOnce + 1 : object.granules();
-  if constexpr (Allowance::kIsLimited) {
-    budget.Spend(kSmallObjectCost);
-    if (size > kLargestAtOnce) {
-      MarkPiece(at);
-      budget.Spend(kPieceCost);
-      return {};
-    }
-    if (size > kHalfBlock) budget.Spend(kLargeObjectCost + size / kBlockGranules * kPerBlockCost);
+  const std::size_t blocks = size / kBlockGranules;
+  const WordIndex end = FirstWord(start + size);
+  if (size >= YoungBuffers::kSmallest && arena.slots().NextSet(FirstWord(start), end) == end) {
+    space.MakeOld(start, start + size);
+    young_buffers.Offer(start, size);
+    return kLargeObjectCost + blocks * kScanCost + (at - start) / 4;
   }
-  return {AddressOf(&object.header()), Worklist::Mark(start, size)};
+  worklist.Add(AddressOf(&Object(start).header()), Worklist::Mark(start, size));
+  if (size <= kHalfBlock) return kAcrossCost + kShadeCost + kSlotCost;
+  return kLargeObjectCost + blocks * (kScanCost + kPostponeCost);
 }
 
+// Marks the object that this slot refers to, unless another has, and gives its first batch.
 template <typename Allowance>
-[[gnu::noinline]] bool Follow(Allowance& __restrict budget) {
-  return worklist.Drain<kReachCost>(budget, [&budget](AnyWord* slot) TENURE_INTERNAL_LAMBDA {
-    budget.Spend(kSlotCost);
-    const Granule target = arena.GranuleOf(*slot);
-    if (!TENURE_INTERNAL_LIKELY(target < arena.end())) {
-      RememberWeak(slot);
-      budget.Spend(kWeakSlotCost);
-      return Batch{};
+TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, Allowance& budget) {
+  budget.Spend(kSlotCost);
+  const Granule target = arena.GranuleOf(*slot);
+  if (TENURE_INTERNAL_LIKELY(target < arena.end())) {
+    if (!arena.marks().Test(target)) {
+      TENURE_ASSERT(space.IsOccupied(target));
+      if constexpr (!Allowance::kIsLimited) {
+        const Granule start = Object::StartOf(target);
+        const Object object(start);
+        return {AddressOf(&object.header()), Worklist::Mark(start, object.granules())};
+      } else {
+        const Object object(target);
+        const std::size_t size = arena.starts().Test(target) ? object.granules() : kLargestAtOnce;
+        if (TENURE_INTERNAL_LIKELY(size < YoungBuffers::kSmallest)) {
+          const bool is_across = Number(target) % kHalfBlock + size > kHalfBlock;
+          budget.Spend(!is_across           ? kSmallObjectCost
+                       : size <= kHalfBlock ? kAcrossCost
+                                            : kMiddleCost);
+          return {AddressOf(&object.header()), Worklist::Mark(target, size)};
+        }
+        return Worklist::kNotHere;
+      }
     }
-    return arena.marks().Test(target) ? Batch{} : Mark(target, budget);
-  });
+    if (!Allowance::kIsLimited || !young_buffers.hull().Contains(target)) return {};
+  }
+  budget.Spend(Remember<Allowance::kIsLimited>(slot));
+  return {};
+}
+
+[[gnu::noinline]] void Follow(NoBudget budget) {
+  worklist.Drain<0>(
+      budget, [&budget](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot, budget); });
+}
+
+// Gives the slot at which it stopped for `MarkAny`, or null. The budget is copied so that it can be
+// in a register.
+[[gnu::noinline]] const AnyWord* Follow(Budget& whole) {
+  Budget budget = whole;
+  const AnyWord* const stopped = worklist.Drain<kReachCost>(
+      budget, [&budget](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot, budget); });
+  whole = budget;
+  return stopped;
 }
 
 }  // namespace
 
 void Marker::Begin() { worklist.Begin(); }
 
-void Marker::Shade(Word address, Budget& budget) {
+bool Marker::Shade(Word address, Budget& budget) {
   const Granule at = arena.GranuleOf(address);
-  if (!space.IsOccupied(at) || arena.marks().Test(at)) return;
-  const Batch batch = Mark(at, budget);
-  worklist.Add(batch.address, batch.slots);
+  if (!space.IsOccupied(at) || arena.marks().Test(at)) return true;
+  if (!budget.Allows(kWorstObjectCost)) return false;
+  budget.Spend(MarkAny(at));
+  return true;
+}
+
+// It is shaded first, so that the barrier finds nothing to do outside the budget.
+bool Marker::FileNewest(Budget& budget) {
+  const auto slot = static_cast<Word>(*fast_path.recent_top);
+  return (!IsTraced(slot) || Shade(*reinterpret_cast<const AnyWord*>(slot), budget)) &&
+         barrier.FileNewest(budget);
 }
 
 void Marker::Advance(NoBudget& budget) {
@@ -112,19 +157,28 @@ void Marker::Advance(NoBudget& budget) {
 }
 
 bool Marker::Advance(Budget& budget) {
-  while (Follow(budget) && budget.Allows(kReachCost + Worklist::kRefillCost)) {
+  worklist.Resume();
+  while (budget.Allows(kLargeObjectCost + kReachCost + kShadeCost)) {
+    if (!worklist.is_empty()) {
+      budget.Spend(kShadeCost);
+      const AnyWord* const slot = Follow(budget);
+      if (slot != nullptr && !Shade(*slot, budget)) break;
+      continue;
+    }
     const BlockList::Position pending = worklist.pending().first();
     budget.Spend(Worklist::kRefillCost);
     if (worklist.Refill()) {
       if (pending != BlockList::kEnd) Spread(BlockList::At(pending), budget);
-    } else if (const Anchor* const pin = anchors.Walk()) {
-      budget.Spend(kPinCost);
-      Shade(pin->target(), budget);
+    } else if (const Anchor* const pin = anchors.walk()) {
+      if (!Shade(pin->target(), budget)) break;
+      anchors.Walk();
     } else if (Barrier::has_recent()) {
-      if (!barrier.FileNewest(budget)) break;
+      if (!FileNewest(budget)) break;
     } else {
       // No barrier sees a use begin, so all of them are looked at in the step that ends marking.
-      ForEachUse([&budget](Word address) { Shade(address, budget); });
+      bool all_are_shaded = true;
+      ForEachUse([&](Word address) { all_are_shaded = all_are_shaded && Shade(address, budget); });
+      if (!all_are_shaded) break;
       if (!worklist.is_drained()) continue;
       uses_seen_ = SummariseUses();
       return true;

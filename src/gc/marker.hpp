@@ -1,6 +1,7 @@
 #ifndef TENURE_SRC_GC_MARKER_HPP_
 #define TENURE_SRC_GC_MARKER_HPP_
 
+#include "arena.hpp"
 #include "budget.hpp"
 
 namespace tenure::internal {
@@ -19,7 +20,18 @@ class Marker {
   void Advance(NoBudget& budget);
 
   /// Marks the object around this address, if there is one, and leaves its slots to `Advance`.
-  static void Shade(Word address, Budget& budget);
+  /// Gives false if the budget does not allow that.
+  static bool Shade(Word address, Budget& budget);
+
+  /// `Barrier::FileNewest` for while marking is under way.
+  static bool FileNewest(Budget& budget);
+
+  /// Whether a store to this slot must be shaded. An unmarked object's slots will be followed if it
+  /// is ever marked.
+  TENURE_INTERNAL_FAST static bool IsTraced(Word slot) {
+    const Granule holder = arena.GranuleOf(slot);
+    return holder >= arena.end() || arena.marks().Test(holder);
+  }
 
   /// `SummariseUses()` as the last marking ended.
   Word uses_seen() const { return uses_seen_; }

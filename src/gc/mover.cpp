@@ -19,7 +19,7 @@ constexpr Cost kPerBlockCost = 5;
 constexpr Cost kWorstSearchCost = kSearchCost + kSearchBlocks * kPerBlockCost;
 constexpr Cost kUnflagCost = 12;
 constexpr Cost kRoundCost = 260;
-constexpr Cost kAnchorCost = 190;
+constexpr Cost kAnchorCost = 280;
 constexpr Cost kUnitCost = 45;
 constexpr Cost kPageCost = 70;
 constexpr Cost kWorstSlotCost = Referrers::kTestCost + Referrers::kAddCost;
@@ -340,7 +340,8 @@ Mover::Progress Mover::Advance(Budget& budget, const Word* stack) {
     Rewind();
     return has_gained ? Progress::kPassGained : Progress::kPassWasIdle;
   }
-  if (is_in_round() && Record(budget)) MoveSome(budget, stack);
+  const bool was_moving = phase_ == Phase::kMoving;  // If not, too little of the step may be left.
+  if (is_in_round() && Record(budget) && was_moving) MoveSome(budget, stack);
   return Progress::kUnderWay;
 }
 
@@ -355,7 +356,7 @@ bool Mover::IsSound() const {
   bool sound = from_ <= arena.end() && (!is_in_round() || barrier.observer() == &kDuringRound);
   arena.starts().ForEach(Granule{0}, arena.end(), [&](Granule start) {
     const Object object(start);
-    if (object.Has(Object::kAged) || (object.Has(Object::kHeld) && !flagged_.Contains(start))) {
+    if (object.Has(Object::kHeld) && !flagged_.Contains(start)) {
       sound = false;
     }
   });

@@ -15,6 +15,7 @@
 #include "sweeper.hpp"
 #include "tenure/gc/heap.hpp"
 #include "worklist.hpp"
+#include "young_buffers.hpp"
 
 namespace tenure::internal {
 namespace {
@@ -33,38 +34,42 @@ void TakeBackRun() {
   lent = {};
 }
 
-void BeginCycle(Scope scope) {
+// Only a cycle that allocation asks for may leave anything young.
+void BeginCycle(Scope scope, bool is_paced) {
   mover.EndRound();
+  pacer.NoteCycleBegan(scope);
+  young_buffers.Allow(is_paced);
   cycle.Begin(scope);
-  pacer.NoteCycleBegan();
 }
 
-void AdvanceCycle(std::size_t destructors) {
-  Budget budget(pacer.budget(), destructors);
-  if (!cycle.Advance(budget)) return pacer.NoteCycleStep(cycle.scope(), pacer.Room());
-  pacer.NoteCycleEnded(cycle.scope());
+void AdvanceCycle(Budget budget) {
+  if (!cycle.Advance(budget)) return pacer.NoteCycleStep();
+  pacer.NoteCycleEnded(cycle.scope(), true);
   may_gain_room = true;
   if (cycle.scope() == Scope::kFull) may_gain_at_idle = true;
 }
 
-Mover::Progress AdvanceMover() {
-  Budget budget(pacer.budget(), 0);
+Mover::Progress AdvanceMover(Budget budget) {
   const Mover::Progress progress = mover.Advance(budget, collector.stack());
   if (progress != Mover::Progress::kUnderWay) may_gain_room = false;
-  pacer.NoteMovingStep(pacer.Room());
   return progress;
 }
 
-// The step that an allocation of `size` pays for. Collecting comes before compacting.
 [[gnu::noinline]] void PayForStep(std::size_t size) {
-  const std::size_t room = cycle.is_idle() ? pacer.Room() : 0;
-  if (cycle.is_idle() && pacer.IsCycleDue(room, size)) BeginCycle(pacer.NextScope());
+  using Work = Pacer::Work;
+  const Work work =
+      cycle.is_idle() ? pacer.Choose(mover.is_in_round(), may_gain_room) : Work::kNone;
+  if (work == Work::kNone && cycle.is_idle()) return;
+  if (work >= Work::kYoungCycle) BeginCycle(Scope{work == Work::kFullCycle}, true);
   collector.BeginWork();
-  if (!cycle.is_idle()) {
-    AdvanceCycle(pacer.IsHurried(size) ? pace::kHurriedDestructors : pace::kUsualDestructors);
-  } else if (mover.is_in_round() || (may_gain_room && pace::IsFragmented(room, space.free()))) {
-    AdvanceMover();
+  Budget budget(pace::BudgetBeside(pacer.budget(), size), pacer.Destructors());
+  if (barrier
+          .is_full()) {  // Or the new object's Pointer would have them filed on top of this step.
+    cycle.phase() == Cycle::Phase::kMarking ? Marker::FileNewest(budget)
+                                            : barrier.FileNewest(budget);
   }
+  if (!cycle.is_idle()) AdvanceCycle(budget);
+  if (work == Work::kMoving) AdvanceMover(budget);
   collector.EndWork();
 }
 
@@ -79,15 +84,16 @@ Word IdleStep(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* sta
   if (cycle.is_idle() && !moves) {
     if (!Barrier::has_changed()) return 0;
     mover.Rewind();
-    BeginCycle(Scope::kFull);
+    BeginCycle(Scope::kFull, false);
   }
   collector.BeginWork();
   if (!cycle.is_idle()) {
-    AdvanceCycle(pace::kIdleDestructors);
-  } else if (const Mover::Progress progress = AdvanceMover();
+    AdvanceCycle({pacer.budget(), pace::IdleDestructors(pacer.budget())});
+  } else if (const Mover::Progress progress = AdvanceMover({pacer.budget(), 0});
              progress != Mover::Progress::kUnderWay) {
     may_gain_at_idle = progress == Mover::Progress::kPassGained && !Barrier::has_changed();
   }
+  if (mover.is_in_round()) pacer.Charge(pacer.credit());  // Stores are slow until it has ended.
   collector.EndWork();
   return 1;
 }
@@ -100,8 +106,10 @@ bool Step() {
 
 // Between `BeginWork` and `EndWork`.
 void FinishCycle() {
+  if (cycle.is_idle()) return;
   Budget budget = Budget::Ample();
   cycle.Advance(budget);
+  pacer.NoteCycleEnded(cycle.scope(), false);
 }
 
 void Renew() {
@@ -109,7 +117,7 @@ void Renew() {
   Barrier::CloseYoungWindow();
   holes.Rebuild();
   mover.Rewind();
-  pacer.NoteFullCollection();
+  pacer.NoteCycleEnded(Scope::kFull, false);
   may_gain_room = may_gain_at_idle = false;
 }
 
@@ -117,7 +125,7 @@ void CollectAll() {
   do {
     while (root_supply.Shrink()) {
     }
-    BeginCycle(Scope::kFull);
+    BeginCycle(Scope::kFull, false);
     FinishCycle();
     barrier.FileAll();
   } while (Barrier::has_changed());  // A destructor has dropped a reference.
@@ -134,9 +142,8 @@ void Collect(Scope scope) {
   if (scope == Scope::kFull) {
     CollectAll();
   } else {
-    BeginCycle(Scope::kYoung);
+    BeginCycle(Scope::kYoung, false);
     FinishCycle();
-    pacer.NoteRoom();
   }
   collector.EndWork();
 }
@@ -152,7 +159,6 @@ void Collect(Scope scope) {
     collector.BeginWork();
     FinishCycle();
     collector.EndWork();
-    pacer.NoteRoom();
     hole = holes.Take(size, size, kEvery);
   }
   if (!hole.empty()) return hole;
@@ -168,16 +174,19 @@ TENURE_INTERNAL_FAST bool MustStartOld(Granule end) {
 void OpenRun(const Range& hole, std::size_t size) {
   const Granule at = hole.begin;
   const bool is_old = MustStartOld(at + size);
-  Granule limit = at + Min(Max(size, pacer.credit()), hole.size());
+  Granule limit = at + Min(Max(size, Min(pacer.credit(), pace::kLongestRun)), hole.size());
   if (!is_old && MustStartOld(limit)) limit = sweeper.condemned().begin;
   lent = hole;
   space.OpenRun(at, size, limit);
-  if (is_old) {
-    space.MakeRunOld();
+  if (is_old) space.MakeRunOld();
+  if (is_old || limit - at < kHalfBlock) {
     Barrier::CloseYoungWindow();
   } else {
     barrier.SetYoungWindow(at, limit);
   }
+  if (size < YoungBuffers::kSmallest) return;
+  space.Record();
+  if (is_old && size <= YoungBuffers::kLargest) young_buffers.OfferNew(at, size);
 }
 
 Granule Take(std::size_t size, Moves moves, Collecting collecting) {
@@ -185,7 +194,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   pacer.NoteRequest(size);
   if (pacer.credit() < size && collecting == Collecting::kAllowed) PayForStep(size);
   Range hole =
-      holes.Take(size, moves == Moves::kMaybe ? pace::kPreferredHole : size, pace::kHoleTries);
+      holes.Take(size, moves == Moves::kMaybe ? pacer.preferred_hole() : size, pace::kHoleTries);
   if (hole.empty()) hole = Overrun(size, collecting);
   if (hole.empty()) return kNowhere;
   if (moves == Moves::kMaybe) {
@@ -215,6 +224,7 @@ void End() {
   Reset(cycle);
   Reset(mover);
   Reset(worklist);
+  Reset(young_buffers);
 }
 
 constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, Renew, End, Step};
@@ -252,15 +262,15 @@ void BeginRehearsal(std::size_t serial) {
   if (choice == 0) return;
   if (choice == 1) return mover.Prepare();
   Budget budget = Budget::Ample();
-  BeginCycle(Scope::kYoung);
+  BeginCycle(Scope::kYoung, false);
   marker.Advance(budget);
 }
 
 void FinishRehearsal() {
   TakeBackRun();
   collector.BeginWork();
-  while (mover.is_in_round()) AdvanceMover();
-  if (cycle.is_idle()) BeginCycle(Scope::kYoung);
+  while (mover.is_in_round()) AdvanceMover({pacer.budget(), 0});
+  if (cycle.is_idle()) BeginCycle(Scope::kYoung, false);
   FinishCycle();
   collector.EndWork();
 }
@@ -269,6 +279,7 @@ void FinishRehearsal() {
 void CancelRehearsal(Granule newest) {
   mover.EndRound();
   if (cycle.is_idle()) return;
+  space.Record();
   cycle.Cancel();
   if (newest == kNowhere || !arena.marks().Test(newest)) return;
   const std::size_t size = Object(newest).granules();

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "barrier.hpp"
 #include "collector.hpp"
 #include "policy.hpp"
 #include "space.hpp"
@@ -15,7 +16,7 @@ void RootSupply::Open(Storage& storage, std::size_t root_bytes) {
   if (pages > bytes / (4 * kWordBytes)) {  // With its share of the buckets, a page takes less.
     Fail(Fault::kBadHeapOptions, reinterpret_cast<void*>(storage.begin));
   }
-  roots.Open(storage, pages);
+  roots.Open(storage, pages, policy::RootBuckets(bytes, root_bytes));
   low_water_ = usual_low_water_ = policy::SpareRootPages(pages);
   may_grow_ = root_bytes == 0;
 }
@@ -30,8 +31,9 @@ void RootSupply::Grow() {
     newest_ = ::new (BeginObject(at, kSegmentType)) Segment{1 + pages, newest_, {}};
     roots.AddSegment(newest_->floor(), pages);
     SetPin(newest_->pin, AddressOf(newest_));
-    wants_collection_ = false;
+    wants_collection_ = policy::IsShortOfRoomForRoots(space.free());
     low_water_ = usual_low_water_;
+    Barrier::NoteChange();  // A full collection must come round again, to mark it.
     return;
   }
 }

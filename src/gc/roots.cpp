@@ -2,10 +2,9 @@
 
 namespace tenure::internal {
 
-void Roots::Open(Storage& storage, std::size_t pages) {
-  // Two to four pages for each bucket, when all are in use.
+void Roots::Open(Storage& storage, std::size_t pages, std::size_t least_buckets) {
   std::size_t buckets = 2;
-  for (shift_ = 31; 4 * buckets <= pages; --shift_) buckets *= 2;
+  for (shift_ = 31; buckets < least_buckets; --shift_) buckets *= 2;
   buckets_ = storage.Carve<RootPage*>(buckets);
   for (RootPage** bucket = buckets_; buckets-- != 0; KeepLoop(bucket)) *bucket++ = nullptr;
   AddSegment(storage.Carve<RootPage>(1 + pages), pages);

@@ -24,7 +24,7 @@ struct RootPage {
 class Roots {
  public:
   /// Takes the buckets, and a first segment of so many pages.
-  void Open(Storage& storage, std::size_t pages);
+  void Open(Storage& storage, std::size_t pages, std::size_t least_buckets);
 
   TENURE_INTERNAL_FAST RootPage* Find(Word address) const {
     const Word wanted = address - address % kRootPageBytes;

@@ -42,6 +42,9 @@ class Space {
   /// `ReadFree` then gives until this or `OpenRun` is called again.
   void CloseRun();
 
+  /// Only sends the next allocation down the slow path.
+  static void EndRun() { fast_path.limit = fast_path.cursor; }
+
   /// Where the last run stopped. It may be moved while none is open.
   TENURE_INTERNAL_FAST static Granule cursor() { return fast_path.cursor; }
   void MoveCursor(Granule to) { fast_path.cursor = fast_path.limit = recorded_ = to; }
@@ -60,10 +63,10 @@ class Space {
     arena.marks().Clear(begin, end);
   }
 
-  /// `MakeOld` for at most half a block.
-  TENURE_INTERNAL_FAST void MakeSmallOld(Granule begin, std::size_t size) {
+  /// `MakeOld` for granules of one block.
+  TENURE_INTERNAL_FAST void MakeOldWithinUnit(Granule begin, std::size_t size) {
     TENURE_ASSERT(arena.marks().NextSet(begin, begin + size) == begin + size);
-    arena.marks().Flip(begin, FirstBits(size));
+    arena.marks().UnitOf(begin) |= port::RotateRight(FirstBits(size), Number(begin));
     old_ += size;
   }
 

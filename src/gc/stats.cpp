@@ -12,7 +12,8 @@ using namespace internal;
 
 int GC::GetGeneration(const PointerBase& pointer) noexcept {
   if (!pointer) return -1;
-  return arena.marks().Test(arena.GranuleOf(Access::SlotOf(pointer).value())) ? 1 : 0;
+  const Granule at = arena.GranuleOf(Access::SlotOf(pointer).value());
+  return arena.marks().Test(at) && !space.IsUnrecorded(at) ? 1 : 0;
 }
 
 std::size_t GC::GetTotalBytesAllocated() noexcept {

@@ -82,6 +82,8 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
     is_rehearsing = plain->step != nullptr;
     if (is_rehearsing) BeginRehearsal(serial);
     newest = kNowhere;
+  } else if (moves == Moves::kMaybe) {
+    StopRehearsal();  // What is made inside a NoCollectScope must stay young.
   }
   Granule at = plain->take(size, moves, Collecting::kForbidden);
   if (at == kNowhere && may_collect) {  // Lifting has split the free memory.
@@ -90,7 +92,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
     at = plain->take(size, moves, Collecting::kForbidden);
   }
   if (may_collect && moves == Moves::kMaybe) newest = at;
-  space.CloseRun();
+  Space::EndRun();
   return at;
 }
 

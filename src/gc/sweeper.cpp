@@ -5,30 +5,37 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kSkipCost = 12;
-constexpr Cost kUnitCost = 55;
-constexpr Cost kNullCost = 8;
-constexpr Cost kWorstUnitCost = kUnitCost + kBitsPerUnit * (kNullCost + kSpareCostPerSlot);
-constexpr Cost kBlockCost = 20;
-constexpr Cost kObjectCost = 22;
-constexpr Cost kCallCost = 190;
-constexpr Cost kDestructorCost = 24;  // For one that only has a few Pointers to look at.
+constexpr Cost kNullSkipCost = 11;
+constexpr Cost kDestroySkipCost = 8;
+constexpr Cost kBlockCost = 50;
+constexpr Cost kUnitCost = 45;
+constexpr Cost kNullCost = 7;
+constexpr Cost kObjectCost = 19;
+constexpr Cost kCallCost = 110;
+constexpr Cost kChoiceCost = 5;       // For each dead object in the block.
+constexpr Cost kDestructorCost = 22;  // For one that only has a few Pointers to look at.
 
-// Nulls those slots of a unit that lie outside its `live` granules.
+// Nulls those slots of a unit that lie outside its `live` granules, if the budget allows.
 template <typename Allowance>
-TENURE_INTERNAL_FAST void NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& budget) {
+TENURE_INTERNAL_FAST bool NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& budget) {
   Bits dead = unit;
+  if (dead == 0) return true;
   if (live != 0) dead &= ~WordsOf(live);
-  unit ^= dead;
+  budget.Spend(kUnitCost);
+  if (dead == 0) return true;
   if constexpr (Allowance::kIsLimited) {
-    const Cost each = kNullCost + (weak_pass != nullptr ? kSpareCostPerSlot : 0);
-    budget.Spend(kUnitCost + CountBits(dead) * each);
+    const Cost cost =
+        CountBits(dead) * (kNullCost + (weak_pass != nullptr ? kSpareCostPerSlot : 0));
+    if (!budget.Allows(cost)) return false;
+    budget.Spend(cost);
   }
+  unit ^= dead;
   if (!TENURE_INTERNAL_LIKELY(weak_pass == nullptr)) dead = weak_pass->spare(words, dead);
-  if (dead == 0) return;
+  if (dead == 0) return true;
   do {
     words[TakeFirstBit(dead)] = 0;
   } while (dead != 0);
+  return true;
 }
 
 }  // namespace
@@ -40,35 +47,38 @@ Bits DestroyArray(Word* block, Bits dead) noexcept {
 }
 
 template <typename Allowance>
-[[gnu::noinline]] bool Sweeper::NullSlots(Blocks& blocks, Allowance& __restrict budget) {
-  const Bits* const first_marks = &arena.marks().UnitOf(Granule{0});
-  const Bits* marks = first_marks + Number(blocks.begin);
-  const Bits* const end = first_marks + Number(blocks.end);
-  Bits* units = &arena.slots().UnitOf(FirstWord(blocks.begin));
-  for (; marks != end && budget.Allows(kWorstUnitCost); ++marks, units += 2) {
-    budget.Spend(kSkipCost);
-    if ((units[0] | units[1]) == 0 || *marks == kAllBits) continue;
-    AnyWord* const words =
-        arena.At(FirstWord(Block{static_cast<std::size_t>(marks - first_marks)}));
-    const Bits before = units[0];
-    if (before != 0) NullUnit(units[0], *marks >> 16, words, budget);
-    // If the step ends here, the next finds nothing dead in the first half, and so gets further.
-    if (units[0] != before && !budget.Allows(kWorstUnitCost)) break;
-    if (units[1] != 0) NullUnit(units[1], *marks & 0xFFFF, words + kBitsPerUnit, budget);
+[[gnu::noinline]] bool Sweeper::NullSlots(Blocks& to_do, Allowance& budget) {
+  const Bits* const marks = &arena.marks().UnitOf(Granule{0});
+  Bits* const slots = &arena.slots().UnitOf(WordIndex{0});
+  const auto has_none = [=](std::size_t block) TENURE_INTERNAL_LAMBDA {
+    return (slots[2 * block] | slots[2 * block + 1]) == 0 || marks[block] == kAllBits;
+  };
+  Blocks blocks = to_do;
+  for (; SkipBlocks<kNullSkipCost>(blocks, budget, has_none); blocks.begin += 1) {
+    AnyWord* const words = arena.At(FirstWord(blocks.begin));
+    Bits* const units = slots + 2 * Number(blocks.begin);
+    const Bits live = marks[Number(blocks.begin)];
+    budget.Spend(kBlockCost);
+    if (!NullUnit(units[0], live >> 16, words, budget) ||
+        !NullUnit(units[1], live & 0xFFFF, words + kBitsPerUnit, budget)) {
+      break;
+    }
   }
-  blocks.begin = Block{static_cast<std::size_t>(marks - first_marks)};
-  return marks == end;
+  to_do = blocks;
+  return blocks.empty();
 }
 
 // As a `DestroyRun` for the first of the `dead`, but only as far as the budget allows.
-Bits Sweeper::DestroySome(AnyWord* words, Bits dead, Budget& budget) {
+[[gnu::noinline]] Bits Sweeper::DestroySome(AnyWord* words, Bits dead, Budget& budget) {
   const Object object(words + 2 * FirstBit(dead));
   const TypeInfo& type = object.type();
-  const std::size_t allowed = budget.destructors();
+  budget.Spend(kCallCost);
+  const std::size_t allowed = budget.Affords<kDestructorCost + kChoiceCost>(budget.destructors());
   if (allowed == 0) return dead;
   if (type.elements_offset == 0) {
     Bits chosen = dead;
     std::size_t count = CountBits(dead);
+    budget.Spend(count * kChoiceCost);
     for (; count > allowed; --count) chosen &= chosen - 1;
     const Bits left = type.destroy(reinterpret_cast<Word*>(words), chosen);
     budget.SpendDestructors(left != 0 ? count - CountBits(left) : count, kDestructorCost);
@@ -84,40 +94,33 @@ Bits Sweeper::DestroySome(AnyWord* words, Bits dead, Budget& budget) {
 }
 
 template <typename Allowance>
-[[gnu::noinline]] bool Sweeper::Destroy(Blocks& blocks, Allowance& __restrict budget) {
-  Bits* const first_starts = &arena.starts().UnitOf(Granule{0});
-  Bits* starts = first_starts + Number(blocks.begin);
-  const Bits* const end = first_starts + Number(blocks.end);
-  const Bits* marks = &arena.marks().UnitOf(FirstGranule(blocks.begin));
-  for (; starts != end && budget.Allows(kSkipCost); ++starts, ++marks) {
-    budget.Spend(kSkipCost);
-    Bits dead = *starts & ~*marks;
-    if (dead == 0) continue;
-    AnyWord* const words =
-        arena.At(FirstWord(Block{static_cast<std::size_t>(starts - first_starts)}));
+[[gnu::noinline]] bool Sweeper::Destroy(Blocks& to_do, Allowance& budget) {
+  Bits* const starts = &arena.starts().UnitOf(Granule{0});
+  const Bits* const marks = &arena.marks().UnitOf(Granule{0});
+  const AllMarked has_none{starts, marks};
+  Blocks blocks = to_do;
+  for (; SkipBlocks<kDestroySkipCost>(blocks, budget, has_none); blocks.begin += 1) {
+    const std::size_t block = Number(blocks.begin);
+    AnyWord* const words = arena.At(FirstWord(blocks.begin));
+    Bits dead = starts[block] & ~marks[block];
     budget.Spend(kBlockCost);
     do {
-      const Object object(words + 2 * FirstBit(dead));
-      const DestroyRun destroy = object.type().destroy;
-      if (!budget.Allows(kObjectCost)) break;
+      const DestroyRun destroy = Object(words + 2 * FirstBit(dead)).type().destroy;
       budget.Spend(kObjectCost);
       if (destroy == nullptr) {
         TakeFirstBit(dead);
       } else if constexpr (Allowance::kIsLimited) {
-        if (!budget.Allows(kCallCost + Min(budget.destructors(), kBlockGranules) * kDestructorCost))
-          break;
-        budget.Spend(kCallCost);
         const Bits before = std::exchange(dead, DestroySome(words, dead, budget));
         if (dead == before) break;
       } else {
         dead = destroy(reinterpret_cast<Word*>(words), dead);
       }
-    } while (dead != 0);
-    *starts &= *marks | dead;
+    } while (dead != 0 && budget.Allows(kObjectCost));
+    starts[block] &= marks[block] | dead;
     if (dead != 0) break;
   }
-  blocks.begin = Block{static_cast<std::size_t>(starts - first_starts)};
-  return starts == end;
+  to_do = blocks;
+  return blocks.empty();
 }
 
 void Sweeper::Sweep(After trace, const Range& first, const Range& second, bool has_destructors) {

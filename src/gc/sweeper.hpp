@@ -35,15 +35,18 @@ class Sweeper {
   /// ranges. Without `has_destructors`, it need not look at them.
   void Sweep(After trace, const Range& first, const Range& second, bool has_destructors);
 
-  // Each takes the blocks that it has done off `blocks`, and gives whether that is all.
+  // Each takes the blocks that it has done off `to_do`, and gives whether that is all.
 
   /// Unregisters the dead objects' slots, and nulls all but the weak ones with a live target.
   template <typename Allowance>
-  static bool NullSlots(Blocks& blocks, Allowance& budget);
+  static bool NullSlots(Blocks& to_do, Allowance& budget);
 
   /// Runs their destructors, and clears their starts.
   template <typename Allowance>
-  bool Destroy(Blocks& blocks, Allowance& budget);
+  bool Destroy(Blocks& to_do, Allowance& budget);
+
+  /// Of an array that is partly destroyed.
+  std::size_t elements_left() const { return elements_; }
 
  private:
   Bits DestroySome(AnyWord* words, Bits dead, Budget& budget);

@@ -58,16 +58,17 @@ bool Worklist::RefillByAddress() {
 }
 
 Bits Worklist::Mark(Granule start, std::size_t size) {
-  if (TENURE_INTERNAL_LIKELY(size <= kHalfBlock)) {
-    space.MakeSmallOld(start, size);
-    return arena.slots().Read(FirstWord(start)) & FirstBits(2 * size);
-  }
-  return worklist.MarkLarge(start, size);
+  const std::size_t offset = Number(start) % kHalfBlock;
+  if (!TENURE_INTERNAL_LIKELY(offset + size <= kHalfBlock)) return MarkAcross(start, size);
+  space.MakeOldWithinUnit(start, size);
+  return (arena.slots().UnitOf(FirstWord(start)) << (2 * offset)) & FirstBits(2 * size);
 }
 
-[[gnu::noinline]] Bits Worklist::MarkLarge(Granule start, std::size_t size) {
+// For an object that is described by more than one unit of the slot map.
+[[gnu::noinline]] Bits Worklist::MarkAcross(Granule start, std::size_t size) {
   space.MakeOld(start, start + size);
-  return SlotsOf(start, size);
+  if (size > kHalfBlock) return worklist.SlotsOf(start, size);
+  return arena.slots().Read(FirstWord(start)) & FirstBits(2 * size);
 }
 
 void Worklist::Add(Word address, Bits slots) {
@@ -85,11 +86,9 @@ void Worklist::Add(Word address, Bits slots) {
 
 Bits Worklist::SlotsOf(Granule start, std::size_t size) {
   const WordIndex end = FirstWord(start + size);
-  WordIndex word = FirstWord(start + kHalfBlock);
-  TENURE_ASSERT(word < end);
-  while (word < end && (word = arena.slots().NextSet(word, end)) != end) {
-    Postpone(BlockOf(word));
-    word = FirstWord(BlockOf(word) + 1);
+  const WordIndex next = arena.slots().NextSet(FirstWord(start + kHalfBlock), end);
+  if (next != end) {
+    for (Block block = BlockOf(next); block <= BlockOf(end - 1); block += 1) Postpone(block);
   }
   return arena.slots().Read(FirstWord(start));
 }

@@ -48,25 +48,39 @@ class Worklist {
 
   void Postpone(Block block) { pending_.Add(block); }
   TENURE_INTERNAL_FAST const BlockList& pending() const { return pending_; }
+  TENURE_INTERNAL_FAST bool is_empty() const { return top_ == bottom_; }
   TENURE_INTERNAL_FAST bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
 
-  /// Empties the stack. `reach(slot)` gives the batch that a slot leads to, and costs at most
-  /// `kReachCost`. Gives false if the budget ends first.
+  /// Says that the program has run since the batches on the stack were put there.
+  void Resume() { stale_end_ = top_; }
+
+  /// What `reach` gives to make `Drain` stop at its slot, and leave that to be followed again.
+  static constexpr Batch kNotHere{1, 0};
+
+  /// Empties the stack, unless the budget ends first. `reach(slot)` gives the batch that a slot
+  /// leads to, and costs at most `kReachCost`. Gives the slot for which that was `kNotHere`, or
+  /// null.
   template <Cost kReachCost, typename Allowance, typename Reach>
-  TENURE_INTERNAL_FAST bool Drain(Allowance& budget, Reach reach) {
+  TENURE_INTERNAL_FAST const AnyWord* Drain(Allowance& budget, Reach reach) {
     Batch* top = top_;
-    while (top != bottom_) {
-      if (!budget.Allows(kResumeCost + kReachCost + kPostponeCost)) break;
+    while (top != bottom_ && budget.Allows(kCheckCost + kReachCost + kPostponeCost)) {
       Batch batch = *--top;
-      if constexpr (Allowance::kIsLimited) batch.slots &= Barrier::FiledFrom(batch.address);
       budget.Spend(kResumeCost);
+      if (Allowance::kIsLimited && top < stale_end_) {
+        stale_end_ = top;
+        batch.slots &= Barrier::FiledFrom(batch.address);
+        budget.Spend(kCheckCost);
+      }
       while (batch.slots != 0) {
-        if (!budget.Allows(kReachCost + kPostponeCost)) {
-          *top++ = batch;  // `limit_` leaves room for this.
-          break;
+        const Batch before = batch;
+        AnyWord* const slot = reinterpret_cast<AnyWord*>(batch.address) + TakeFirstBit(batch.slots);
+        const bool is_allowed = budget.Allows(kReachCost + kPostponeCost);
+        const Batch next = is_allowed ? reach(slot) : kNotHere;
+        if (Allowance::kIsLimited && next.address == kNotHere.address) {
+          *top = before;  // `limit_` leaves room for this.
+          top_ = top + 1;
+          return is_allowed ? slot : nullptr;
         }
-        const Batch next =
-            reach(reinterpret_cast<AnyWord*>(batch.address) + TakeFirstBit(batch.slots));
         if (next.slots == 0) continue;
         if (batch.slots == 0) {
           batch = next;
@@ -80,7 +94,7 @@ class Worklist {
       }
     }
     top_ = top;
-    return top == bottom_;
+    return nullptr;
   }
 
   /// Whether the trace will still come to this slot in the arena, other than by a dirty block.
@@ -89,13 +103,15 @@ class Worklist {
   bool IsSound(bool is_tracing) const;
 
  private:
-  static constexpr Cost kResumeCost = 40;
+  static constexpr Cost kResumeCost = 16;
+  static constexpr Cost kCheckCost = 50;
   static constexpr Cost kPostponeCost = 45;
 
   void Postpone(Word address, Bits slots);
-  Bits MarkLarge(Granule start, std::size_t size);
+  static Bits MarkAcross(Granule start, std::size_t size);
 
   Batch *top_ = nullptr, *bottom_ = nullptr, *limit_ = nullptr;
+  const Batch* stale_end_ = nullptr;  // The batches below here have not been checked.
   BlockList pending_;
   BlockList::Position dirty_{};  // What is left of the dirty list that the trace began with.
   const ScopedLink* next_use_ = nullptr;

@@ -1,0 +1,86 @@
+#include "devices.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+
+#include "board.hpp"
+
+namespace devices {
+namespace {
+
+constexpr std::uint32_t kPeriods = 10'000;
+constexpr std::uint32_t kInstructionsPerTick = 64'000;  // See FreeRTOSConfig.h.
+
+std::uint32_t periods = 0, missed = 0, longest_wait = 0;
+std::uint32_t frames = 0, dropped = 0, messages = 0, garbled = 0;
+
+std::uint32_t Random(std::uint32_t bound) {
+  static std::uint32_t state = 1;
+  state = state * 1664525 + 1013904223;
+  return (state >> 16) % bound;
+}
+
+char* Put(char* next, std::string_view text, std::uint32_t number) {
+  next = std::copy(text.begin(), text.end(), next);
+  return std::to_chars(next, next + 3, number).ptr;
+}
+
+std::uint32_t InstructionsSince(TickType_t tick) {
+  constexpr std::uint32_t kCountsPerTick = configCPU_CLOCK_HZ / configTICK_RATE_HZ;
+  constexpr std::uintptr_t kSysTickValue = 0xE000E018;
+  for (;;) {
+    const TickType_t now = xTaskGetTickCount();
+    const std::uint32_t counts = kCountsPerTick - board::Register(kSysTickValue);
+    if (now != xTaskGetTickCount()) continue;
+    return (now - tick) * kInstructionsPerTick + counts * kInstructionsPerTick / kCountsPerTick;
+  }
+}
+
+}  // namespace
+
+// 120 topics. One line in eight is a subscription.
+void Receive(char* frame) {
+  ++frames;
+  for (char* line = frame; line != frame + kFrameBytes; line += kLineBytes) {
+    char* next = Put(line, "hall", Random(6));
+    next = Put(next, "/tank", Random(20));
+    next = Random(8) == 0 ? Put(next, "?", 1 + Random(4)) : Put(next, "=", Random(1000));
+    *next = '\0';
+  }
+}
+
+void DropFrame() {
+  if (frames != 0) ++dropped;
+}
+
+void Transmit(std::string_view message) {
+  constexpr std::string_view kStart = "{\"topic\":\"hall";
+  for (std::size_t i = 0; i != 20 * message.size(); ++i) asm volatile("" : : : "memory");
+  ++messages;
+  if (message.rfind(kStart, 0) != 0 || message.back() != '}') ++garbled;
+}
+
+bool Period::Await() {
+  if (periods != 0 && xTaskGetTickCount() != release_) ++missed;
+  if (periods == kPeriods) return false;
+  ++periods;
+  vTaskDelayUntil(&release_, 1);
+  return true;
+}
+
+void Period::NoteWait() const {
+  longest_wait = std::max(longest_wait, InstructionsSince(release_));
+}
+
+void ReportAndExit(const tenure::HeapStats& heap) {
+  board::Print("  deadlines missed  ", missed, " of ", periods, "\n");
+  board::Print("  longest wait      ", longest_wait, " instructions\n");
+  board::Print("  frames            ", frames, " received, ", dropped, " dropped\n");
+  board::Print("  messages          ", messages, " published, ", garbled, " garbled\n");
+  board::Print("  collections       ", heap.generations[0].collections, ", with ", heap.overruns,
+               " overruns\n");
+  board::Exit(garbled == 0 && tenure::GC::Verify() ? 0 : 1);
+}
+
+}  // namespace devices

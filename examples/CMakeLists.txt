@@ -15,7 +15,7 @@ if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(fragmentation)
   add_subdirectory(gateway)
 
-  add_custom_target(demo DEPENDS demo_statics lisp)
+  add_custom_target(demo DEPENDS demo_statics lisp gateway gateway_default_heap)
 elseif(TENURE_BUILD_TESTS)
   add_subdirectory(host_test)
 endif()
@@ -26,5 +26,7 @@ if(is_demo_build)
   string(REPEAT [0-9] 7 millions)
   set_tests_properties(example_demo PROPERTIES PASS_REGULAR_EXPRESSION "\
 100 of 100.*\\(eight-queens 92\\)\n\\(hundredth-prime 541\\)\n\n +allocations +${millions}\n\
- +collections +[1-9][0-9]+ young.*still reachable +[0-9]+ bytes\n$")
+ +collections +[1-9][0-9]+ young.*still reachable +[0-9]+ bytes\n\
+.*default heap\n +deadlines missed +[1-9][^R]*image +no\n\
+\nRealTime[^\n]*\n +deadlines missed +0 of 10000\n.* 0 garbled\n.*image +no\n$")
 endif()

@@ -60,12 +60,10 @@ void Subscribe(const Pointer<Topic>& topic, int readings) {
 void Handle(std::string_view line) {
   const std::size_t sign = line.find_first_of("=?");
   if (sign == line.npos) return;
+  const std::string_view digits = line.substr(sign + 1);
   int number = 0;
-  if (std::from_chars(line.data() + sign + 1, line.data() + line.size(), number).ec !=
-      std::errc()) {
-    return;
-  }
-  const Pointer<Topic> topic = FindTopic({line.data(), sign});
+  if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) return;
+  const Pointer<Topic> topic = FindTopic(line.substr(0, sign));
   if (line[sign] == '?') return Subscribe(topic, number);
 
   if (topic->history.size() == 8) topic->history.pop_front();

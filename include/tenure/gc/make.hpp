@@ -10,6 +10,7 @@
 #include "tenure/gc/pointer.hpp"
 #include "tenure/internal/allocate.hpp"
 #include "tenure/internal/use.hpp"
+#include "tenure/internal/zeroing.hpp"
 
 namespace tenure {
 namespace internal {
@@ -42,6 +43,9 @@ inline Pointer<T> New(IfFull if_full, Args&&... args) {
   CheckCollectable<Object>();
 
   void* const payload = Allocate<Object>(GranulesFor(sizeof(T)), if_full);
+  constexpr bool kMayBeZero = sizeof...(Args) == 0 && std::is_aggregate_v<Object>;
+  using Words = std::make_index_sequence<kMayBeZero ? WordsToZero(sizeof(T)) : 0>;
+  bool is_zero = false;
   if (payload != nullptr) {
     // A trivial constructor cannot collect.
     using Guard = std::conditional_t<std::is_trivially_constructible_v<Object, Args...>, Word, Use>;
@@ -53,7 +57,10 @@ inline Pointer<T> New(IfFull if_full, Args&&... args) {
       ::new (payload) Object(std::forward<Args>(args)...);
     }
     progress.built = 1;
+    is_zero = IsKnownZero(static_cast<AnyWord*>(payload), Words());
   }
+  // Not before the guard has gone, or the compiler could not remove that.
+  if (is_zero) ZeroAgain(payload, Words());
   return Access::WrapInline<Pointer<T>>(payload);
 }
 

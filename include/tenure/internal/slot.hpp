@@ -56,7 +56,7 @@ class Slot {
   }
 
   Slot(const Slot& other) noexcept : Slot(other.value_) {}
-  TENURE_INTERNAL_ENTRY Slot(Slot&& other) noexcept : Slot(other.Take()) {}
+  TENURE_INTERNAL_ENTRY Slot(Slot&& other) noexcept : Slot(other.TakeFromAnywhere()) {}
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
   Slot& operator=(const Slot& other) noexcept {
@@ -100,6 +100,14 @@ class Slot {
  private:
   Word address() const noexcept { return reinterpret_cast<Word>(this); }
 
+  // `Take`, but as quick for a young field as for a temporary. A new Slot often comes from either.
+  TENURE_INTERNAL_FAST Word TakeFromAnywhere() noexcept {
+    const Word value = value_;
+    if (value != 0 && !PopRecent() && !UnregisterYoung()) ForgetSlot(address());
+    value_ = 0;
+    return value;
+  }
+
   // `other` is emptied last, so that the compiler can drop its destructor.
   TENURE_INTERNAL_ENTRY void MoveFrom(Slot& other) noexcept {
     const Word value = other.value_;
@@ -138,13 +146,26 @@ class Slot {
     fast_path.young_slots[index / kBitsPerUnit] |= BitFor(index);
   }
 
-  TENURE_INTERNAL_ENTRY void Unregister() noexcept {
+  // These two give false if the slot is registered somewhere else.
+  TENURE_INTERNAL_FAST bool PopRecent() const noexcept {
     asm volatile("");  // Or GCC works out the address even for a null slot.
-    if (TENURE_INTERNAL_LIKELY(*fast_path.recent_top == SlotAddress{address()})) {
-      --fast_path.recent_top;
-    } else {
-      ForgetSlot(address());
-    }
+    if (!TENURE_INTERNAL_LIKELY(*fast_path.recent_top == SlotAddress{address()})) return false;
+    --fast_path.recent_top;
+    return true;
+  }
+  TENURE_INTERNAL_FAST bool UnregisterYoung() const noexcept {
+    std::size_t index = 0;
+    if (!IsYoung(index)) return false;
+    Bits& unit = fast_path.young_slots[index / kBitsPerUnit];
+    const Bits rest = unit & ~BitFor(index);
+    if (rest == unit) return false;
+    unit = rest;
+    fast_path.released = address();
+    return true;
+  }
+
+  TENURE_INTERNAL_ENTRY void Unregister() noexcept {
+    if (!PopRecent()) ForgetSlot(address());
   }
 
   mutable Word value_ = 0;  // The collector rewrites it, also in a const Pointer.

@@ -44,7 +44,6 @@ void CollectYoung(bool may_age) {
 void CollectAll() {
   BeginCollection();
   const std::size_t old_before = space.old();
-  evacuator.ForgetAged();
   do {
     while (root_supply.Shrink()) {
     }
@@ -56,6 +55,7 @@ void CollectAll() {
     sweeper.Sweep(Sweeper::After::kMarking, arena.all(), {}, true);
     barrier.FileAll();
   } while (Barrier::has_changed());  // A destructor has dropped a reference.
+  evacuator.ForgetAged();
   Compact(collector.stack());
 
   generations.NoteFull(old_before);

@@ -48,20 +48,16 @@ TENURE_INTERNAL_FAST Bits Evacuator::Copy(Granule start, std::size_t size) {
   return slots;
 }
 
-TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size) {
+TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size, bool is_aged) {
   const Object object(start);
-  const Word header = object.header();
-  const bool is_in_from = plan_.from.Contains(start);
-  const bool can_wait = (header & Object::kAged) == 0 ||
-                        ((header & Object::kHeld) != 0 && survivors_.aged < plan_.patience);
-  if (TENURE_INTERNAL_LIKELY(is_in_from && can_wait && plan_.newest != kNowhere)) {
-    object.header() = (header & ~Object::kHeld) | Object::kAged;
-    survivors_.aged += size;
-    if (start < first_aged_) first_aged_ = start;
+  const Word header = object.header() & ~(Object::kHeld | Object::kAged);
+  if (TENURE_INTERNAL_LIKELY(is_aged)) {
     fast_path.young_destructible |= reinterpret_cast<Word>(object.type().destroy);
+    object.header() = header | Object::kAged;
+    survivors_.aged += size;
+    first_aged_ = Min(first_aged_, start);
   } else {
-    object.header() = header & ~(Object::kHeld | Object::kAged);
-    if (is_in_from) survivors_.settled += size;
+    object.header() = header;
     only_aged_ = Max(only_aged_, start + size);
   }
   return Worklist::Mark(start, size);
@@ -70,41 +66,54 @@ TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size) {
 [[gnu::noinline]] Bits Evacuator::Save(Granule start) {
   const Object object(start);
   const std::size_t size = object.granules();
-  const bool is_due = start < plan_.newest || object.Has(Object::kAged);
-  const bool is_copied = is_due && plan_.from.Contains(start) && !object.MustStay() &&
-                         (TENURE_INTERNAL_LIKELY(cursor_ + size <= limit_) || FindRoom(size));
-  return is_copied ? Copy(start, size) : Keep(start, size);
+  bool is_aged = plan_.from.Contains(start);
+  if (is_aged && (start < plan_.newest || object.Has(Object::kAged))) {
+    if (!object.MustStay() &&
+        (TENURE_INTERNAL_LIKELY(cursor_ + size <= limit_) || FindRoom(size))) {
+      return Copy(start, size);
+    }
+    const bool can_wait = !object.Has(Object::kAged) ||
+                          (object.Has(Object::kHeld) && survivors_.aged < plan_.patience);
+    is_aged = can_wait && plan_.newest != kNowhere;
+    if (!is_aged) survivors_.settled += size;
+  }
+  return Keep(start, size, is_aged);
 }
 
-// For a slot whose target is weak, or may be aged. A strong one in an aged object needs no record.
-TENURE_INTERNAL_FAST void Evacuator::RememberIfYoung(const AnyWord* slot) const {
-  const Granule holder = arena.GranuleOf(AddressOf(slot));
-  Granule target = arena.GranuleOf(*slot);
-  if (holder >= (target < arena.end() ? only_aged_ : arena.end())) return;
+// For a slot whose target is weak, or may be aged.
+[[gnu::noinline]] void Evacuator::RememberIfYoung(Block block, Granule target) const {
   if (target >= arena.end()) target = target - arena.granules();
   if (target >= only_aged_ || !arena.marks().Test(target) ||
       (target >= first_aged_ && Object::Around(target).Has(Object::kAged))) {
-    dirty_blocks.Add(BlockOf(holder));
+    dirty_blocks.Add(block);
   }
 }
 
 // Copies or keeps the object that this slot refers to, if it is young and no other slot has.
 TENURE_INTERNAL_FAST Batch Evacuator::Reach(AnyWord* slot) {
   const Granule target = arena.GranuleOf(*slot);
-  Batch batch{};
+  Word address = 0;
+  Bits slots = 0;
   if (TENURE_INTERNAL_LIKELY(target < arena.end()) && !arena.marks().Test(target)) {
     const Granule start = Object::StartOf(target);
     const Object object(start);
-    batch.address = AddressOf(&object.header());
-    if (!object.is_forwarded()) batch.slots = Save(start);
+    address = AddressOf(&object.header());
+    if (!object.is_forwarded()) slots = Save(start);
     if (object.is_forwarded()) {
-      batch.address += object.distance_moved();
-      *slot += object.distance_moved();
-      return batch;
+      const Word distance = object.distance_moved();
+      *slot += distance;
+      return {address + distance, slots};
     }
   }
-  if (target >= first_aged_) RememberIfYoung(slot);
-  return batch;
+  if (target >= first_aged_) {
+    // A strong slot in an aged object needs no record.
+    const Granule holder = arena.GranuleOf(AddressOf(slot));
+    if (holder < (target < arena.end() ? only_aged_ : arena.end()) &&
+        !dirty_blocks.Contains(BlockOf(holder))) {
+      RememberIfYoung(BlockOf(holder), target);
+    }
+  }
+  return {address, slots};
 }
 
 [[gnu::noinline]] void Evacuator::Follow() {
@@ -130,19 +139,24 @@ void Evacuator::Run(const Evacuation& plan) {
 
 void Evacuator::UnmarkAged() const {
   space.MakeYoung(only_aged_, arena.end(), survivors_.aged);
-  for (Granule at = first_aged_; (at = arena.starts().NextSet(at, only_aged_)) != only_aged_;) {
-    const Object object(at);
-    const Granule start = std::exchange(at, at + object.granules());
-    if (object.Has(Object::kAged)) space.MakeYoung(start, at, 0);
+  Bits is_aged = 0;  // Every bit, from the start of an aged object to that of another kind.
+  for (Block block = BlockOf(first_aged_); FirstGranule(block) < only_aged_; block += 1) {
+    const Granule first = FirstGranule(block);
+    Bits aged = is_aged;
+    for (Bits starts = arena.starts().UnitOf(first); starts != 0;) {
+      const std::size_t index = TakeFirstBit(starts);
+      is_aged = Object(first + index).Has(Object::kAged) ? kAllBits : 0;
+      aged ^= (aged ^ is_aged) & (kAllBits >> index);
+    }
+    arena.marks().UnitOf(first) &= ~aged;
   }
 }
 
 void Evacuator::ForgetAged() {
-  const Granule end = arena.end();
-  for (Granule at = first_aged_; (at = arena.starts().NextSet(at, end)) != end; at += 1) {
-    Object(at).header() &= ~Object::kAged;
-  }
-  first_aged_ = end;
+  arena.starts().ForEach(first_aged_, arena.end(), [](Granule start) TENURE_INTERNAL_LAMBDA {
+    Object(start).header() &= ~Object::kAged;
+  });
+  first_aged_ = arena.end();
 }
 
 }  // namespace tenure::internal

@@ -47,15 +47,15 @@ class Evacuator {
   /// After the sweep, takes the marks off the aged objects again.
   void UnmarkAged() const;
 
-  /// Before a full collection, which leaves nothing young.
+  /// After the sweep of a full collection, which leaves nothing young.
   void ForgetAged();
 
  private:
   Batch Reach(AnyWord* slot);
   Bits Save(Granule start);
   Bits Copy(Granule start, std::size_t size);
-  Bits Keep(Granule start, std::size_t size);
-  void RememberIfYoung(const AnyWord* slot) const;
+  Bits Keep(Granule start, std::size_t size, bool is_aged);
+  void RememberIfYoung(Block block, Granule target) const;
   void Follow();
   void RecordCopies();
   bool FindRoom(std::size_t size);

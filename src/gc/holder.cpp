@@ -44,10 +44,13 @@ Holder::Holder(Range range, std::size_t largest, Among among)
 // An object no further away than its length covers some power of two of distance from the word's
 // granule, or from the one before.
 [[gnu::noinline]] void Holder::HoldNear(Granule word) {
-  for (std::size_t distance = 0; distance < 2 * reach_; distance += distance != 0 ? distance : 1) {
-    cost_ += 2 * kProbeCost;
-    Probe(word, word + distance);
-    Probe(word, word - (1 + distance));
+  // One side after the other, because neighbouring probes often meet the same object.
+  for (std::size_t below = 0; below + 2 != 0; --below) {
+    for (std::size_t distance = 0; distance < 2 * reach_;
+         distance += Max<std::size_t>(distance, 1)) {
+      cost_ += kProbeCost;
+      Probe(word, word + (distance ^ below));
+    }
   }
 }
 

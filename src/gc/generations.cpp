@@ -47,7 +47,7 @@ TENURE_INTERNAL_FAST Granule Generations::TakeDirect(std::size_t size, Granule e
     return at;
   }
   direct_.Cover(at, at + size);
-  if (nursery_.Contains(at)) {
+  if (at + size > nursery_.begin && at < nursery_.end) {  // Its front may yet be given back.
     nursery_.end = Max(nursery_.end, at + size);
     fast_path.largest_young = Max(fast_path.largest_young, size);
   }
@@ -61,12 +61,13 @@ Granule Generations::Take(std::size_t size, Moves moves, Effort effort) {
   if (policy::NeedsLargeBlock(arena.granules(), size)) needs_large_blocks_ = true;
 
   // It is too early to collect until there is a fair amount to gain.
-  const bool is_early = is_utmost || space.used() < used_before_ + share_ / 2;
+  const bool is_early = is_utmost || space.used() < early_until_;
   if (moves == Moves::kMaybe) {
     if (!target_is_fixed_) target_ = policy::NurseryForRequest(arena.granules(), target_, size);
     if (!policy::IsLarge(Min(target_, Max(share_, policy::kShortestRun)), size)) {
       const Granule at = TakeFromNursery(size, is_early);
-      if (at != kNowhere || !is_early) return at;
+      const bool may_overflow = !target_is_fixed_ && policy::MayOverflow(arena.granules(), size);
+      if (at != kNowhere || !(is_early || may_overflow)) return at;
     }
   }
   return TakeDirect(size, is_early ? arena.end() : nursery_.begin);
@@ -80,7 +81,8 @@ void Generations::GiveBack(Granule begin, Granule end) {
 
 Evacuation Generations::PlanEvacuation(bool may_age) const {
   const Granule cursor = Space::cursor();
-  const Granule newest = may_age ? cursor - Min(aging_zone_, Number(cursor)) : kNowhere;
+  const std::size_t zone = Min(aging_zone_, policy::LongestAgingZone(cursor - nursery_.begin));
+  const Granule newest = may_age ? cursor - zone : kNowhere;
   return {nursery_, {copy_cursor_, nursery_.begin}, newest, policy::Patience(share_)};
 }
 
@@ -95,19 +97,21 @@ void Generations::PlaceNursery(Granule first_young, std::size_t copied) {
   }
 
   share_ = policy::NurseryShare(target_, space.free(), copied);
+  const std::size_t goal = policy::NurseryGoal(share_, needs_large_blocks_);
+  std::size_t found = 0;
   Granule begin = end;
-  for (std::size_t found = 0, step = share_; found < share_ - share_ / 8 && Number(begin) != 0;) {
+  for (std::size_t step = share_; found < goal - goal / 8 && Number(begin) != 0;) {
     const Granule lower = begin - Min(step, Number(begin));
     found += (begin - lower) - arena.occupied().Count(lower, begin);
     begin = lower;
-    step = Max(share_ - Min(found, share_), kBlockGranules);
+    step = Max(goal - Min(found, goal), kBlockGranules);
   }
 
   nursery_ = {Min(begin, first_young), end};
   space.MoveCursor(nursery_.begin);
   direct_ = {};
   direct_allowance_ = static_cast<std::ptrdiff_t>(policy::DirectAllowance(space.free(), share_));
-  used_before_ = space.used();
+  early_until_ = space.used() + found / 2;
   too_large_ = ~std::size_t{0};
   shortest_run_ = policy::ManyHaveSettled(arena.granules(), settled_) ? 0 : policy::kShortestRun;
 }
@@ -121,12 +125,15 @@ void Generations::NoteYoung(policy::YoungOutcome young, const Evacuator& trace) 
   if (!survivors.found_no_room) settled_ += survivors.settled;
 
   if (!target_is_fixed_) {
-    target_ = policy::NextNursery(all, target_, young, last_full_.old_was_garbage,
-                                  needs_large_blocks_ || policy::ManyHaveSettled(all, settled_));
+    const bool must_stay_small = needs_large_blocks_ || policy::ManyHaveSettled(all, settled_) ||
+                                 policy::SurvivorsSettle(settled_, survived_);
+    target_ = policy::NextNursery(all, target_, young, last_full_.old_was_garbage, must_stay_small);
   }
   full_is_due_ = survivors.found_no_room || policy::FullIsCheaper(all, survived_, last_full_);
-  PlaceNursery(trace.first_aged(), full_is_due_ ? 0 : survivors.copied);
-  aging_zone_ = policy::AgingZone(young, share_);
+  aging_zone_ = policy::AgingZone(young, target_, space.free());
+  PlaceNursery(trace.first_aged(), full_is_due_       ? 0
+                                   : aging_zone_ != 0 ? survivors.copied
+                                                      : survived_);
   if (policy::OldCrowdsNursery(all, space.free(), share_ < target_, last_full_)) {
     full_is_due_ = true;
   }

@@ -49,7 +49,8 @@ class Generations {
   Granule direct_cursor_{}, copy_cursor_{};  // Where the searches for room resume.
 
   // Since the last collection.
-  std::size_t share_ = 0, used_before_ = 0, shortest_run_ = 0;
+  std::size_t share_ = 0, shortest_run_ = 0;
+  std::size_t early_until_ = 0;  // While fewer granules are in use, a collection gains too little.
   std::ptrdiff_t direct_allowance_ = 0;
   std::size_t too_large_ = 0;  // The least request that found no run.
 

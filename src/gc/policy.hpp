@@ -52,6 +52,11 @@ constexpr std::size_t NurseryForRequest(std::size_t arena, std::size_t target, s
   return Max(target, Min(8 * size, UsualNursery(arena)));
 }
 
+/// The usual nursery cannot take eight of these, so they go on into the room below it.
+constexpr bool MayOverflow(std::size_t arena, std::size_t size) {
+  return 8 * size > UsualNursery(arena);
+}
+
 /// Two of these would not fit in the nursery, so each would cost a collection and be copied by it.
 constexpr bool IsLarge(std::size_t target, std::size_t size) { return size > target / 2; }
 
@@ -62,6 +67,11 @@ constexpr bool NeedsLargeBlock(std::size_t arena, std::size_t size) { return siz
 /// packed, by a small nursery that uses every gap between them.
 constexpr bool ManyHaveSettled(std::size_t arena, std::size_t settled) {
   return settled > arena / 32;
+}
+
+/// A larger nursery would only scatter such survivors further.
+constexpr bool SurvivorsSettle(std::size_t settled, std::size_t survived) {
+  return 4 * settled > survived;
 }
 
 /// Opening a run costs about as much as allocating this many granules in it.
@@ -75,16 +85,21 @@ struct YoungOutcome {
   std::size_t allocated, survived;
 };
 
+/// Tracing this many costs about twice what a young collection does with none.
+constexpr std::size_t ManySurvivors(std::size_t arena) { return Max<std::size_t>(arena / 64, 128); }
+
 /// The nursery passes its usual size only while tracing the survivors costs more than the rest of a
-/// collection. While everything survives, the program may be building something to keep, so the
-/// size waits for a full collection to show otherwise. Tripling at most keeps each pause near the
-/// last.
+/// collection. While everything survives, the program may be building something to keep, or its
+/// objects may just outlast the nursery, so that grows slowly until a full collection shows which.
+/// Tripling at most keeps each pause near the last.
 constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOutcome young,
                                   bool old_was_garbage, bool must_stay_small) {
   const bool is_building = young.survived > young.allocated - young.allocated / 16;
-  if (young.allocated < target / 2 || (is_building && !old_was_garbage)) return target;
-  const bool much_survives = young.survived > arena / 16 && !must_stay_small;
-  return Min(much_survives ? arena : UsualNursery(arena), 3 * target);
+  if (young.allocated < target / 2) return target;
+  const bool is_slow = is_building && !old_was_garbage;
+  const bool may_be_large = young.survived > ManySurvivors(arena) && !must_stay_small && !is_slow;
+  return Min(may_be_large ? arena : UsualNursery(arena),
+             is_slow ? target + target / 4 : 3 * target);
 }
 
 /// The free granules to give the nursery. The rest is for as many copies as last time and half as
@@ -93,12 +108,22 @@ constexpr std::size_t NurseryShare(std::size_t target, std::size_t free, std::si
   return Min(target, free - Min(Max(copied + copied / 2, free / 16), free / 2));
 }
 
+/// The objects that lie in the nursery push its beginning down, until it has this many granules
+/// free. That would soon take the place of a large block.
+constexpr std::size_t NurseryGoal(std::size_t share, bool needs_large_blocks) {
+  return needs_large_blocks ? share / 4 : share;
+}
+
 /// How many of the granules that were allocated last have had no time to die, and so stay young for
 /// one more collection. A short lifetime is a few times what is alive at once. It is wasted when
 /// the survivors would fill the nursery.
-constexpr std::size_t AgingZone(YoungOutcome young, std::size_t share) {
-  return young.survived < share / 2 ? young.allocated / 8 + 4 * young.survived : 0;
+constexpr std::size_t AgingZone(YoungOutcome young, std::size_t target, std::size_t free) {
+  return young.survived < Min(target, free) ? young.allocated / 8 + 4 * young.survived : 0;
 }
+
+/// What has outlived most of a nursery of this length is likely to last. Left young at its low end,
+/// it would also keep the nursery from making way for copies.
+constexpr std::size_t LongestAgingZone(std::size_t length) { return length * 5 / 8; }
 
 /// An object in use will probably soon be free to move, and if it became old in the nursery it
 /// would be in the way until a full collection. But each young one traces those that wait.
@@ -120,11 +145,11 @@ constexpr FullOutcome JudgeFull(std::size_t old_before, std::size_t live) {
   return {live, live < old_before / 2};
 }
 
-/// Once old garbage may have halved the nursery, young collections come twice as often as they
-/// need.
+/// Once old garbage may have taken a third of the nursery, young collections come half as often
+/// again as they need, and more survives each.
 constexpr bool OldCrowdsNursery(std::size_t arena, std::size_t free, bool nursery_is_short,
                                 FullOutcome full) {
-  return nursery_is_short && free < (arena - full.live) / 2;
+  return nursery_is_short && 3 * free < 2 * (arena - full.live);
 }
 
 /// One dead old object can keep many young ones alive, as in a queue. A full collection is then the

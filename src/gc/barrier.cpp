@@ -136,7 +136,7 @@ void Barrier::FileAll() {
 
 bool Barrier::FileNewest(Budget& budget) {
   constexpr Cost kFileCost = 150;
-  constexpr Cost kGrowCost = 900;
+  constexpr Cost kGrowCost = 1200;
   if (!budget.Allows(kFileCost + (root_supply.is_nearly_low() ? kGrowCost : 0))) return false;
   const std::size_t spare = roots.spare();
   FileNewest();

@@ -95,16 +95,18 @@ TENURE_INTERNAL_FAST Range Holes::Search(std::size_t size_class, std::size_t siz
 }
 
 Range Holes::Take(std::size_t size, std::size_t preferred, std::size_t tries) {
+  constexpr std::size_t kFirstTries = 4;  // While any hole of a larger class would do.
   if (filled_ == 0) return {};
-  const std::size_t own_class = ClassOf(Max(size, preferred));
-  Range hole = Search(own_class, size, tries);
+  const std::size_t own_class = Min(ClassOf(Max(size, preferred)), ClassOf(filled_));
+  if (own_class < ClassOf(size)) return {};
+  const Bits larger = filled_ & (~Bits{1} << own_class);
+  Range hole = Search(own_class, size, larger != 0 ? kFirstTries : tries);
   if (hole.empty()) {
-    const Bits larger = filled_ & (~Bits{1} << own_class);
-    const std::size_t size_class = ClassOf(larger != 0 ? larger & (0 - larger) : filled_);
-    if (size_class == own_class || size_class < ClassOf(size)) return {};
-    hole = Search(size_class, size, tries);
+    if (larger == 0) return hole;
+    const Granule at = first_[ClassOf(larger & (0 - larger))];
+    hole = {at, at + WordsAt(at)[kSize]};
   }
-  if (!hole.empty()) Remove(hole.begin, hole.end);
+  Remove(hole.begin, hole.end);
   return hole;
 }
 

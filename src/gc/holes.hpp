@@ -16,7 +16,7 @@ class Holes {
   void Rebuild();
 
   /// Takes a hole of at least `size` granules off its list, or gives an empty range. It prefers the
-  /// smallest that has `preferred`, and looks at no more than `tries` of any class.
+  /// smallest that has `preferred`, and looks at no more than `tries`.
   Range Take(std::size_t size, std::size_t preferred, std::size_t tries);
 
   /// For free granules between two occupied ones. An empty range is ignored.

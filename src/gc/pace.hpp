@@ -28,8 +28,8 @@ constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::
   return largest < 128 && room > free - free / 4 ? 32 : 0;
 }
 
-/// How many holes of one class a request looks at, within the bound.
-inline constexpr std::size_t kHoleTries = 6;
+/// How many holes a request looks at, within the bound.
+inline constexpr std::size_t kHoleTries = 24;
 
 /// About 1.5% of the heap. A pass of compaction then takes some tens of rounds, at any size.
 constexpr std::size_t ReferrerEntries(std::size_t heap_bytes) { return 4 + heap_bytes / 640; }
@@ -38,12 +38,14 @@ constexpr std::size_t ReferrerEntries(std::size_t heap_bytes) { return 4 + heap_
 constexpr std::size_t IdleDestructors(Cost budget) { return Max<std::size_t>(budget / 512, 8); }
 
 /// An allocation runs twice that, and twice again when steps already come nearly as often as they
-/// can. It runs more only to finish a dead array's `elements` before the room runs out.
-constexpr std::size_t Destructors(Cost budget, std::size_t quantum, std::size_t request,
-                                  std::size_t elements, std::size_t largest, std::size_t room) {
-  const std::size_t usual = IdleDestructors(budget) * (quantum < 8 * request ? 4 : 2);
-  return Max(usual, elements / ((room - room / 8) / largest + 1));
+/// can. It runs more only if the cycle would otherwise not end in the `requests` that the room has
+/// left: as many as the instructions allow, or what a dead array's `elements` need.
+constexpr std::size_t Destructors(Cost budget, bool is_hurried, std::size_t steps_left,
+                                  std::size_t elements, std::size_t requests) {
+  if (steps_left + 3 > requests / 2) return budget;
+  return Max(IdleDestructors(budget) * (is_hurried ? 4 : 2), elements / requests);
 }
+constexpr bool IsHurried(std::size_t quantum, std::size_t request) { return quantum < 4 * request; }
 
 /// Until a cycle has been counted: the passes over the maps, and a little marking.
 constexpr std::size_t FirstGuessOfSteps(std::size_t arena, Cost budget) {
@@ -56,23 +58,26 @@ constexpr std::size_t StepsOfFull(std::size_t last_steps, std::size_t promoted, 
   return last_steps + 32 * promoted / budget;
 }
 
-/// What may be allocated between cycles, at most. While most of it survives the cycles come early,
-/// so that none has much more to mark than the last.
+/// Whether most of what was allocated since the last cycle has survived this one.
+constexpr bool IsBuilding(std::size_t nursery, std::size_t room, std::size_t growth) {
+  return growth > Min(nursery, room / 2) / 4 * 3;
+}
+
+/// What may be allocated between cycles, at most. While the program is building they come early, so
+/// that none has much more to mark than the last.
 constexpr std::size_t FirstNursery(std::size_t arena) { return arena / 16; }
-constexpr std::size_t NextNursery(std::size_t arena, std::size_t nursery, std::size_t room,
-                                  std::size_t growth) {
-  const bool is_building = growth > Min(nursery, room / 2) / 4 * 3;
+constexpr std::size_t NextNursery(std::size_t arena, std::size_t nursery, bool is_building) {
   return is_building ? FirstNursery(arena) : Min(4 * nursery, arena);
 }
 
-/// The room at which a cycle begins. A later one frees more, and a fifth is enough to spread its
+/// The room at which a cycle begins. A later one frees more, and a quarter is enough to spread its
 /// steps out. But a request pays for one step however large it is, so there must be room for one of
-/// the largest at every step, and half as many again.
+/// the largest at every step, and as many again.
 constexpr std::size_t Threshold(std::size_t room_after, std::size_t nursery, std::size_t steps,
                                 std::size_t largest) {
-  const std::size_t requests = steps + steps / 2 + 1;
+  const std::size_t requests = 2 * steps;
   if (requests > room_after / largest) return room_after;
-  return Max(room_after - Min(nursery, room_after - room_after / 5), requests * largest);
+  return Max(room_after - Min(nursery, room_after - room_after / 4), requests * largest);
 }
 
 /// What may be allocated before the next step. Most of what is allocated during a cycle outlasts
@@ -85,26 +90,41 @@ constexpr std::size_t Quantum(std::size_t room, std::size_t largest, std::size_t
   return Min((room - Min(room, 2 * largest)) / (6 * steps), budget / 128);
 }
 
-/// A young cycle frees no old garbage, so a full one is due once that has taken a quarter of the
-/// room.
-constexpr bool HasLostRoom(std::size_t room, std::size_t room_after_full) {
-  return room < room_after_full - room_after_full / 4;
+/// A cycle that began early should also end before much more is allocated.
+constexpr std::size_t LargestQuantum(std::size_t nursery) { return nursery / 32; }
+
+/// A young cycle frees no old garbage, so a full one is due once that may have taken a quarter of
+/// the room. What the program has `built` is probably not garbage, and may take half.
+constexpr bool HasLostRoom(std::size_t promoted, std::size_t built, std::size_t room_after_full) {
+  return promoted > Min(built + room_after_full / 4, room_after_full / 2);
 }
 
 /// If a single young cycle loses that much, objects live too long for it, and so many full ones
 /// come before the next try.
 inline constexpr std::size_t kFullsBeforeRetry = 8;
 
-/// A young cycle must take under half of the steps, and leave a full one the room that it needs.
-constexpr bool YoungPays(std::size_t young_steps, std::size_t full_steps, std::size_t largest,
-                         std::size_t room) {
-  return 2 * young_steps <= full_steps && young_steps + full_steps <= room / largest;
+/// A young cycle must save half of the steps, unless a full one would find nothing more, and must
+/// leave a full one the room that it needs.
+constexpr bool YoungPays(std::size_t young_steps, std::size_t full_steps, bool is_building,
+                         std::size_t largest, std::size_t room) {
+  return (is_building || 2 * young_steps <= full_steps) &&
+         young_steps + full_steps <= room / largest;
 }
 
-/// In a stream of buffers, which young cycles leave young, a long cycle would be a certain overrun.
-constexpr bool OnlyYoungFits(std::size_t young_steps, std::size_t full_steps, std::size_t request,
-                             std::size_t room) {
-  return young_steps <= room / request && room / request < full_steps;
+/// Whether a cycle would end within the room, if requests of this size pay for its steps. One that
+/// would not is put off, perhaps for ever: in a stream of buffers, young cycles leave those young.
+constexpr bool WouldFinish(std::size_t steps, std::size_t request, std::size_t room) {
+  return steps + 3 <= room / request;
+}
+
+/// In such a stream a full cycle comes early, while it is short.
+constexpr bool IsWorthFreeing(std::size_t promoted, std::size_t room) {
+  return promoted > room / 16;
+}
+
+/// A full cycle leaves little for the next young one, so its estimate halves the way to the least.
+constexpr std::size_t FadeSteps(std::size_t steps, std::size_t least) {
+  return (steps + least) / 2;
 }
 
 /// The largest recent request fades at each cycle, so that one does not hurry the heap for ever.

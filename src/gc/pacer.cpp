@@ -13,7 +13,8 @@ void Pacer::Open(Cost budget, std::size_t nursery) {
   budget_ = budget;
   nursery_is_fixed_ = nursery != 0;
   nursery_ = nursery_is_fixed_ ? nursery : pace::FirstNursery(arena.granules());
-  steps_[0] = steps_[1] = pace::FirstGuessOfSteps(arena.granules(), budget);
+  expected_ = steps_[0] = pace::FirstGuessOfSteps(arena.granules(), budget);
+  SetLargest(kSmallGranules);
 }
 
 // Inline code leaves larger requests to the slow path, so every one is seen here.
@@ -21,6 +22,7 @@ void Pacer::SetLargest(std::size_t size) { fast_path.largest_young = largest_ = 
 
 std::size_t Pacer::Room() {
   const std::size_t room = space.free() - holes.TooSmallFor(largest_);
+  room_ = room;
   preferred_hole_ = pace::PreferredHole(largest_, room, space.free());
   return room;
 }
@@ -44,24 +46,32 @@ Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
     return Work::kMoving;
   }
   if (credit_ >= request_) return Work::kNone;
-  const std::size_t request = Max<std::size_t>(Min(request_, previous_request_), 1);
-  const bool is_young =
-      (fulls_owed_ == 0 && pace::YoungPays(steps_[0], full_steps, largest_, room)) ||
-      (request >= YoungBuffers::kSmallest &&
-       pace::OnlyYoungFits(steps_[0], full_steps, request, room));
+  bool is_young =
+      fulls_owed_ == 0 && pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room);
+  if (largest_ >= YoungBuffers::kSmallest && !pace::WouldFinish(full_steps, largest_, room)) {
+    const bool can_wait = !pace::IsWorthFreeing(last_promotion_, room) || is_building_;
+    is_young = pace::WouldFinish(full_steps, MeanRequest(), room)
+                   ? !pace::IsWorthFreeing(Promoted(), room)
+                   : can_wait;
+  }
   return is_young ? Work::kYoungCycle : Work::kFullCycle;
 }
 
 void Pacer::NoteCycleBegan(Scope scope) {
   expected_ = scope == Scope::kFull ? StepsOfFull() : steps_[0];
   taken_ = 0;
-  quantum_ = ~std::size_t{0};
+  quantum_ = pace::LargestQuantum(nursery_);
 }
 
-std::size_t Pacer::Destructors() {
-  const std::size_t elements = sweeper.elements_left();
-  return pace::Destructors(budget_, quantum_, request_, elements, largest_,
-                           elements != 0 ? Room() : 0);
+std::size_t Pacer::MeanRequest() const { return (volume_ + request_) / (requests_ + 1) + 1; }
+
+// One or two large requests say nothing about those to come.
+std::size_t Pacer::Destructors() const {
+  const std::size_t request =
+      volume_ / 3 >= largest_ ? MeanRequest() : Min(MeanRequest(), request_);
+  return pace::Destructors(budget_, pace::IsHurried(quantum_, request_),
+                           expected_ - Min(taken_, expected_), sweeper.elements_left(),
+                           room_ / request);
 }
 
 void Pacer::NoteCycleStep() {
@@ -71,23 +81,33 @@ void Pacer::NoteCycleStep() {
 }
 
 void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
-  if (was_stepped) steps_[static_cast<std::size_t>(scope)] = taken_ + 1;
-  if (was_stepped && !nursery_is_fixed_) {
-    nursery_ = pace::NextNursery(arena.granules(), nursery_, room_after_,
-                                 space.used() - Min(space.used(), used_after_));
+  const std::size_t growth = space.used() - Min(space.used(), used_after_);
+  is_building_ = pace::IsBuilding(nursery_, room_after_, growth);
+  steps_[static_cast<std::size_t>(scope)] = Max(taken_ + 1, was_stepped ? 0 : expected_);
+  if (was_stepped) {
+    SetLargest(Max(pace::Fade(largest_), kSmallGranules));
+    if (!nursery_is_fixed_) nursery_ = pace::NextNursery(arena.granules(), nursery_, is_building_);
   }
-  SetLargest(Max(pace::Fade(largest_), kSmallGranules));
+  last_promotion_ = space.old() - Min(space.old(), old_after_);
+  old_after_ = space.old();
   used_after_ = space.used();
   room_after_ = Room();
+  credit_ = 0;
+  volume_ /= 2;
+  requests_ /= 2;
+
   if (scope == Scope::kFull) {
     old_after_full_ = space.old();
     room_after_full_ = room_after_;
+    built_ = last_promotion_ = 0;
+    steps_[0] = pace::FadeSteps(steps_[0], pace::FirstGuessOfSteps(arena.granules(), budget_));
     if (fulls_owed_ != 0) --fulls_owed_;
-  } else if (pace::HasLostRoom(room_after_, room_after_full_)) {
-    fulls_owed_ = last_scope_ == Scope::kFull ? pace::kFullsBeforeRetry : 1;
+  } else {
+    if (is_building_) built_ += growth;
+    if (pace::HasLostRoom(Promoted(), built_, room_after_full_))
+      fulls_owed_ = last_scope_ == Scope::kFull ? pace::kFullsBeforeRetry : 1;
   }
   last_scope_ = scope;
-  credit_ = 0;
 }
 
 }  // namespace tenure::internal

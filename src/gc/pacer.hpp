@@ -16,13 +16,20 @@ class Pacer {
   TENURE_INTERNAL_FAST Cost budget() const { return budget_; }
   TENURE_INTERNAL_FAST std::size_t preferred_hole() const { return preferred_hole_; }
   TENURE_INTERNAL_FAST std::size_t credit() const { return credit_; }
-  TENURE_INTERNAL_FAST void Charge(std::size_t size) { credit_ -= Min(credit_, size); }
+  void CancelCredit() { credit_ = 0; }
+
+  /// For what the last request, and those after it in the same run, have taken.
+  void Charge(std::size_t size) {
+    credit_ -= Min(credit_, size);
+    volume_ += size;
+    requests_ += size / request_;
+  }
 
   /// A request that is larger than the recent ones makes the plan out of date.
   TENURE_INTERNAL_FAST void NoteRequest(std::size_t size) {
-    previous_request_ = request_;
     request_ = size;
     if (size <= largest_) return;
+    if (size / 8 > largest_) volume_ = requests_ = 0;
     SetLargest(size);
     credit_ = 0;
   }
@@ -33,32 +40,34 @@ class Pacer {
   Work Choose(bool is_moving, bool moving_may_gain);
 
   void NoteCycleBegan(Scope scope);
-  std::size_t Destructors();
+  std::size_t Destructors() const;
 
   /// After a step of a cycle that has not ended. Within one cycle the quantum never grows.
   void NoteCycleStep();
 
-  /// Also after a cycle that was not made of steps, whose length says nothing.
+  /// Also after a cycle that was not made of steps, which only confirms what was expected.
   void NoteCycleEnded(Scope scope, bool was_stepped);
 
  private:
-  // Also chooses the preferred hole.
+  // Also keeps it, and chooses the preferred hole.
   std::size_t Room();
+  std::size_t MeanRequest() const;
   std::size_t Promoted() const;
   std::size_t StepsOfFull() const;
   void SetLargest(std::size_t size);
 
   Cost budget_ = 0;
-  std::size_t credit_ = 0, quantum_ = 0;
-  std::size_t request_ = 0, previous_request_ = 0, largest_ = 0, preferred_hole_ = 0;
-  std::size_t taken_ = 0, expected_ = 0;  // The steps of this cycle.
-  std::size_t steps_[2] = {};             // Those of the last of each scope.
+  std::size_t credit_ = 0, quantum_ = 0, room_ = 0;
+  std::size_t request_ = 0, largest_ = 0, preferred_hole_ = 0;
+  std::size_t volume_ = 0, requests_ = 0;  // Over the last few cycles, roughly.
+  std::size_t taken_ = 0, expected_ = 0;   // The steps of this cycle.
+  std::size_t steps_[2] = {};              // Those of the last of each scope.
   std::size_t nursery_ = 0;
-  bool nursery_is_fixed_ = false;
+  bool nursery_is_fixed_ = false, is_building_ = false;
 
   // As the last cycle, and the last full one, ended.
   std::size_t room_after_ = 0, used_after_ = 0, old_after_full_ = 0, room_after_full_ = 0;
-  std::size_t fulls_owed_ = 0;
+  std::size_t old_after_ = 0, last_promotion_ = 0, built_ = 0, fulls_owed_ = 0;
   Scope last_scope_ = Scope::kYoung;
 };
 

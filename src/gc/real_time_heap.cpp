@@ -93,7 +93,7 @@ Word IdleStep(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* sta
              progress != Mover::Progress::kUnderWay) {
     may_gain_at_idle = progress == Mover::Progress::kPassGained && !Barrier::has_changed();
   }
-  if (mover.is_in_round()) pacer.Charge(pacer.credit());  // Stores are slow until it has ended.
+  if (mover.is_in_round()) pacer.CancelCredit();  // Stores are slow until it has ended.
   collector.EndWork();
   return 1;
 }
@@ -148,14 +148,14 @@ void Collect(Scope scope) {
   collector.EndWork();
 }
 
-// No hole was found within the bound. It tries every hole, then the end of the cycle under way, and
-// then a whole collection.
+// No hole was found within the bound. It tries every hole, then the end of a full cycle under way,
+// and then a whole collection.
 [[gnu::noinline]] Range Overrun(std::size_t size, Collecting collecting) {
   constexpr std::size_t kEvery = ~std::size_t{0};
   Range hole = holes.Take(size, size, kEvery);
   if (collecting == Collecting::kForbidden) return hole;
   collector.CountOverrun();
-  if (hole.empty() && !cycle.is_idle()) {
+  if (hole.empty() && !cycle.is_idle() && cycle.scope() == Scope::kFull) {
     collector.BeginWork();
     FinishCycle();
     collector.EndWork();

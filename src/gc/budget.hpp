@@ -80,7 +80,8 @@ struct AllMarked {
 /// In a function of its own, this loop costs the same whatever the compiler makes of its caller.
 template <typename IsDull>
 [[gnu::noinline]] std::size_t FirstNotDull(IsDull is_dull, std::size_t block, std::size_t stop) {
-  while (++block != stop && is_dull(block)) {
+  for (++block; block != stop; ++block) {
+    if (!is_dull(block)) break;
   }
   return block;
 }
@@ -99,7 +100,8 @@ TENURE_INTERNAL_FAST bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull i
     block = FirstNotDull(is_dull, block, stop);
     budget.Spend(kCallCost);
   } else {
-    while (is_dull(block) && ++block != stop) {
+    while (is_dull(block)) {
+      if (++block == stop) break;
     }
   }
   budget.Spend((block - first) * kEach);

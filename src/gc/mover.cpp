@@ -20,12 +20,12 @@ constexpr Cost kWorstSearchCost = kSearchCost + kSearchBlocks * kPerBlockCost;
 constexpr Cost kUnflagCost = 12;
 constexpr Cost kRoundCost = 260;
 constexpr Cost kAnchorCost = 280;
-constexpr Cost kUnitCost = 45;
+constexpr Cost kUnitCost = 52;
 constexpr Cost kPageCost = 70;
 constexpr Cost kWorstSlotCost = Referrers::kTestCost + Referrers::kAddCost;
 constexpr Cost kLookCost = 190;
 constexpr Cost kMoveCost = 720;
-constexpr Cost kPerGranuleCost = 4;
+constexpr Cost kPerGranuleCost = 3;
 constexpr Cost kSelfSearchCost = 16;  // For each granule.
 constexpr Cost kOwnSlotCost = kWorstSlotCost + 22;
 constexpr Cost kHoldCost = 200;
@@ -137,7 +137,7 @@ bool Mover::Seek(Budget& budget) {
 
 void Mover::BeginRound(std::size_t first_size) {
   flagged_ = {from_, Min(from_ + Max(width_, first_size), arena.end())};
-  referrers.Reset(flagged_);
+  referrers.Reset(flagged_, flagged_.size() == first_size);
   barrier.SetObserver(&kDuringRound);
   anchors.BeginWalk(anchors.pins());
   phase_ = Phase::kHoldingPins;
@@ -280,7 +280,7 @@ void Mover::Move(const Range& object) {
 }
 
 // The program has run since the last step, so each one scans the stacks again, for the stretch that
-// it may get through. The first move never waits for lack of what that costs.
+// it may get through. A move that has a whole step does not wait for what that costs.
 void Mover::MoveSome(Budget& budget, const Word* stack) {
   const Range& window = referrers.window();
   Range scanned{};
@@ -299,24 +299,28 @@ void Mover::MoveSome(Budget& budget, const Word* stack) {
     if (!scanned.empty() && (object.end > scanned.end || object.size() > largest)) return;
 
     Cost cost = CostOfMoving(object, budget);
+    Cost spare = 0;  // Of a whole step.
     if (cost <= dearest_) {
       const Cost of_referrers = referrers.CostOf(object, dearest_ - cost);
       budget.Spend(of_referrers / 5);
       cost += of_referrers;
-      if (cost + of_referrers / 5 + object.size() > dearest_) cost = dearest_ + 1;
-      if (cost > dearest_ && !referrers.is_exact() && object.size() < window.size()) {
+      const Cost with_look = cost + of_referrers / 5 + object.size();
+      if (with_look > dearest_) cost = with_look;
+      spare = dearest_ - with_look;
+      if (cost > dearest_ && object.size() < window.size()) {
         width_ = 1;  // Its neighbours' referrers may be to blame, so it gets a round of its own.
         return EndRound();
       }
     }
     if (cost <= dearest_) {
-      if (!budget.Allows(cost)) return;
+      if (!budget.Allows(cost + (scanned.empty() ? Min(last_scan_, spare) : 0))) return;
       if (scanned.empty()) {
         largest = Max(object.size(), 2 * kHalfBlock);
         scanned = {from_, Min(from_ + Max(object.size(), kStretch), window.end)};
         Holder holder(scanned, largest, Holder::Among::kAll);
         holder.HoldByFrames(stack);
-        budget.Spend(kHoldCost + holder.cost());
+        last_scan_ = kHoldCost + holder.cost();
+        budget.Spend(last_scan_);
       }
       budget.Spend(cost);
     }

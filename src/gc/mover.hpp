@@ -69,6 +69,7 @@ class Mover {
   Bits roots_left_ = 0;  // Of the page at this address:
   Word page_ = 0;
   Range flagged_{};
+  Cost last_scan_ = 0;
   Cost dearest_ = 0;  // The most that one move may cost.
 };
 

@@ -17,11 +17,11 @@ void Referrers::Open(void* table, std::size_t entries) {
   capacity_ = entries;
 }
 
-void Referrers::Reset(const Range& window) {
+void Referrers::Reset(const Range& window, bool is_one_object) {
   window_ = window;
   count_ = 0;
   has_overflowed_ = false;
-  const std::size_t buckets = (capacity_ / 4 + 1) * 2;
+  const std::size_t buckets = is_one_object ? 1 : (capacity_ / 4 + 1) * 2;
   for (shift_ = 0; BucketOf(window.end - 1) >= buckets;) ++shift_;
 }
 

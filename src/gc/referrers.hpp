@@ -19,7 +19,7 @@ class Referrers {
   void Open(void* table, std::size_t entries);
 
   /// Empties the table, in constant time.
-  void Reset(const Range& window);
+  void Reset(const Range& window, bool is_one_object);
 
   TENURE_INTERNAL_FAST const Range& window() const { return window_; }
   std::size_t count() const { return count_; }
@@ -28,15 +28,12 @@ class Referrers {
   /// Whether a slot has been left out for want of room. Nothing may move then.
   TENURE_INTERNAL_FAST bool has_overflowed() const { return has_overflowed_; }
 
-  /// Whether each bucket is one granule, so that no object shares one.
-  bool is_exact() const { return shift_ == 0; }
-
   /// Records a slot that has, or is about to have, this value, if that is in the window.
   TENURE_INTERNAL_FAST void Record(Word slot, Word value) {
     const Granule target = arena.TargetOf(value);
     if (window_.Contains(target)) Add(slot, target);
   }
-  static constexpr Cost kTestCost = 22;
+  static constexpr Cost kTestCost = 26;
   static constexpr Cost kAddCost = 48;
 
   /// What `Redirect` would cost for an object, or more than `most`. Asking costs a fifth of that.

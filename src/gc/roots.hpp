@@ -51,7 +51,8 @@ class Roots {
 
   /// Unregisters some roots of a page, and the page too if none is left.
   TENURE_INTERNAL_FAST void Remove(RootPage* page, Bits slots) {
-    if (!TENURE_INTERNAL_LIKELY((page->slots &= ~slots) != 0)) RemovePage(page);
+    page->slots &= ~slots;
+    if (!TENURE_INTERNAL_LIKELY(page->slots != 0)) RemovePage(page);
   }
 
   /// The pages in use run from the top down to null. A walk may remove the page that it is at, once

@@ -27,7 +27,7 @@ TENURE_INTERNAL_FAST void CheckAlignment(Word address) {
   page->slots |= BitFor(address / kWordBytes);
 }
 
-[[gnu::noinline]] void Remember(Word address) {
+[[gnu::noinline]] void Remember(Word address, Word /*value*/) noexcept {
   const WordIndex word = arena.WordOf(address);
   if (word < arena.words_end()) return FileField(word);
   RootPage* const page = roots.FindAgain(address);
@@ -35,7 +35,7 @@ TENURE_INTERNAL_FAST void CheckAlignment(Word address) {
   page->slots |= BitFor(address / kWordBytes);
 }
 
-[[gnu::noinline]] void Overwrite(Word address) {
+[[gnu::noinline]] void Overwrite(Word address, Word /*value*/) noexcept {
   const Granule at = arena.GranuleOf(address);
   if (at < arena.end()) dirty_blocks.Add(BlockOf(at));
 }
@@ -61,7 +61,7 @@ TENURE_INTERNAL_FAST void CheckAlignment(Word address) {
   roots.Remove(page, bit);
 }
 
-[[gnu::noinline]] void Forget(Word address) {
+[[gnu::noinline]] void Forget(Word address) noexcept {
   const WordIndex word = arena.WordOf(address);
   if (word < arena.words_end()) {
     Bits& unit = arena.slots().UnitOf(word);
@@ -90,7 +90,7 @@ void Barrier::SetYoungWindow(Granule begin, Granule end) {
   Granule first = begin - Number(begin) % kHalfBlock;
   if (arena.marks().NextSet(first, begin) != begin) first += kHalfBlock;
   fast_path.young_base = AddressOf(arena.At(FirstWord(first)));
-  fast_path.young_words = first < end && is_watched_ == 0 ? 2 * (end - first) : 0;
+  fast_path.young_words = first < end && !is_watched() ? 2 * (end - first) : 0;
   fast_path.young_slots = &arena.slots().UnitOf(FirstWord(first));
 }
 
@@ -104,18 +104,43 @@ void Barrier::SetCheck(void (*check)()) {
   Configure();
 }
 
-void Barrier::Configure() {
-  is_watched_ = AddressOf(observer_) | reinterpret_cast<Word>(check_);
+void Barrier::Unwatch() {
+  observer_ = nullptr;
+  check_ = nullptr;
   CloseYoungWindow();
-  fast_path.guard_base = is_watched_ != 0 ? 0 : arena.base();
-  fast_path.guard_bytes = is_watched_ != 0 ? ~std::size_t{0} : arena.bytes();
-  fast_path.recent_end = recent_bottom_ + (check_ != nullptr ? 0 : kRecentSlots);
+  fast_path.guard_base = arena.base();
+  fast_path.guard_bytes = arena.bytes();
+  fast_path.recent_end = recent_bottom_ + kRecentSlots;
+  file_ = FileAll;
+  remember_ = Remember;
+  overwrite_ = Overwrite;
+  forget_ = Forget;
 }
 
-[[gnu::noinline]] void Barrier::Watch(Word address, Word value, void (*then)(Word address)) {
+TENURE_INTERNAL_FAST void Barrier::Watch(Word address, Word value) {
   if (barrier.check_ != nullptr) barrier.check_();
   if (barrier.observer_ != nullptr && value != 0) barrier.observer_->stored(address, value);
-  then(address);
+}
+
+void Barrier::Configure() {
+  if (observer_ == nullptr && check_ == nullptr) return Unwatch();
+  CloseYoungWindow();
+  fast_path.guard_base = 0;
+  fast_path.guard_bytes = ~std::size_t{0};
+  fast_path.recent_end = recent_bottom_ + (check_ != nullptr ? 0 : kRecentSlots);
+  file_ = FileSome;
+  remember_ = [](Word address, Word value) noexcept {
+    Watch(address, value);
+    Remember(address, value);
+  };
+  overwrite_ = [](Word address, Word value) noexcept {
+    Watch(address, value);
+    Overwrite(address, value);
+  };
+  forget_ = [](Word address) noexcept {
+    Watch(address, 0);
+    Forget(address);
+  };
 }
 
 void Barrier::FileNewest() {
@@ -130,8 +155,8 @@ void Barrier::FileNewest() {
   if (observer_ != nullptr) observer_->stored(address, *reinterpret_cast<const AnyWord*>(address));
 }
 
-void Barrier::FileAll() {
-  while (has_recent()) FileNewest();
+void Barrier::FileAll() noexcept {
+  while (has_recent()) barrier.FileNewest();
 }
 
 bool Barrier::FileNewest(Budget& budget) {
@@ -172,7 +197,7 @@ bool Barrier::IsSound() const {
   if (fast_path.young_words == 0) return true;
   const Granule first = arena.GranuleOf(fast_path.young_base);
   const Granule end = first + fast_path.young_words / 2;
-  if (is_watched_ != 0 || end > arena.end()) return false;
+  if (is_watched() || end > arena.end()) return false;
 
   // A segment of the root table may be old there, but it has no slots.
   for (Granule at = first; (at = arena.marks().NextSet(at, end)) != end; at += 1) {
@@ -181,26 +206,18 @@ bool Barrier::IsSound() const {
   return true;
 }
 
-void FileRecentSlots() noexcept {
+void Barrier::FileSome() noexcept {
   if (barrier.check_ != nullptr) barrier.check_();
   // An observer makes each dearer, and the time of one store should stay short.
   const bool is_partial = barrier.observer_ != nullptr && barrier.check_ == nullptr;
-  const SlotAddress* const floor =
-      barrier.recent_bottom_ + (is_partial ? Barrier::kRecentSlots / 2 : 0);
+  const SlotAddress* const floor = barrier.recent_bottom_ + (is_partial ? kRecentSlots / 2 : 0);
   while (fast_path.recent_top > floor) barrier.FileNewest();
 }
 
-void RememberSlot(Word address, Word value) noexcept {
-  barrier.is_watched_ != 0 ? Barrier::Watch(address, value, Remember) : Remember(address);
-}
-
-void ReportOverwrite(Word address, Word value) noexcept {
-  barrier.is_watched_ != 0 ? Barrier::Watch(address, value, Overwrite) : Overwrite(address);
-}
-
-void ForgetSlot(Word address) noexcept {
-  barrier.is_watched_ != 0 ? Barrier::Watch(address, 0, Forget) : Forget(address);
-}
+void FileRecentSlots() noexcept { barrier.file_(); }
+void RememberSlot(Word address, Word value) noexcept { barrier.remember_(address, value); }
+void ReportOverwrite(Word address, Word value) noexcept { barrier.overwrite_(address, value); }
+void ForgetSlot(Word address) noexcept { barrier.forget_(address); }
 
 void FailNull(const void* handle) noexcept { Fail(Fault::kNullPointer, handle); }
 

@@ -41,11 +41,14 @@ class Barrier {
   void SetCheck(void (*check)());
   bool is_checked() const { return check_ != nullptr; }
 
+  /// Stops both. It also sets the barrier to work, once the arena is open.
+  void Unwatch();
+
   TENURE_INTERNAL_FAST static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
   TENURE_INTERNAL_FAST bool is_full() const {
     return fast_path.recent_top == recent_bottom_ + kRecentSlots;
   }
-  void FileAll();
+  static void FileAll() noexcept;
 
   /// Files one, if the budget allows that. The observer must have little to do about it.
   bool FileNewest(Budget& budget);
@@ -70,9 +73,18 @@ class Barrier {
 
   void FileNewest();
   void Configure();
-  static void Watch(Word address, Word value, void (*then)(Word address));
+  TENURE_INTERNAL_FAST static bool is_watched() { return fast_path.guard_base == 0; }
 
-  Word is_watched_ = 0;  // Non-zero if either of these is set.
+  // The slow paths while there is an observer or a check.
+  static void Watch(Word address, Word value);
+  static void FileSome() noexcept;
+
+  // What those four do. They are exchanged, so that a program which never watches links none of it.
+  void (*file_)() noexcept = nullptr;
+  void (*remember_)(Word address, Word value) noexcept = nullptr;
+  void (*overwrite_)(Word address, Word value) noexcept = nullptr;
+  void (*forget_)(Word address) noexcept = nullptr;
+
   const Observer* observer_ = nullptr;
   void (*check_)() = nullptr;
   SlotAddress* recent_bottom_ = nullptr;  // It holds zero, which is no slot's address.

@@ -39,7 +39,7 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
   dirty_blocks.Open(links);
   worklist.OpenPending(links + arena.blocks().size());
   space.Open();
-  barrier.SetObserver(nullptr);
+  barrier.Unwatch();
   collector.set_mode(mode);
 }
 
@@ -47,8 +47,7 @@ void DestroyHeap() noexcept {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
   if (collector.is_working()) Fail(Fault::kHeapInDestructor);
   space.CloseRun();
-  barrier.SetCheck(nullptr);
-  barrier.SetObserver(nullptr);
+  barrier.Unwatch();
   barrier.FileAll();
 
   // The program may have called `exit` from a constructor.

@@ -179,6 +179,13 @@ def test_makefile_with_bare_sources(projects: Path, checkout: Path) -> None:
     check_image(projects / "make_sources/firmware")
 
 
+def test_makefile_with_bare_sources_of_no_unwind(projects: Path, checkout: Path) -> None:
+    project = projects / "make_sources"
+    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit guards no_unwind",
+        "OBJECTS=startup.o main.o drivers.o", cwd=project)
+    assert boot(project / "firmware") == ALL_RAN
+
+
 def test_makefile_with_bare_sources_of_discard(projects: Path, checkout: Path) -> None:
     project = projects / "make_sources"
     run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard gc", cwd=project)

@@ -24,5 +24,5 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND TENURE_LIBC STREQUAL "newlib-nano"
 endif()
 
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
-tenure_lint_only(link_programs ${programs})
+tenure_lint_only(link_programs ${programs} ../../src/no_heap/hooks.cpp)
 target_compile_definitions(link_programs PRIVATE CAPACITY=1 ALLOCATION=storage ATTEMPT=throw)

@@ -12,9 +12,11 @@ from workbench import HEAP, PROGRAMS, UNWINDER
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 HEADERS = sorted(header for header in (ROOT / "include").rglob("*.hpp")
                  if "internal" not in header.relative_to(ROOT).parts)
-# The host's port is not for this target, and the RTOS adapter needs a kernel's headers.
+# The host's port is not for this target. The example instantiates the headers' templates.
 SOURCES = sorted(source for source in (ROOT / "src").rglob("*.cpp")
-                 if {"host", "freertos"}.isdisjoint(source.relative_to(ROOT).parts))
+                 if "host" not in source.relative_to(ROOT).parts)
+SOURCES.append(ROOT / "examples/first/main.cpp")
+KERNEL = ROOT / "tests/boards/freertos"
 
 # As a bare-metal toolchain configures it.
 CONFIGURATION = """\
@@ -50,7 +52,7 @@ def toolchain(tmp_path_factory: pytest.TempPathFactory) -> Toolchain:
 
 def check_syntax(toolchain: Toolchain, source: Path) -> None:
     run(*toolchain.driver, "-std=c++17", "-fno-exceptions", *WARNINGS, "-I", ROOT / "include",
-        "-fsyntax-only", source)
+        "-I", KERNEL, "-I", KERNEL / "config", "-I", KERNEL.parent, "-fsyntax-only", source)
 
 
 def test_every_header_compiles(toolchain: Toolchain, tmp_path: Path) -> None:

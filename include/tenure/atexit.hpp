@@ -9,7 +9,8 @@
 #include "tenure/internal/atexit_pool.hpp"
 
 /// Sets the pool's capacity, which is otherwise 64. Write it once, at global scope in a source file
-/// of the executable. An entry is three pointers.
+/// of the executable. An entry is three pointers. Leave it out if the build fits the pool, as
+/// CMake's `tenure_fit_atexit_pool` does.
 #define TENURE_ATEXIT_POOL(capacity)                                                      \
   static_assert((capacity) > 0,                                                           \
                 "TENURE_ATEXIT_POOL needs room for one entry or more; to store nothing, " \

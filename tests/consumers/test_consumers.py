@@ -188,5 +188,6 @@ def test_makefile_with_bare_sources_of_no_unwind(projects: Path, checkout: Path)
 
 def test_makefile_with_bare_sources_of_discard(projects: Path, checkout: Path) -> None:
     project = projects / "make_sources"
-    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard gc", cwd=project)
+    run("make", "--always-make", f"TENURE={checkout}", "COMPONENTS=atexit/discard",
+        "OBJECTS=startup.o main.o drivers.o pool.o", cwd=project)
     assert boot(project / "firmware") == NONE_RAN

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import count
 
 from .jump_tables import switch_targets
-from .machine import RETURN_ADDRESS, Machine, State
+from .machine import COMPARISONS, RETURN_ADDRESS, Machine, State
 from .program import Function, Program
 from .thumb import LR, PC, REGISTERS, Instruction
 from .unwind_tables import UnwindTables
@@ -123,6 +123,8 @@ class Flow:
             raise Unfollowable(f"runs into {node.address:#x}, which is not an instruction")
         instruction = function.instructions[node.address]
 
+        if instruction.name == "it" and self._choose_guard(node, function):
+            return
         if not _transfers_control(instruction):
             state = self.machine.step(node.state, instruction)
             for address in _next(function, node.address):
@@ -141,6 +143,24 @@ class Flow:
                 # An edge that can be taken with the guard set does not open it.
                 both = node.successors.get(successor, opened) != opened
                 node.successors[successor] = None if both else opened
+
+    def _choose_guard(self, node: Node, function: Function) -> bool:
+        """Takes an IT block as a fork, if its two halves pick different guards."""
+        block: list[Instruction] = []
+        address = function.following.get(node.address)
+        while address is not None and _is_conditional_data(function.instructions[address]):
+            block.append(function.instructions[address])
+            address = function.following.get(address)
+        states = [node.state, node.state]
+        for instruction in block:
+            half = instruction.condition == block[0].condition
+            states[half] = self.machine.execute(states[half], instruction)
+        if address is None or not self.machine.hold_different_guards(*states):
+            return False
+        for fork, state in enumerate(states, node.address):
+            successor = self._reach(node.callers, address, node.guards, state, fork)
+            node.successors[successor] = None
+        return True
 
     def _transfer(self, node: Node, function: Function, instruction: Instruction,
                   state: State) -> Iterator[tuple[tuple[int, ...], int, State]]:
@@ -248,6 +268,13 @@ def _transfers_control(instruction: Instruction) -> bool:
     return (instruction.target is not None
             or instruction.name.startswith(("bx", "blx", "tbb", "tbh"))
             or (bool(operands) and (operands[0] == "pc" or operands[-1].endswith("pc}"))))
+
+
+def _is_conditional_data(instruction: Instruction) -> bool:
+    """Whether it has a condition, and changes neither the flags nor the path."""
+    return bool(instruction.condition) and not (
+        _transfers_control(instruction) or instruction.name.endswith("s")
+        or instruction.name in (*COMPARISONS, "msr"))
 
 
 def _is_taken(state: State, branch: Instruction) -> Value:

@@ -4,7 +4,7 @@ Under -fno-threadsafe-statics, a function sets the guard variable itself. That a
 acquired would show less: its code may have been dropped, or two files may disagree.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from .flow import Flow, Unfollowable
 from .image import Symbol
@@ -20,33 +20,40 @@ def unguarded(program: Program, unwind: UnwindTables) -> list[Symbol]:
     guards = {s.address: s for s in program.image.symbols if s.name.startswith("_ZGVZ")}
     if not guards:
         return []
-    loaded = {function: program.constants(function) for function in program.functions.values()}
     flows: dict[Function, Flow] = {}
 
-    def follow(functions: set[Function]) -> None:
+    def follow(functions: Iterable[Function]) -> None:
         for function in _callers_of_outlined(program, functions):
             try:
                 flows[function] = flows.get(function) or Flow(program, unwind, function)
             except Unfollowable:
                 continue
 
-    acquire = program.named("__cxa_guard_acquire")
-    follow(program.users(acquire) if acquire else set())
-    acquired = {guard for flow in flows.values() for guard in flow.acquired}
-    near = {guard - offset for guard in guards.keys() - acquired for offset in OFFSETS}
-    near.update(guards)
-    follow({function for function, values in loaded.items() if not near.isdisjoint(values)})
+    def loading(values: Set[int]) -> Iterator[Function]:
+        return (function for function in program.functions.values()
+                if not values.isdisjoint(program.constants(function)))
 
+    acquire = program.named("__cxa_guard_acquire")
+    follow([*(program.users(acquire) if acquire else ()), *loading(set(guards))])
+    seen = {guard for flow in flows.values() for guard in flow.acquired | _set_by(flow)}
+    if unseen := guards.keys() - seen:
+        follow(loading({guard - offset for guard in unseen for offset in OFFSETS}))
+
+    acquired = {guard for flow in flows.values() for guard in flow.acquired}
     found = set()
     for flow in flows.values():
         # Link-time optimisation inlines `__cxa_guard_release`, and may leave it in a cold part.
         tested = {guard for node in flow.nodes for guard in node.guards}
-        found |= {guard for _, guard in flow.machine.guard_stores
+        found |= {guard for guard in _set_by(flow)
                   if guard not in (flow.acquired if guard in tested else acquired)}
     return [guards[address] for address in sorted(found & guards.keys())]
 
 
-def _callers_of_outlined(program: Program, functions: set[Function]) -> Iterator[Function]:
+def _set_by(flow: Flow) -> set[int]:
+    return {guard for _, guard in flow.machine.guard_stores}
+
+
+def _callers_of_outlined(program: Program, functions: Iterable[Function]) -> Iterator[Function]:
     """The functions, with each outlined one replaced by those that it was cut from."""
     for function in functions:
         if function.outlined:

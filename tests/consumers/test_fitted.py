@@ -37,7 +37,7 @@ def project(tmp_path: Path) -> Path:
     return tmp_path / "a project/fitted"
 
 
-def test_one_build_follows_each_edit(project: Path, generator: str, linker: str, lto: str,
+def test_one_build_follows_an_edit(project: Path, generator: str, linker: str, lto: str,
                                      source: str, request: pytest.FixtureRequest) -> None:
     place = (f"-DCMAKE_PREFIX_PATH={request.getfixturevalue('prefix')}" if source == "package"
              else f"-DTENURE_URL={request.getfixturevalue('checkout').as_uri()}")
@@ -48,11 +48,11 @@ def test_one_build_follows_each_edit(project: Path, generator: str, linker: str,
     assert (entries(image), boot(image)) == (ALL_RAN, ALL_RAN)
     assert "fitted" not in rebuild(directory).stdout
 
-    for old, new, count in [("TEN(e);", "TEN(e), TEN(f), TEN(g);", 70),
-                            (", TEN(e), TEN(f), TEN(g);", ", last;", 41)]:
-        replace(project.parent / "firmware/drivers.cpp", old, new)
-        assert f"fitted to {count} entries" in rebuild(directory).stdout
-        assert (entries(image), boot(image)) == (count, count)
+    # Each generator, linker and source meets both edits.
+    statics, count = ("TEN(e), TEN(f), TEN(g);", 70) if lto == "-fno-lto" else ("last;", 41)
+    replace(project.parent / "firmware/drivers.cpp", "TEN(e);", statics)
+    assert f"fitted to {count} entries" in rebuild(directory).stdout
+    assert (entries(image), boot(image)) == (count, count)
 
 
 def test_calls_of_atexit_need_a_budget(project: Path, prefix: Path) -> None:

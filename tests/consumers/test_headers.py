@@ -6,7 +6,10 @@ import pytest
 
 from firmware import BUILD_DIR, ROOT, Toolchain, run
 
-HEADERS = sorted((ROOT / "include/tenure").glob("*.hpp"))
+INCLUDE = ROOT / "include"
+HEADERS = sorted(INCLUDE.glob("tenure/*.hpp"))
+# <tenure/containers.hpp> takes these through the other standards and compilers.
+CONTAINERS = sorted(INCLUDE.glob("tenure/containers/*.hpp"))
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 
 FOR_TARGET = (BUILD_DIR / "toolchain.txt").exists()
@@ -17,7 +20,7 @@ DRIVERS = [Toolchain().driver] if FOR_TARGET else [["g++"], ["clang++-19"]]
 @pytest.mark.parametrize("standard", ["c++17", "c++20", "c++23"])
 def test_headers_compile_alone(driver: list[str], standard: str, tmp_path: Path) -> None:
     assert HEADERS
-    for header in HEADERS:
+    for header in HEADERS + (CONTAINERS if FOR_TARGET and standard == "c++17" else []):
         source = tmp_path / f"{header.stem}.cpp"
-        source.write_text(f"#include <tenure/{header.name}>\n" * 2)
-        run(*driver, f"-std={standard}", *WARNINGS, "-I", ROOT / "include", "-fsyntax-only", source)
+        source.write_text(f"#include <{header.relative_to(INCLUDE)}>\n" * 2)
+        run(*driver, f"-std={standard}", *WARNINGS, "-I", INCLUDE, "-fsyntax-only", source)

@@ -4,6 +4,7 @@
 #ifndef TENURE_SRC_GC_BUDGET_HPP_
 #define TENURE_SRC_GC_BUDGET_HPP_
 
+#include "../port/speed.hpp"
 #include "arena.hpp"
 
 namespace tenure::internal {
@@ -13,7 +14,7 @@ namespace tenure::internal {
 using Cost = std::size_t;
 
 /// No part asks for more than this at once, so a step that has this much makes progress.
-inline constexpr Cost kLargestCost = 1400;
+inline constexpr Cost kLargestCost = 1400 + 24 * port::kFindBitCost;
 
 class Budget {
  public:

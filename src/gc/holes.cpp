@@ -7,7 +7,7 @@ namespace {
 
 constexpr Cost kSkipCost = 30;
 constexpr Cost kPerSkipCost = 8;
-constexpr Cost kFreeCost = 270;
+constexpr Cost kFreeCost = 270 + 5 * port::kFindBitCost;
 constexpr Cost kSearchCost = 70;
 constexpr Cost kPerBlockCost = 16;
 constexpr std::size_t kBlocksAtOnce = 64;

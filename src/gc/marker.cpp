@@ -13,7 +13,7 @@ namespace {
 // With a budget, a larger object is marked one block at a time.
 constexpr std::size_t kLargestAtOnce = YoungBuffers::kLargest;
 
-constexpr Cost kSlotCost = 37;
+constexpr Cost kSlotCost = 37 + port::kFindBitCost;
 constexpr Cost kRememberCost = 110;
 constexpr Cost kSmallObjectCost = 58;
 constexpr Cost kAcrossCost = 112;

@@ -17,7 +17,7 @@ constexpr std::size_t kSearchBlocks = 32;
 constexpr Cost kSearchCost = 110;
 constexpr Cost kPerBlockCost = 5;
 constexpr Cost kWorstSearchCost = kSearchCost + kSearchBlocks * kPerBlockCost;
-constexpr Cost kUnflagCost = 12;
+constexpr Cost kUnflagCost = 12 + port::kFindBitCost;
 constexpr Cost kRoundCost = 260;
 constexpr Cost kAnchorCost = 280;
 constexpr Cost kUnitCost = 52;
@@ -33,8 +33,10 @@ constexpr Cost kHoldCost = 200;
 // A lower gap is worth a round only if it will take a few objects.
 constexpr std::size_t kUsefulGap = 8;
 
-// One scan of the stacks covers about as many small objects as a step can move.
-constexpr std::size_t kStretch = 8 * kHalfBlock;
+// A scan of the stacks costs more the more it covers. So it is for a few objects of about the first
+// one's size, which is as many as a step can move.
+constexpr std::size_t kSmallSize = 8;
+constexpr std::size_t kStretch = 64;
 
 void RecordStored(Word slot, Word value) { referrers.Record(slot, value); }
 
@@ -315,8 +317,8 @@ void Mover::MoveSome(Budget& budget, const Word* stack) {
     if (cost <= dearest_) {
       if (!budget.Allows(cost + (scanned.empty() ? Min(last_scan_, spare) : 0))) return;
       if (scanned.empty()) {
-        largest = Max(object.size(), 2 * kHalfBlock);
-        scanned = {from_, Min(from_ + Max(object.size(), kStretch), window.end)};
+        largest = Max(object.size(), kSmallSize);
+        scanned = {from_, Min(object.end + kStretch, window.end)};
         Holder holder(scanned, largest, Holder::Among::kAll);
         holder.HoldByFrames(stack);
         last_scan_ = kHoldCost + holder.cost();

@@ -33,7 +33,7 @@ class Referrers {
     const Granule target = arena.TargetOf(value);
     if (window_.Contains(target)) Add(slot, target);
   }
-  static constexpr Cost kTestCost = 26;
+  static constexpr Cost kTestCost = 26 + port::kFindBitCost;
   static constexpr Cost kAddCost = 48;
 
   /// What `Redirect` would cost for an object, or more than `most`. Asking costs a fifth of that.

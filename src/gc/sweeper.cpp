@@ -9,11 +9,11 @@ constexpr Cost kNullSkipCost = 11;
 constexpr Cost kDestroySkipCost = 8;
 constexpr Cost kBlockCost = 50;
 constexpr Cost kUnitCost = 45;
-constexpr Cost kNullCost = 7;
-constexpr Cost kObjectCost = 19;
+constexpr Cost kNullCost = 7 + port::kFindBitCost;
+constexpr Cost kObjectCost = 19 + port::kFindBitCost;
 constexpr Cost kCallCost = 110;
-constexpr Cost kChoiceCost = 5;       // For each dead object in the block.
-constexpr Cost kDestructorCost = 22;  // For one that only has a few Pointers to look at.
+constexpr Cost kChoiceCost = 5;                            // For each dead object in the block.
+constexpr Cost kDestructorCost = 22 + port::kFindBitCost;  // If it only has a few Pointers.
 
 // Nulls those slots of a unit that lie outside its `live` granules, if the budget allows.
 template <typename Allowance>

@@ -10,7 +10,8 @@ namespace tenure::internal {
 namespace {
 
 constexpr Cost kBatchCost = 160;  // With the removal of a root page.
-constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSpareCostPerSlot;
+constexpr Cost kSlotCost = kSpareCostPerSlot + port::kFindBitCost;
+constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSlotCost;
 
 BlockList::Position next_block;
 bool is_at_second_half;
@@ -57,7 +58,7 @@ bool Advance(Budget& budget) {
     } else {
       return true;
     }
-    budget.Spend(kBatchCost + CountBits(slots) * kSpareCostPerSlot);
+    budget.Spend(kBatchCost + CountBits(slots) * kSlotCost);
   }
   return false;
 }

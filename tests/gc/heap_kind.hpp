@@ -15,7 +15,7 @@ inline constexpr HeapKind kHeapKinds[] = {HeapKind::kDefault, HeapKind::kRealTim
 
 /// The shortest pause that a heap accepts. It gives a program the most steps to come between.
 #if defined(__thumb__) && !defined(__thumb2__)
-inline constexpr tenure::RealTime kShortestPause{4'375};
+inline constexpr tenure::RealTime kShortestPause{4'840};
 #else
 inline constexpr tenure::RealTime kShortestPause{2'500};
 #endif

@@ -38,7 +38,7 @@ def project(tmp_path: Path) -> Path:
 
 
 def test_one_build_follows_an_edit(project: Path, generator: str, linker: str, lto: str,
-                                     source: str, request: pytest.FixtureRequest) -> None:
+                                   source: str, request: pytest.FixtureRequest) -> None:
     place = (f"-DCMAKE_PREFIX_PATH={request.getfixturevalue('prefix')}" if source == "package"
              else f"-DTENURE_URL={request.getfixturevalue('checkout').as_uri()}")
     directory = build(project, "-G", generator, place, *[CLANG] * (linker == "lld"),

@@ -34,7 +34,7 @@ endif()
 
 if(build STREQUAL "cortex-m3 GNU")
   target_sources(tasks_freertos PRIVATE token_test.cpp)
-  add_kernel_test(tasks_model model_test.cpp task_program.cpp)
+  add_kernel_test(tasks_model abandon_containers_test.cpp model_test.cpp task_program.cpp)
   tenure_add_firmware_test(tasks_unused SOURCES programs/no_tasks.cpp LIBRARIES tenure::gc)
   tenure_add_firmware_test(tasks_without_heap SOURCES programs/no_heap.cpp
                            LIBRARIES board_freertos tenure::freertos tenure::gc tenure::guards)
@@ -54,7 +54,7 @@ if(TENURE_CPU STREQUAL "cortex-m33")
 endif()
 
 tenure_lint_only(tasks_sources ${topics} model_test.cpp preemption_test.cpp second_core_test.cpp
-                 task_program.cpp token_test.cpp
+                 abandon_containers_test.cpp task_program.cpp token_test.cpp
                  programs/no_heap.cpp programs/no_tasks.cpp programs/vector_register.cpp
                  ../../src/freertos/hooks.cpp)
 target_link_libraries(tasks_sources PRIVATE kernel_fixture)

@@ -1,5 +1,6 @@
 // Finds the raw addresses that a closure captures, and holds their objects.
 
+#include "container_allocate.hpp"
 #include "tenure/gc/make.hpp"
 #include "tenure/internal/addresses.hpp"
 #include "tenure/internal/containers/captures.hpp"
@@ -20,8 +21,13 @@ namespace {
 
 const AnyWord* BeginOf(Captures captures) { return static_cast<const AnyWord*>(captures.begin); }
 
+// The barrier's guard always covers the arena.
+TENURE_INTERNAL_FAST bool MayBeInHeap(Word address) {
+  return address - fast_path.guard_base < fast_path.guard_bytes;
+}
+
 bool IsRawAddress(const AnyWord* word, Captures captures) {
-  return MayLeadIntoHeap<1>(word) && !IsSlot(WordOf(word)) &&
+  return MayBeInHeap(*word) && !IsSlot(WordOf(word)) &&
          *word - WordOf(captures.begin) >= captures.words * kWordBytes && IsInObject(*word);
 }
 
@@ -34,7 +40,7 @@ bool IsHeld(const Slot& holds, Word address) {
 }
 
 // Every object is put in use on the way down, before the first allocation on the way back.
-[[gnu::no_sanitize_address]] bool HoldFrom(const AnyWord* word, Slot& holds, Captures captures) {
+bool HoldFrom(const AnyWord* word, Slot& holds, Captures captures) {
   for (const AnyWord* const end = BeginOf(captures) + captures.words; word != end; ++word) {
     if (!IsRawAddress(word, captures)) continue;
     const Word address = *word;
@@ -61,20 +67,40 @@ bool Contains(Captures captures, Word address) {
   return false;
 }
 
-}  // namespace
-
-bool HoldCaptured(Slot& holds, Captures captures) noexcept {
-  return HoldFrom(BeginOf(captures), holds, captures);
+[[gnu::noinline]] void* AllocateWithHolds(const TypeInfo& type, Captures originals) {
+  Slot holds;
+  if (!HoldFrom(BeginOf(originals), holds, originals)) return nullptr;
+  void* const closure = AllocateObject(type, IfFull::kGiveNull);
+  if (closure != nullptr) (::new (&HoldsOf(closure)) Slot())->Set(holds.value());
+  return closure;
 }
 
-void KeepCaptured(Slot& from, Slot& to, Captures captures) noexcept {
-  while (auto* const hold = TargetOf<CapturedAddress>(from)) {
-    from = hold->next;
+}  // namespace
+
+void* AllocateClosure(const TypeInfo& type, Captures originals) noexcept {
+  const AnyWord* word = BeginOf(originals) + originals.words;
+  do {
+    if (MayBeInHeap(*--word)) return AllocateWithHolds(type, originals);
+  } while (word != BeginOf(originals));
+  void* const closure = AllocateFromRun(type, GranulesFor(type.size));
+  if (closure == nullptr) return AllocateWithHolds(type, originals);
+  ::new (&HoldsOf(closure)) Slot();
+  return closure;
+}
+
+bool AddHolds(void* closure, Captures captures) noexcept {
+  const Use use(closure);
+  return HoldFrom(BeginOf(captures), HoldsOf(closure), captures);
+}
+
+void DropUnusedHolds(void* closure, Captures captures) noexcept {
+  Slot* link = &HoldsOf(closure);
+  while (auto* const hold = TargetOf<CapturedAddress>(*link)) {
     if (Contains(captures, hold->alive.value())) {
-      hold->next = to;
-      to.Set(WordOf(hold));
+      link = &hold->next;
     } else {
       SetHold(hold->in_place, 0);
+      link->Set(hold->next.value());
     }
   }
 }

@@ -24,6 +24,14 @@ template <typename Unit = Quad>
   return reinterpret_cast<const Unit*>(from)->bits;
 }
 
+/// Loads, and moves the pointer on.
+[[gnu::always_inline]] inline std::uint32_t Take(const char*& from) {
+  const std::uint32_t bits = Load(from);
+  from += 4;
+  asm("" : "+r"(from));  // Or the compiler may keep an index as well.
+  return bits;
+}
+
 /// Copies to a lower or separate address, and gives the end of the copy.
 template <typename Unit = Quad>
 [[gnu::always_inline]] inline char* MoveDown(char* to, const char* from, std::size_t count) {
@@ -33,7 +41,7 @@ template <typename Unit = Quad>
       to += 4;
       from += 4;
       asm("" : "+r"(to), "+r"(from));  // Or the compiler may index both, or call `memmove`.
-    } while (from != end);
+    } while (from < end);
   }
   if ((count & 2) != 0) {
     reinterpret_cast<Duo*>(to)->bits = Load<Duo>(from);
@@ -51,14 +59,15 @@ template <typename Unit = Quad>
   return std::uint32_t{bytes[0]} << 16 | std::uint32_t{bytes[count / 2]} << 8 | bytes[count - 1];
 }
 
-/// It starts from the end, where names tend to differ. Its last four bytes may overlap the others.
+/// The last four bytes may overlap those before.
 [[gnu::always_inline]] inline bool AreEqual(const char* a, const char* b, std::size_t count) {
   if (count < 4) return LoadShort(a, count) == LoadShort(b, count);
-  auto rest = static_cast<std::ptrdiff_t>(count) - 4;
+  const char* const last = a + (count - 4);
+  if (Load(last) != Load(b + (count - 4))) return false;
   do {
-    if (Load(a + rest) != Load(b + rest)) return false;
-  } while ((rest -= 4) > 0);
-  return Load(a) == Load(b);
+    if (Take(a) != Take(b)) return false;
+  } while (a < last);
+  return true;
 }
 
 }  // namespace tenure::internal

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <utility>
 
+#include "container_allocate.hpp"
 #include "container_quads.hpp"
 #include "tenure/containers/string.hpp"
 
@@ -42,12 +43,9 @@ void Refresh(Text& text) {
 // A buffer for `count` characters. The objects at `kept` and `also` outlast any collection.
 TENURE_INTERNAL_FAST Buffer* NewText(std::size_t count, const void* kept, const void* also) {
   const std::size_t capacity = CapacityFor(count);
-  const std::size_t granules = GranulesFor(sizeof(Buffer) + capacity);
-  Granule at{};
-  if (!TENURE_INTERNAL_LIKELY(granules <= fast_path.largest_young && Bump(granules, at))) {
-    return NewTextSlowly(capacity, kept, also);
-  }
-  return ::new (BeginObject(at, kType)) Buffer{capacity, 0};
+  void* const payload = AllocateFromRun(kType, GranulesFor(sizeof(Buffer) + capacity));
+  return payload != nullptr ? ::new (payload) Buffer{capacity, 0}
+                            : NewTextSlowly(capacity, kept, also);
 }
 
 // `text` lies in another buffer, or in this one and ends before `at` or starts after it.

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "container_allocate.hpp"
 #include "tenure/internal/addresses.hpp"
 #include "tenure/internal/containers/table.hpp"
 
@@ -39,8 +40,8 @@ Link* NewNode(const TableType& type) {
   return payload != nullptr ? ::new (payload) Link{0, {}} : nullptr;
 }
 
-void Push(Slot& list, Link* node) {
-  node->next = list;
+TENURE_INTERNAL_FAST void Push(Slot& list, Link* node) {
+  node->next.Set(list.value());
   list.Set(WordOf(node));
 }
 
@@ -78,12 +79,14 @@ void Rehash(Slot& owner, Table* table) {
 // The node is in no list. Its `next` is left as it is: nothing follows it from an empty node.
 void DestroyElement(Table* table, const TableType& type, Link* node) {
   node->word = 0;
-  if (type.destroy_element != nullptr) {
+  if (type.destroys_quietly) {
+    if (type.destroy_element != nullptr) type.destroy_element(node);
+  } else {
     const Use use_table(table);
     const Use use(node);
     type.destroy_element(node);
   }
-  ReturnNode(table, node);
+  if (table->reserved != 0) ReturnNode(table, node);
 }
 
 std::size_t NodesIn(const Slot& owner) {
@@ -121,9 +124,7 @@ bool TryReserve(Slot& owner, const TableType& type, std::size_t count) {
   return true;
 }
 
-}  // namespace
-
-Link* TakeNode(Slot& owner, const TableType& type) noexcept {
+[[gnu::noinline]] Link* TakeNodeSlowly(Slot& owner, const TableType& type) {
   for (bool has_failed = false;; has_failed = true) {  // A failure's erasures may leave a spare.
     if (Table* const table = TargetOf<Table>(owner); table != nullptr && table->spares != 0) {
       Link* const node = TargetOf<Link>(table->spare);
@@ -134,6 +135,16 @@ Link* TakeNode(Slot& owner, const TableType& type) noexcept {
     if (has_failed) Fail(Fault::kOutOfMemory);
     if (Link* const node = NewNode(type)) return node;
   }
+}
+
+}  // namespace
+
+Link* TakeNode(Slot& owner, const TableType& type) noexcept {
+  if (owner.value() != 0 && TargetOf<Table>(owner)->spares == 0) {
+    void* const payload = AllocateFromRun(*type.node, GranulesFor(type.node->size));
+    if (payload != nullptr) return ::new (payload) Link{0, {}};
+  }
+  return TakeNodeSlowly(owner, type);
 }
 
 void ReturnNode(Table* table, Link* node) noexcept {
@@ -180,10 +191,17 @@ void EraseNode(Table* table, Link* node) noexcept {
   DestroyElement(table, TypeOfTable(table), node);
 }
 
+void DiscardNode(Table* table, Link* node, const Link* twin) noexcept {
+  const Use use(twin);
+  DestroyElement(table, TypeOfTable(table), node);
+  if (twin->word == 0) Fail(Fault::kOutOfRange, twin);
+}
+
 void ClearTable(Table* table) noexcept {
   const Use use(table);
   const TableType& type = TypeOfTable(table);
-  Slot rest(std::move(table->next));
+  Slot rest;
+  rest.Set(table->next.Take());
   for (const Link* node = TargetOf<Link>(rest); node != nullptr; node = NextOf(node)) {
     table->buckets()[table->IndexOf(node->word)].Take();
   }

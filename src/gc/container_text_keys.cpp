@@ -7,23 +7,20 @@
 namespace tenure::internal {
 namespace {
 
+// A product carries differences only upwards, so the shift brings them down first.
+TENURE_INTERNAL_FAST std::uint32_t Stir(std::uint32_t bits) {
+  return (bits ^ (bits >> 15)) * kGolden;
+}
+
 // It takes half the instructions of `std::hash`, and its highest bits need no more mixing.
 TENURE_INTERNAL_FAST std::uint32_t HashOf(const char* text, std::size_t count) {
-  std::uint32_t hash = 0;
-  const auto add = [&hash](std::uint32_t bits) __attribute__((always_inline)) {
-    hash = (hash ^ bits) * kGolden;
-    hash ^= hash >> 15;  // A product carries differences only upwards.
-  };
-  if (count < 4) {
-    add(LoadShort(text, count));
-  } else {
-    auto rest = static_cast<std::ptrdiff_t>(count) - 4;
-    do {
-      add(Load(text + rest));
-    } while ((rest -= 4) > 0);
-    add(Load(text));
-  }
-  return (hash + static_cast<std::uint32_t>(count)) * kGolden | 1;
+  auto hash = static_cast<std::uint32_t>(count);
+  if (count < 4) return Stir(Stir(Stir(hash) + LoadShort(text, count))) | 1;
+  const char* const last = text + (count - 4);
+  do {
+    hash = Stir(hash) + Take(text);
+  } while (text < last);
+  return Stir(Stir(Stir(hash) + Load(last))) | 1;
 }
 
 }  // namespace

@@ -137,22 +137,46 @@ HEAP_TEST(HashSet, GivesBackItsSpareRoom) {
 }
 
 // A search walks its key's bucket, so the mean of these is what a search costs.
-template <typename Key>
-std::size_t MeanBucketLength(Key stride) {
+template <typename HashOf>
+std::size_t MeanBucketLength(HashOf hash_of) {
   constexpr std::size_t kKeys = 256;
-  internal::Functors<Key, std::hash<Key>, std::equal_to<Key>> rules{};
   std::size_t lengths[kKeys] = {};
-  for (Key i = 0; i != kKeys; ++i) ++lengths[rules.HashOf(static_cast<Key>(i * stride)) >> 24];
+  for (std::size_t i = 0; i != kKeys; ++i) ++lengths[hash_of(i) >> 24];
   std::size_t total = 0;
   for (const std::size_t length : lengths) total += length * length;
   return total / kKeys;
 }
 
+template <typename Key>
+auto MultiplesOf(Key stride) {
+  return [stride](std::size_t i) {
+    internal::Functors<Key, std::hash<Key>, std::equal_to<Key>> rules{};
+    return rules.HashOf(static_cast<Key>(i * stride));
+  };
+}
+
 TEST(HashSet, SpreadsMultiplesOfEveryPowerOfTwo) {
-  for (int bit = 0; bit <= 24; ++bit) EXPECT_LE(MeanBucketLength(std::uint32_t{1} << bit), 2U);
-  for (int bit = 0; bit <= 56; ++bit) EXPECT_LE(MeanBucketLength(std::uint64_t{1} << bit), 2U);
-  EXPECT_LE(MeanBucketLength(std::uint32_t{0x10001}), 2U);
-  EXPECT_LE(MeanBucketLength(std::uint64_t{0x100000001}), 2U);
+  for (int bit = 0; bit <= 24; ++bit)
+    EXPECT_LE(MeanBucketLength(MultiplesOf(std::uint32_t{1} << bit)), 2U);
+  for (int bit = 0; bit <= 56; ++bit)
+    EXPECT_LE(MeanBucketLength(MultiplesOf(std::uint64_t{1} << bit)), 2U);
+  EXPECT_LE(MeanBucketLength(MultiplesOf(std::uint32_t{0x10001})), 2U);
+  EXPECT_LE(MeanBucketLength(MultiplesOf(std::uint64_t{0x100000001})), 2U);
+}
+
+TEST(HashSet, SpreadsTextThatDiffersInAnyOneCharacter) {
+  for (std::size_t length = 1; length <= 13; ++length) {
+    for (std::size_t at = 0; at != length; ++at) {
+      char text[] = "sensors/north";
+      const auto hash_of = [&](std::size_t i) {
+        text[at] = static_cast<char>(i);
+        std::size_t hash = 0;
+        internal::FindText(internal::Slot(), text, length, hash);
+        return hash;
+      };
+      EXPECT_LE(MeanBucketLength(hash_of), 2U);
+    }
+  }
 }
 
 HEAP_FAULT_TEST(HashMap, AtAMissingKey, Fault::kOutOfRange) { Scores().at("none") = 1; }

@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "tenure/internal/slot.hpp"
+#include "tenure/internal/type_info.hpp"
 
 namespace tenure::internal {
 
@@ -17,24 +18,19 @@ struct Captures {
   std::size_t words;
 };
 
-/// False only if none of these words lies in the arena, which the barrier's guard always covers.
-template <std::size_t kWords>
-TENURE_INTERNAL_FAST bool MayLeadIntoHeap(const void* begin) noexcept {
-  const auto [base, bytes] = port::LoadPair(fast_path.guard_base, fast_path.guard_bytes);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i != kWords; ++i) {
-    // Volatile, because it may be padding, which has no value that the compiler knows of.
-    if (static_cast<const volatile AnyWord*>(begin)[i] - base < bytes) return true;
-  }
-  return false;
+/// A closure's second word heads the list of its holds.
+TENURE_INTERNAL_FAST Slot& HoldsOf(void* closure) noexcept {
+  return static_cast<Slot*>(closure)[1];
 }
 
-/// Adds a hold to the list for each raw address in `captures` that has none. False if there is no
-/// room.
-bool HoldCaptured(Slot& holds, Captures captures) noexcept;
+/// Gives a closure that has only its holds so far, or null if there is no room. They are made from
+/// the `originals` of its captures, because nothing else may be keeping those objects alive.
+void* AllocateClosure(const TypeInfo& type, Captures originals) noexcept;
 
-/// Moves the holds whose address is in `captures` from one list to another.
-void KeepCaptured(Slot& from, Slot& to, Captures captures) noexcept;
+/// Gives each raw address that has no hold one. False if there is no room.
+bool AddHolds(void* closure, Captures captures) noexcept;
+
+void DropUnusedHolds(void* closure, Captures captures) noexcept;
 
 }  // namespace tenure::internal
 

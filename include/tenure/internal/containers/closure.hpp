@@ -27,43 +27,12 @@ template <typename Callable>
 inline constexpr bool kMayCaptureAddresses =
     std::is_class_v<Callable> && !std::is_empty_v<Callable> && alignof(Callable) >= alignof(Word);
 
-/// `invoke` comes first, where a `Function` finds it.
-template <typename Callable, typename Invoke, bool = kMayCaptureAddresses<Callable>>
-struct Closure {
-  template <typename From>
-  TENURE_INTERNAL_FAST Closure(Invoke invoker, From&& from)
-      : invoke(invoker), callable(std::forward<From>(from)) {}
-
-  Invoke invoke;
-  Callable callable;
-};
-
+/// Its members are built one by one. `invoke` comes first, where a `Function` finds it.
 template <typename Callable, typename Invoke>
-struct Closure<Callable, Invoke, true> {
-  // Padding is zeroed, or a stale address in it would be taken for a capture.
-  template <typename From>
-  TENURE_INTERNAL_FAST Closure(Invoke invoker, From&& from)
-      : invoke(invoker), callable((Zero(__builtin_addressof(callable)), std::forward<From>(from))) {
-    ::new (static_cast<void*>(holds_bytes)) Slot();
-#if __has_builtin(__builtin_clear_padding)
-    if constexpr (std::is_trivially_copyable_v<Callable>) {
-      __builtin_clear_padding(__builtin_addressof(callable));
-    }
-#endif
-  }
-
-  TENURE_INTERNAL_FAST static void Zero(void* place) noexcept {
-    if constexpr (!std::is_trivially_copyable_v<Callable>) {
-      for (std::size_t i = 0; i != sizeof(Callable) / kWordBytes; ++i) {
-        static_cast<volatile AnyWord*>(place)[i] = 0;
-      }
-    }
-  }
-
-  Slot& holds() noexcept { return *reinterpret_cast<Slot*>(holds_bytes); }
-
+struct Closure {
   Invoke invoke;
-  alignas(Slot) unsigned char holds_bytes[sizeof(Slot)];  // As bytes, it needs no destructor.
+  alignas(
+      Slot) unsigned char holds[sizeof(Slot)];  // See `HoldsOf`. As bytes, it has no destructor.
   Callable callable;
 };
 
@@ -79,45 +48,59 @@ R Invoke(void* closure, Passed<Args>... args) {
   }
 }
 
+/// Clears the padding too, where it can, or a stale address there would be taken for a capture.
+template <typename Callable, typename From>
+TENURE_INTERNAL_FAST void BuildCallable(Callable* place, From&& from) {
+  if constexpr (kMayCaptureAddresses<Callable> && !std::is_trivially_copyable_v<Callable>) {
+    for (std::size_t i = 0; i != sizeof(Callable) / kWordBytes; ++i) {
+      reinterpret_cast<volatile AnyWord*>(place)[i] = 0;
+    }
+  }
+  ::new (static_cast<void*>(place)) Callable(std::forward<From>(from));
+#if __has_builtin(__builtin_clear_padding)
+  if constexpr (kMayCaptureAddresses<Callable> && std::is_trivially_copyable_v<Callable>) {
+    __builtin_clear_padding(place);
+  }
+#endif
+}
+
 /// Gives a closure made of `from`, which the caller must store at once, or zero if there is no
 /// room.
 template <typename R, typename... Args, typename From>
-TENURE_INTERNAL_ENTRY Word MakeClosure(From&& from) {
+Word MakeClosure(From&& from) {
   using Callable = std::decay_t<From>;
   using Object = Closure<Callable, Invoker<R, Args...>>;
   CheckCollectable<Object>();
   [[maybe_unused]] constexpr std::size_t kWords = sizeof(Callable) / kWordBytes;
 
-  // The holds come first, because nothing else may be keeping their objects alive.
-  [[maybe_unused]] Slot holds;
+  void* payload = nullptr;
   if constexpr (kMayCaptureAddresses<Callable>) {
-    const Captures originals{__builtin_addressof(from), kWords};
-    if (MayLeadIntoHeap<kWords>(originals.begin) && !HoldCaptured(holds, originals)) return 0;
+    payload = AllocateClosure(kTypeInfo<Object>, {__builtin_addressof(from), kWords});
+  } else {
+    payload = AllocateObject(kTypeInfo<Object>, IfFull::kGiveNull);
   }
+  if (payload == nullptr) return 0;
 
-  auto* const closure =
-      static_cast<Object*>(Allocate<Object>(GranulesFor(sizeof(Object)), IfFull::kGiveNull));
-  if (closure == nullptr) return 0;
+  auto* const closure = static_cast<Object*>(payload);
+  closure->invoke = Invoke<Callable, R, Args...>;
   {
     // A trivial copy cannot collect.
     using Guard = std::conditional_t<std::is_trivially_constructible_v<Callable, From>, Word, Use>;
-    [[maybe_unused]] const Guard building(Use::HalfBuilt(closure));
-    Rollback rollback([closure] { Abandon(closure); });
-    ::new (static_cast<void*>(closure))
-        Object(Invoke<Callable, R, Args...>, std::forward<From>(from));
+    [[maybe_unused]] const Guard building(Use::HalfBuilt(payload));
+    Rollback rollback([payload] { Abandon(payload); });
+    BuildCallable(__builtin_addressof(closure->callable), std::forward<From>(from));
     rollback.Keep();
   }
 
   if constexpr (kMayCaptureAddresses<Callable>) {
     const Captures captures{__builtin_addressof(closure->callable), kWords};
-    if (holds.value() != 0) KeepCaptured(holds, closure->holds(), captures);
+    if (HoldsOf(payload).value() != 0) DropUnusedHolds(payload, captures);
     if constexpr (!std::is_nothrow_constructible_v<Callable, From>) {
       // A deep copy may hold other addresses than its original.
-      const Use use(closure);
-      if (!HoldCaptured(closure->holds(), captures)) return 0;
+      if (!AddHolds(payload, captures)) return 0;
     }
   }
-  return WordOf(closure);
+  return WordOf(payload);
 }
 
 }  // namespace tenure::internal

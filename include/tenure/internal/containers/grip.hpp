@@ -54,8 +54,12 @@ class Grip {
   }
 
   TENURE_INTERNAL_ENTRY void Set(const void* target) noexcept {
-    if (is_set_) End();
-    target != nullptr ? Begin(target) : Clear();
+    if (!is_set_) {
+      ::new (&in_place_) Anchor();
+      is_set_ = true;
+    }
+    alive_.Set(WordOf(target));
+    in_place_.Set(fast_path.iterators, WordOf(target));
   }
 
  private:
@@ -98,9 +102,13 @@ class Lease {
   TENURE_INTERNAL_FAST T& Lend(const void* object, T* element) noexcept {
     // A reference that outlives the expression must point into the object, from here on.
     asm volatile("" : "+r"(element));
+    Hold(object);
+    return *element;
+  }
+
+  TENURE_INTERNAL_FAST void Hold(const void* object) noexcept {
     ::new (&use_) Use(object);
     is_lent_ = true;
-    return *element;
   }
 
  private:

@@ -224,7 +224,7 @@ class HashTable : public TableOwner {
   }
 
   template <typename Query>
-  Link* Find(const Query& query) const {
+  TENURE_INTERNAL_FAST Link* Find(const Query& query) const {
     std::size_t hash;
     // An empty table may have no hash to call.
     return Rules::kAreStateless || !empty() ? Lookup(Rules::Probe(query), hash) : nullptr;
@@ -304,7 +304,7 @@ class HashTable : public TableOwner {
 
   // Gives the probe's hash too.
   template <typename Query>
-  TENURE_INTERNAL_FAST Link* Lookup(const Query& probe, std::size_t& hash) const {
+  Link* Lookup(const Query& probe, std::size_t& hash) const {
     using Traits = typename Rules::Traits;
     if constexpr (Traits::kIsString && Traits::kHashIsStandard && Traits::kEqualIsStandard &&
                   alignof(Element) <= sizeof(Link)) {
@@ -342,17 +342,21 @@ class HashTable : public TableOwner {
   }
 
   template <typename From, typename... Args>
-  Placed FindOrAdd(From&& key, Args&&... args) {
-    const auto& probe = Rules::Probe(key);
+  TENURE_INTERNAL_FAST Placed FindOrAdd(From&& key, Args&&... args) {
     std::size_t hash;
-    if (Link* const found = Lookup(probe, hash)) return {found, false};
+    if (Link* const found = Lookup(Rules::Probe(key), hash)) return {found, false};
+    return AddMissing(hash, std::forward<From>(key), std::forward<Args>(args)...);
+  }
 
-    const Use self(this);
+  template <typename From, typename... Args>
+  Placed AddMissing(std::size_t hash, From&& key, Args&&... args) {
     Miss miss{hash, size(), 0};
-    Use text;
+    const Use self(this);
+    [[maybe_unused]] Lease text;
     if constexpr (Rules::kFindsText) {
-      text.Set(probe.data());
-      miss.length = probe.size();
+      const std::string_view chars = Rules::Probe(key);
+      text.Hold(chars.data());
+      miss.length = chars.size();
     }
     if constexpr (sizeof...(Args) == 1) {
       using Value = std::remove_const_t<typename Element::second_type>;
@@ -396,24 +400,14 @@ class HashTable : public TableOwner {
     if constexpr (Rules::kFindsText) {
       still_missing &= KeyOf(*Node<Element>::ElementOf(node)).size() == miss.length;
     }
-    if (!still_missing) return AddIfStillMissing(node);
-    InsertNode(slot_, Type(), node);
-    return {node, true};
-  }
-
-  // Building the element changed the table, or shortened the string that the key came from.
-  [[gnu::noinline, gnu::cold]] Placed AddIfStillMissing(Link* node) {
-    const Key& key = KeyOf(*Node<Element>::ElementOf(node));
-    std::size_t hash;
-    if (Link* const found = Lookup(Rules::Probe(key), hash)) {
-      const Use use(found);
-      node->word = 0;
-      Node<Element>::DestroyElement(node);
-      ReturnNode(table(), node);
-      if (found->word == 0) Fail(Fault::kOutOfRange, found);  // That destructor erased it.
-      return {found, false};
+    if (!TENURE_INTERNAL_LIKELY(still_missing)) {
+      // Building the element changed the table, or shortened the string that the key came from.
+      const Key& built = KeyOf(*Node<Element>::ElementOf(node));
+      if (Link* const twin = Lookup(Rules::Probe(built), node->word)) {
+        DiscardNode(table(), node, twin);
+        return {twin, false};
+      }
     }
-    node->word = hash;
     InsertNode(slot_, Type(), node);
     return {node, true};
   }

@@ -75,6 +75,7 @@ Link* FindText(const Slot& owner, const char* text, std::size_t count, std::size
 struct TableType : TypeInfo {
   const TypeInfo* node;
   void (*destroy_element)(Link* node);  // Null if that does nothing. It must not throw.
+  bool destroys_quietly;                // Whether that runs none of the program's code.
 };
 
 /// A spare node or a new one, which the caller must keep alive. Failure is `kOutOfMemory`.
@@ -88,6 +89,10 @@ void InsertNode(Slot& owner, const TableType& type, Link* node) noexcept;
 
 /// Takes a node out, and then destroys its element. One that is not in the table is `kOutOfRange`.
 void EraseNode(Table* table, Link* node) noexcept;
+
+/// Destroys the element of a node that was never added, because `twin` has its key. If that erases
+/// the twin, it is `kOutOfRange`.
+void DiscardNode(Table* table, Link* node, const Link* twin) noexcept;
 
 /// Takes every node out, and then destroys their elements.
 void ClearTable(Table* table) noexcept;
@@ -148,13 +153,21 @@ template <typename Key, typename Value>
 inline constexpr TypeInfo kTypeInfo<Node<std::pair<const Key, Value>>> =
     DescribeNode<std::pair<const Key, Value>, Key, std::remove_const_t<Value>>();
 
+template <typename T>
+inline constexpr bool kDestroysQuietly =
+    std::is_trivially_destructible_v<T> || kIsLeafHandle<std::remove_const_t<T>>;
+template <typename First, typename Second>
+inline constexpr bool kDestroysQuietly<std::pair<First, Second>> =
+    kDestroysQuietly<First> && kDestroysQuietly<Second>;
+
 /// Names a table's type, for the GDB script too.
 template <typename Element>
 struct Buckets;
 template <typename Element>
 inline constexpr TableType kTypeInfo<Buckets<Element>> = {
     DescribeBuffer<Word>(sizeof(Table), nullptr), &kTypeInfo<Node<Element>>,
-    std::is_trivially_destructible_v<Element> ? nullptr : Node<Element>::DestroyElement};
+    std::is_trivially_destructible_v<Element> ? nullptr : Node<Element>::DestroyElement,
+    kDestroysQuietly<Element>};
 
 /// What `HashMap` and `HashSet` share whatever their elements. Its destructor finds their type in
 /// the table, so that type may be incomplete.

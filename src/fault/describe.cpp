@@ -32,8 +32,8 @@ namespace tenure {
     case Fault::kSecondHeap:
       return "kSecondHeap: a Heap was constructed while another exists; destroy that one first";
     case Fault::kRootsFull:
-      return "kRootsFull: too many Pointers live outside the heap; raise "
-             "HeapOptions::root_bytes, or keep them in a Pointer<Pointer<T>[]>";
+      return "kRootsFull: there is no room to record another Pointer outside the heap; enlarge the "
+             "Heap, raise HeapOptions::root_bytes, or keep them in a Vector";
     case Fault::kForeignPointer:
       return "kForeignPointer: a Pointer was given an address that is not in a collected object; "
              "create the object with Make";
@@ -44,8 +44,8 @@ namespace tenure {
       return "kUnknownStack: the heap was used on a stack whose base is not known; wrap the code "
              "in RunWithHeap";
     case Fault::kHeapBusy:
-      return "kHeapBusy: a task entered RunWithHeap while another was inside; hold a mutex "
-             "around it";
+      return "kHeapBusy: a task entered RunWithHeap while another was inside; link "
+             "tenure::freertos, or define LockHeap with a mutex";
     case Fault::kHeapInInterrupt:
       return "kHeapInInterrupt: an interrupt handler used the heap; hand it the raw address from "
              "a Pin";
@@ -63,12 +63,14 @@ namespace tenure {
              "transfer and reset the Pin first";
     case Fault::kBadHeapOptions:
       return "kBadHeapOptions: the heap's region, options, pause or an alignment cannot work; "
-             "leave room for objects, lengthen the pause, or align to a power of two";
+             "leave room for objects, lengthen the pause, align to a power of two, or keep the "
+             "Heap off an abandoned stack";
     case Fault::kNullPointer:
       return "kNullPointer: a null Pointer or an empty Function was used; test it first, and in a "
              "destructor reach other objects through a WeakPointer";
     case Fault::kOutOfRange:
-      return "kOutOfRange: a container has no such element; check its size or the key first";
+      return "kOutOfRange: an index, key or iterator is outside its container, or stale; check the "
+             "size or the key first, and renew iterators after a change";
     case Fault::kStaleToken:
       return "kStaleToken: a Token was used after Take, or after its heap ended; take each Token "
              "once";

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 
 #include "heap_kind.hpp"
 #include "random_program.hpp"
@@ -23,16 +24,6 @@ class Fuzzed final : public random_program::Choices {
   FuzzedDataProvider input_;
 };
 
-template <std::size_t Bytes>
-void Run(Fuzzed& choices) {
-  const bool real_time = choices.Below(2) == 0;
-  const tenure::HeapOptions options{choices.Below(8) * Bytes / 12, 0};
-  const tenure::RealTime limit{gc_test::kShortestPause.pause << choices.Below(4)};
-  const auto heap = real_time ? tenure::Heap<Bytes>(limit, options) : tenure::Heap<Bytes>(options);
-  tenure::GC::SetStress(choices.Below(8) == 0);
-  random_program::Run(choices, {real_time, true});
-}
-
 }  // namespace
 
 void random_program::Disagree(const char* check) {
@@ -42,10 +33,14 @@ void random_program::Disagree(const char* check) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   Fuzzed choices(data, size);
-  if (choices.Below(2) == 0) {
-    Run<4096>(choices);
-  } else {
-    Run<16384>(choices);
-  }
+  const std::size_t bytes = 3072 + choices.Below(16384);
+  const std::unique_ptr<char[]> region(new char[bytes]);  // The sanitizer guards both its ends.
+  const tenure::HeapOptions options{choices.Below(8) * bytes / 12, 0};
+  const bool real_time = choices.Below(2) == 0;
+  const tenure::RealTime limit{gc_test::kShortestPause.pause << choices.Below(4)};
+  const auto heap = real_time ? tenure::RegionHeap(limit, region.get(), bytes, options)
+                              : tenure::RegionHeap(region.get(), bytes, options);
+  tenure::GC::SetStress(choices.Below(8) == 0);
+  random_program::Run(choices, {real_time, true});
   return 0;
 }

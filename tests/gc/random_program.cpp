@@ -280,7 +280,8 @@ class Program {
       case 1:
         return TryMake<SelfAware>(id, true);
       case 2:
-        return TryMake<Padded<600>>(id, false);
+        if (choices_.Below(4) != 0) return TryMake<Padded<600>>(id, false);
+        return TryMake<Padded<2600>>(id, false);  // A step marks only a piece of this one.
       case 3:
       case 4:
         return TryMake<Padded<12>>(id, false);

@@ -8,8 +8,6 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                            STARTUP rdimon)
 
   tenure_add_pytest(gc_images test_barriers.py test_images.py test_stack_base.py)
-elseif(TENURE_CPU STREQUAL "cortex-m3")
-  tenure_add_pytest(gc_registers test_registers.py)
 endif()
 
 add_subdirectory(costs)

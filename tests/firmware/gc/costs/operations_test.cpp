@@ -53,9 +53,9 @@ void ExpectConstant(std::uint32_t (*cost)(std::uint32_t scale), std::uint32_t mo
   EXPECT_LE(large, most);
 }
 
-// A collection of the 1,500 old objects takes about 200,000 instructions.
+// Up to about a sixteenth of the heap. A collection of the old objects would take some 200,000.
 TEST(ShortLivedBuffers, OfAnySizeDieYoung) {
-  for (std::size_t bytes = 100; bytes <= 8000; bytes += bytes / 4) {
+  for (std::size_t bytes = 100; bytes <= 3600; bytes += bytes / 4) {
     const RegionHeap heap = NewHeapOf(64 * 1024);
     const Pointer<Cell> old = MakeOldCells(1500);
     const std::uint32_t each = Average(300, [bytes] { MakeArrayForOverwrite<char>(bytes); });
@@ -112,14 +112,15 @@ OWN_HEAP_TEST(Turnover, OfSmallObjects) { ExpectConstant(CostOfTurnover<MakeCell
 OWN_HEAP_TEST(Turnover, OfImmovableObjects) { ExpectConstant(CostOfTurnover<MakeImmovable>, 1500); }
 OWN_HEAP_TEST(Turnover, OfAlignedArrays) { ExpectConstant(CostOfTurnover<MakeAligned>, 3000); }
 
-OWN_HEAP_TEST(Roots, CostTheSameToSetAndDropHoweverManyThereAre) {
+// Their table takes a sixth of the heap.
+OWN_HEAP_TEST(Roots, CostTheSameToSetAndDropInAHeapOfAnySize) {
   struct Scattered {
     Pointer<Cell> pointer;
     void* distance[31] = {};
   };
   ExpectConstant(
       [](std::uint32_t scale) {
-        const RegionHeap heap = NewHeapOf(64 * 1024);
+        const RegionHeap heap = NewHeapOf(8 * 1024 * scale);
         const Pointer<Cell> cell = Make<Cell>();
         std::vector<Scattered> roots(200 * scale);
         test::Random random(7);
@@ -178,7 +179,8 @@ struct Record {
   std::string name;  // While short, it points into itself.
 };
 
-OWN_HEAP_TEST(ObjectsThatPointIntoThemselves, ArePackedAndLeaveYoungPausesShort) {
+// A real-time heap does not promise this: it has no nursery whose gaps it could fill again.
+TEST(ObjectsThatPointIntoThemselves, ArePackedAndLeaveYoungPausesShort) {
   for (const int garbage_each : {1, 3, 10}) {
     const RegionHeap heap = NewHeapOf(64 * 1024);
     Pointer<Record> kept;

@@ -27,6 +27,25 @@ void Extend(Pointer<Cell>& list, std::size_t cells) {
   while (cells-- != 0) list = Make<Cell>(list, 0U);
 }
 
+// A collection looks for what is in use only if it has a gap to close, which this leaves at the
+// bottom.
+class GapBelow {
+ public:
+  GapBelow() {
+    InOwnFrame([this] { lowest_ = Make<Post>(); });
+    GC::Collect();
+  }
+
+  std::uint32_t CostOfClosing() {
+    GC::Collect();
+    lowest_ = nullptr;
+    return CostOfCollecting();
+  }
+
+ private:
+  Pointer<Post> lowest_;
+};
+
 // Half of the heap is filled, and every other object then dies.
 OWN_HEAP_TEST(Sweep, TheHeapFrom4KiBTo4MiB) {
   ExpectLinear(
@@ -59,6 +78,7 @@ std::uint32_t CostOfArrays(std::uint32_t scale, void (*fill)(const Pointer<Eleme
   const RegionHeap heap = NewHeapOf(4096 + 2000 * scale);
   Pointer<Element[]> arrays[32];
   InOwnFrame([&] {
+    const NoCollectScope in_this_order;
     for (Pointer<Element[]>& array : arrays) {
       fill(array = MakeArray<Element>(40 * scale / sizeof(Element)));
     }
@@ -199,9 +219,10 @@ OWN_HEAP_TEST(Sweep, TheNumberOfWeakRoots) {
 OWN_HEAP_TEST(Sweep, TheNumberOfIterators) {
   ExpectLinear([](std::uint32_t scale) {
     const RegionHeap heap = NewHeapOf(8192 * scale);
+    GapBelow gap;
     const auto numbers = MakeArray<int>(1000 * scale);
     const std::vector<decltype(numbers.end())> iterators(50 * scale, numbers.end());
-    return CostOfCollecting();
+    return gap.CostOfClosing();
   });
 }
 
@@ -229,10 +250,51 @@ OWN_HEAP_TEST(Sweep, TheDepthOfTheStack) {
 OWN_HEAP_TEST(Sweep, StackWordsThatPointToTheEndOfALargeObject) {
   ExpectLinear([](std::uint32_t scale) {
     const RegionHeap heap = NewHeapOf(64 * 1024 * scale);
+    GapBelow gap;
     const auto buffer = MakeArrayForOverwrite<char>(40'000 * scale);
+    const Pointer<Post> neighbour = Make<Post>();
     const char* volatile words[1000] = {};
     std::fill_n(words, 100 * scale, &buffer[buffer.size() - 1]);
-    return CostOfCollecting();
+    const std::uint32_t cost = gap.CostOfClosing();
+    EXPECT_TRUE(words[0] == &buffer[buffer.size() - 1]);
+    return cost;
+  });
+}
+
+// As when a driver pins each descriptor of a ring.
+OWN_HEAP_TEST(Sweep, PinsOnTheElementsOfALargeArray) {
+  ExpectLinear([](std::uint32_t scale) {
+    const RegionHeap heap = NewHeapOf(64 * 1024 * scale);
+    GapBelow gap;
+    const auto ring = MakeArrayForOverwrite<char>(40'000 * scale);
+    std::vector<Pin<char>> pins(100 * scale);
+    for (std::size_t i = 0; i < pins.size(); ++i) {
+      pins[i] = i % 2 == 0 ? Pointer<char>(&ring[400 * i]) : Make<char>();
+    }
+    return gap.CostOfClosing();
+  });
+}
+
+// A young collection must find where the array begins only once.
+TEST(Sweep, PointersToTheElementsOfAYoungArray) {
+  ExpectLinear([](std::uint32_t scale) {
+    const RegionHeap heap = NewHeapOf(128 * 1024 * scale, {48 * 1024 * scale, 0});
+    Pointer<Cell[]> cells;
+    InOwnFrame([&] {
+      cells = MakeArray<Cell>(2000 * scale);
+      for (std::size_t i = 1; i < cells.size(); ++i) cells[i].next = &cells[i - 1];
+    });
+    return CostOfCollecting(0);
+  });
+}
+
+OWN_HEAP_TEST(Sweep, PointersMadeFromTheAddressesOfElements) {
+  ExpectLinear([](std::uint32_t scale) {
+    const RegionHeap heap = NewHeapOf(64 * 1024 * scale);
+    const auto cells = MakeArray<Cell>(2000 * scale);
+    return InstructionsOf([&] {
+      for (std::size_t i = 1; i < cells.size(); ++i) cells[i].next = &cells[i - 1];
+    });
   });
 }
 

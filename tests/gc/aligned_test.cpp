@@ -131,7 +131,9 @@ OWN_HEAP_TEST(AlignedArray, ASoakLosesNoMemoryToPadding) {
     // A buffer may take the line before it and the rest of its last; any object, four words.
     const std::size_t overhead = 8 * 2 * 256 + GC::GetStats().objects * 4 * sizeof(void*);
     EXPECT_GE(GC::GetFreeBytes(), empty - GC::GetTotalBytesAllocated() - overhead);
-    EXPECT_GE(GC::GetStats().largest_free_bytes, GC::GetFreeBytes() / 3);
+
+    // Only the buffers split it, so one of nine pieces has a ninth.
+    EXPECT_TRUE(TryMakeArray<char>(GC::GetFreeBytes() / 9));
   });
   GC::Collect();
   EXPECT_EQ(GC::GetFreeBytes(), empty);

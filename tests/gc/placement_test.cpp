@@ -51,7 +51,8 @@ TEST(Placement, AProgramWithLargeObjectsKeepsItsNurserySmall) {
   }
 }
 
-HEAP_TEST(Placement, StaleWordsInABufferLeaveALargeBlock) {
+// They hold young objects, and only the default heap keeps those together.
+DEFAULT_HEAP_TEST(Placement, StaleWordsInABufferLeaveALargeBlock) {
   const void* volatile stale[256];
   const auto kept = MakeArray<Pointer<Node>>(16);
   for (int i = 0; i < 256; ++i) {

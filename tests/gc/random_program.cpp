@@ -281,7 +281,8 @@ class Program {
         return TryMake<SelfAware>(id, true);
       case 2:
         if (choices_.Below(4) != 0) return TryMake<Padded<600>>(id, false);
-        return TryMake<Padded<2600>>(id, false);  // A step marks only a piece of this one.
+        if (choices_.Below(4) != 0) return TryMake<Padded<2600>>(id, false);
+        return TryMake<Padded<2200 * sizeof(void*)>>(id, false);  // A step marks a piece of it.
       case 3:
       case 4:
         return TryMake<Padded<12>>(id, false);

@@ -31,7 +31,7 @@ Holder::Holder(Range range, std::size_t largest, Among among)
     if (!range_.Contains(probe) || !arena.occupied().Test(probe)) return;
     if (among_ == Among::kYoung && arena.marks().Test(probe)) return;
     cost_ += kLookUpCost;
-    const Granule start = arena.starts().PreviousSet(probe, range_.begin);
+    const Granule start = Object::FindStart(probe, range_.begin);
     if (start == kNowhere) return;
     found_ = {start, start + Object(start).granules()};
   }

@@ -4,6 +4,21 @@
 
 namespace tenure::internal {
 
+Granule Object::FindStart(Granule granule, Granule floor) {
+  static Granule hint{};  // It is checked before it is believed, so nothing has to clear it.
+  if (floor <= hint && hint <= granule && arena.starts().Test(hint)) {
+    Object object(hint);
+    if (object.is_forwarded()) {
+      object =
+          Object(reinterpret_cast<AnyWord*>(AddressOf(object.header_) + object.distance_moved()));
+    }
+    if (granule - hint < object.granules()) return hint;
+  }
+  const Granule start = arena.starts().PreviousSet(granule, floor);
+  if (start + kBlockGranules < granule) hint = start;
+  return start;
+}
+
 bool Object::IsTied(AnyWord* header) {
   const Object object(header);
   const Mobility mobility = object.type().mobility;

@@ -18,14 +18,16 @@ class Object {
   TENURE_INTERNAL_FAST explicit Object(Granule start) : header_(arena.At(FirstWord(start))) {}
   TENURE_INTERNAL_FAST explicit Object(AnyWord* header) : header_(header) {}
 
-  /// Where the object that has this occupied granule begins. Linear in the distance.
+  /// Where the object that has this occupied granule begins.
   TENURE_INTERNAL_FAST static Granule StartOf(Granule granule) {
     const bool is_start = arena.starts().Test(granule);
-    return TENURE_INTERNAL_LIKELY(is_start) ? granule : arena.starts().PreviousSet(granule);
+    return TENURE_INTERNAL_LIKELY(is_start) ? granule : FindStart(granule);
   }
-  TENURE_INTERNAL_FAST static Object Around(Granule granule) {
-    return Object(arena.starts().PreviousSet(granule));
-  }
+  TENURE_INTERNAL_FAST static Object Around(Granule granule) { return Object(FindStart(granule)); }
+
+  /// The same, or `kNowhere` if that is below `floor`. Linear in the distance, except in the last
+  /// object that took a long search: many references may lead into one large array.
+  static Granule FindStart(Granule granule, Granule floor = Granule{0});
 
   TENURE_INTERNAL_FAST AnyWord& header() const { return *header_; }
   TENURE_INTERNAL_FAST AnyWord* payload() const { return header_ + 1; }

@@ -25,6 +25,8 @@ constexpr Cost kPostponeCost = 14;  // Likewise.
 constexpr Cost kWorstObjectCost = kLargeObjectCost + 32 * (kScanCost + kPostponeCost);
 constexpr Cost kPieceCost = 150;
 constexpr Cost kSpreadCost = 60;
+constexpr std::size_t kPlainBlocks = 16;
+constexpr Cost kPlainCost = 700;
 constexpr Cost kShadeCost = 50;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
@@ -41,6 +43,17 @@ constexpr Cost kShadeCost = 50;
   worklist.Postpone(BlockOf(at));
 }
 
+// From the first granule of a block, marks some whole blocks of its object that have no slots.
+// Gives where it stopped, which is still in the object.
+[[gnu::noinline]] Granule MarkPlainBlocks(Granule begin) {
+  Granule end =
+      arena.starts().NextSet(begin, Min(begin + kPlainBlocks * kBlockGranules, arena.end()));
+  end = arena.marks().NextSet(begin, arena.occupied().NextClear(begin, end));
+  end = FirstGranule(BlockOf(arena.slots().NextSet(FirstWord(begin), FirstWord(end) - 1)));
+  space.MakeOld(begin, end);
+  return end;
+}
+
 // Takes the marking of large objects across both edges of a pending block.
 void Spread(Block block, Budget& budget) {
   budget.Spend(kSpreadCost);
@@ -48,7 +61,12 @@ void Spread(Block block, Budget& budget) {
     if (edge >= arena.end() || arena.starts().Test(edge) || !arena.occupied().Test(edge)) continue;
     const bool is_marked = arena.marks().Test(edge);
     if (is_marked == arena.marks().Test(edge - 1)) continue;
-    MarkPiece(is_marked ? edge - 1 : edge);
+    Granule at = is_marked ? edge - 1 : edge;
+    if (!is_marked && budget.Allows(kPlainCost + 2 * kPieceCost)) {
+      at = MarkPlainBlocks(edge);
+      budget.Spend(kPlainCost / 3 + (at - edge) / kBlockGranules * (kPlainCost / kPlainBlocks));
+    }
+    MarkPiece(at);
     budget.Spend(kPieceCost);
   }
 }

@@ -19,16 +19,21 @@ endfunction()
 
 add_topics(gc_in_use SOURCES ${optimiser_topics})
 add_topics(gc_contract SOURCES ${other_topics})
-tenure_add_test(gc_between_steps SOURCES between_steps_test.cpp LIBRARIES gc_fixture)
 
-tenure_add_test(gc_coroutines SOURCES coroutine_test.cpp LIBRARIES gc_fixture)
-set_target_properties(gc_coroutines PROPERTIES CXX_STANDARD 20)
+# These depend on the compiler and hardly on the core, so one core will do.
+if(TENURE_PORT STREQUAL "host" OR TENURE_CPU STREQUAL "cortex-m3")
+  tenure_add_test(gc_between_steps SOURCES between_steps_test.cpp LIBRARIES gc_fixture)
+  tenure_add_test(gc_coroutines SOURCES coroutine_test.cpp LIBRARIES gc_fixture)
+  set_target_properties(gc_coroutines PROPERTIES CXX_STANDARD 20)
+endif()
 
 if(TENURE_PORT STREQUAL "host")
   set(host_topics exceptions_test.cpp threads_test.cpp)
   target_sources(gc_contract PRIVATE ${host_topics})
   # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
-  target_compile_options(gc_contract PRIVATE -O0 -g1)
+  foreach(test gc_contract gc_between_steps gc_coroutines)
+    target_compile_options(${test} PRIVATE -O0 -g1)
+  endforeach()
   # Or the sanitizer would report a misaligned Pointer before the heap does.
   target_compile_options(gc_fixture PUBLIC -fno-sanitize=alignment)
 

@@ -131,12 +131,12 @@ TEST(Pause, HoldsWith300Pins) {
 }
 
 template <typename Handle, std::size_t kDistance>
-void ExpectToHoldWithRoots() {
+void ExpectToHoldWithRoots(std::size_t heap_bytes = kUsualHeap) {
   struct Root {
     Handle handle;
     char distance[kDistance];
   };
-  TimedHeap heap;
+  TimedHeap heap(heap_bytes);
   std::vector<Root> roots(1000);
   Pointer<Cell> list;
   for (Root& root : roots) {
@@ -151,17 +151,29 @@ void ExpectToHoldWithRoots() {
 }
 
 TEST(Pause, HoldsWith1000Roots) { ExpectToHoldWithRoots<Pointer<Cell>, 1>(); }
-TEST(Pause, HoldsWith1000RootsFarApart) { ExpectToHoldWithRoots<Pointer<Cell>, 124>(); }
 TEST(Pause, HoldsWith1000WeakRoots) { ExpectToHoldWithRoots<WeakPointer<Cell>, 1>(); }
+
+// Their table takes 12 KiB, and each costs a collection as much as a live object.
+TEST(Pause, HoldsWith1000RootsFarApart) {
+  ExpectToHoldWithRoots<Pointer<Cell>, 124>(2 * kUsualHeap);
+}
 
 TEST(Pause, HoldsWithADeadArrayOf10000Destructors) {
   TimedHeap heap;
   MakeTable<Mortal>(10'000);
-  heap.Work();
+  for (int i = 0; i < 10'000; ++i) heap.New();
   MakeTable<Mortal>(10'000);
   heap.Idle();
   EXPECT_EQ(GC::GetStats().objects, 0U);
   EXPECT_LE(heap.most_destructors, 32U);
+}
+
+// At 32 a step, these requests would use up the heap before the array was gone.
+TEST(Pause, RunsMoreDestructorsRatherThanOverrun) {
+  TimedHeap heap;
+  MakeTable<Mortal>(10'000);
+  heap.Work();
+  EXPECT_LE(heap.most_destructors, 200U);
 }
 
 TEST(Pause, RunsOnlyAFewDestructorsOfSmallObjects) {
@@ -279,20 +291,22 @@ void ExpectLargestBlock(std::size_t least_percent, std::size_t most_percent = 10
   EXPECT_LE(percent, most_percent);
 }
 
-// Fills the heap with Cells between buffers that are garbage at once. `link` may join the Cells.
+// Fills the heap with Cells between buffers that then die. `link` may join the Cells.
 template <typename Link>
 void ExpectToDefragment(std::size_t heap_bytes, std::size_t percent, Link link) {
   TimedHeap heap(heap_bytes);
   std::vector<Pointer<Cell>> cells(heap_bytes / 160);
   InOwnFrame([&] {
+    const auto spacers = MakeTable<Pointer<char[]>>(cells.size());
     const NoCollectScope scope;
-    for (Pointer<Cell>& cell : cells) {
-      cell = Make<Cell>();
-      MakeArrayForOverwrite<char>(112);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      cells[i] = Make<Cell>();
+      spacers[i] = MakeArrayForOverwrite<char>(104);
     }
     link(cells);
   });
-  ExpectLargestBlock(0);
+  GC::Collect(0);  // It frees the spacers, and moves nothing.
+  ExpectLargestBlock(0, 15);
   heap.Idle();
   ExpectLargestBlock(percent);
 }
@@ -313,12 +327,21 @@ TEST(Defragmenting, GathersDenselyLinkedObjects) {
   });
 }
 
-TEST(Defragmenting, GathersObjectsAroundAFewPopularOnes) {
-  ExpectToDefragment(kUsualHeap, 75, [](std::vector<Pointer<Cell>>& cells) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      cells[i]->next = cells[(i % 4 + 1) * cells.size() / 5];
-    }
-  });
+// Four objects, evenly spread, with this many Pointers to each.
+template <std::size_t kReferrers>
+void MakeFourPopular(std::vector<Pointer<Cell>>& cells) {
+  for (std::size_t i = 0; i < 4 * kReferrers; ++i) {
+    cells[i]->next = cells[(i % 4 + 1) * cells.size() / 5];
+  }
+}
+
+TEST(Defragmenting, MovesObjectsWith40Referrers) {
+  ExpectToDefragment(kUsualHeap, 90, MakeFourPopular<40>);
+}
+
+// Redirecting them all would not fit in a step.
+TEST(Defragmenting, GathersTheRestAroundObjectsWith100Referrers) {
+  ExpectToDefragment(kUsualHeap, 20, MakeFourPopular<100>);
 }
 
 TEST(Defragmenting, GathersLargeBuffers) {

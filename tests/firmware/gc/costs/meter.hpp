@@ -11,23 +11,37 @@
 
 namespace gc_test {
 
-/// The instructions of a call, with the few that set it up; at most 600 million. An instruction
-/// takes 256 ns, and the board's timer 0 counts down every 40 ns.
+/// Counts up to 600 million instructions. One takes 256 ns, and the board's timer 0 counts down
+/// every 40 ns.
+class Stopwatch {
+ public:
+  Stopwatch() {
+    if (board::Register(kControl) == 0) {
+      board::Register(kReload) = ~0U;
+      board::Register(kControl) = 1;
+    }
+    start_ = board::Register(kValue);
+  }
+
+  [[gnu::always_inline]] std::uint32_t Read() const {
+    const std::uint32_t ticks = start_ - board::Register(kValue);
+    return static_cast<std::uint32_t>(std::uint64_t{ticks} * 40 / 256);
+  }
+
+ private:
+  static constexpr std::uintptr_t kControl = 0x40000000;
+  static constexpr std::uintptr_t kValue = 0x40000004;
+  static constexpr std::uintptr_t kReload = 0x40000008;
+
+  std::uint32_t start_;
+};
+
+/// With the few that set the call up.
 template <typename Function>
 [[gnu::noinline]] std::uint32_t InstructionsOf(Function function) {
-  constexpr std::uintptr_t kControl = 0x40000000;
-  constexpr std::uintptr_t kValue = 0x40000004;
-  constexpr std::uintptr_t kReload = 0x40000008;
-  static bool started = false;
-  if (!started) {
-    started = true;
-    board::Register(kReload) = ~0U;
-    board::Register(kControl) = 1;
-  }
-  const std::uint32_t start = board::Register(kValue);
+  const Stopwatch stopwatch;
   function();
-  const std::uint32_t ticks = start - board::Register(kValue);
-  return static_cast<std::uint32_t>(std::uint64_t{ticks} * 40 / 256);
+  return stopwatch.Read();
 }
 
 inline std::uint32_t CostOfCollecting(int generation = GC::GetMaxGeneration()) {

@@ -33,20 +33,17 @@ class TimedHeap {
 
   template <typename T = Cell>
   Pointer<T> New() {
-    Pointer<T> object;
-    Time([&] { object = Make<T>(); });
-    return object;
+    return Time([] { return Make<T>(); });
   }
 
   Pointer<char[]> NewBuffer(std::size_t bytes) {
-    Pointer<char[]> buffer;
-    Time([&] { buffer = MakeArrayForOverwrite<char>(bytes); });
-    return buffer;
+    return Time([bytes] { return MakeArrayForOverwrite<char>(bytes); });
   }
 
   void Idle() {
     ScrubStack();
-    for (bool more = true; more;) Time([&] { more = GC::Step(); });
+    while (Time(GC::Step)) {
+    }
   }
 
   /// Turns this many bytes over, through a queue whose objects live long enough to grow old.
@@ -66,11 +63,14 @@ class TimedHeap {
   static constexpr std::uint32_t kInstructionsPerDestructor = 10;
 
   template <typename Operation>
-  void Time(Operation operation) {
+  [[gnu::noinline]] auto Time(Operation operation) -> decltype(operation()) {
     destructors = 0;
-    const std::uint32_t cost = InstructionsOf(operation);
+    const Stopwatch stopwatch;
+    auto result = operation();
+    const std::uint32_t cost = stopwatch.Read();
     longest_ = std::max(longest_, cost - kInstructionsPerDestructor * destructors);
     most_destructors = std::max(most_destructors, destructors);
+    return result;
   }
 
   RegionHeap heap_;

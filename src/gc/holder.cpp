@@ -18,7 +18,7 @@ constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 constexpr Cost kPageCost = 45;
 constexpr Cost kWordCost = 7;
 constexpr Cost kProbeCost = 30;
-constexpr Cost kLookUpCost = 60;
+constexpr Cost kLookUpCost = 75;
 
 }  // namespace
 

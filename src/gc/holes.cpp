@@ -6,7 +6,7 @@ namespace tenure::internal {
 namespace {
 
 constexpr Cost kSkipCost = 30;
-constexpr Cost kPerSkipCost = 8;
+constexpr Cost kPerSkipCost = 9;
 constexpr Cost kFreeCost = 270 + 5 * port::kFindBitCost;
 constexpr Cost kSearchCost = 70;
 constexpr Cost kPerBlockCost = 16;

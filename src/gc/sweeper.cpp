@@ -6,7 +6,7 @@ namespace tenure::internal {
 namespace {
 
 constexpr Cost kNullSkipCost = 11;
-constexpr Cost kDestroySkipCost = 8;
+constexpr Cost kDestroySkipCost = 9;
 constexpr Cost kBlockCost = 50;
 constexpr Cost kUnitCost = 45;
 constexpr Cost kNullCost = 7 + port::kFindBitCost;

@@ -65,7 +65,7 @@ struct Storage {
   template <typename T>
   TENURE_INTERNAL_FAST T* Carve(std::size_t count) {
     auto* const first = reinterpret_cast<T*>(next);
-    next += count * sizeof(T);
+    next = AddressOf(first + count);
     return first;
   }
 

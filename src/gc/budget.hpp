@@ -23,7 +23,7 @@ class Budget {
   constexpr Budget(Cost instructions, std::size_t destructors)
       : left_(static_cast<std::ptrdiff_t>(instructions)), destructors_(destructors) {}
 
-  /// More than any collection needs.
+  /// More than any linear pass over the largest heap needs.
   static constexpr Budget Ample() { return {~Cost{0} / 2, ~std::size_t{0} / 2}; }
 
   /// A part asks for the most that its next piece of work can cost, and then spends what it did.

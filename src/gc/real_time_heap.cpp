@@ -55,6 +55,12 @@ Mover::Progress AdvanceMover(Budget budget) {
   return progress;
 }
 
+// Or the new object's Pointer would have the recent slots filed on top of this step.
+void KeepARecentSlotFree(Budget& budget) {
+  if (!barrier.is_full()) return;
+  cycle.phase() == Cycle::Phase::kMarking ? Marker::FileNewest(budget) : barrier.FileNewest(budget);
+}
+
 [[gnu::noinline]] void PayForStep(std::size_t size) {
   using Work = Pacer::Work;
   const Work work =
@@ -63,11 +69,7 @@ Mover::Progress AdvanceMover(Budget budget) {
   if (work >= Work::kYoungCycle) BeginCycle(Scope{work == Work::kFullCycle}, true);
   collector.BeginWork();
   Budget budget(pace::BudgetBeside(pacer.budget(), size), pacer.Destructors());
-  if (barrier
-          .is_full()) {  // Or the new object's Pointer would have them filed on top of this step.
-    cycle.phase() == Cycle::Phase::kMarking ? Marker::FileNewest(budget)
-                                            : barrier.FileNewest(budget);
-  }
+  KeepARecentSlotFree(budget);
   if (!cycle.is_idle()) AdvanceCycle(budget);
   if (work == Work::kMoving) AdvanceMover(budget);
   collector.EndWork();
@@ -107,8 +109,7 @@ bool Step() {
 // Between `BeginWork` and `EndWork`.
 void FinishCycle() {
   if (cycle.is_idle()) return;
-  Budget budget = Budget::Ample();
-  cycle.Advance(budget);
+  for (Budget budget = Budget::Ample(); !cycle.Advance(budget);) budget = Budget::Ample();
   pacer.NoteCycleEnded(cycle.scope(), false);
 }
 

@@ -20,41 +20,45 @@ void Pacer::Open(Cost budget, std::size_t nursery) {
 // Inline code leaves larger requests to the slow path, so every one is seen here.
 void Pacer::SetLargest(std::size_t size) { fast_path.largest_young = largest_ = size; }
 
-std::size_t Pacer::Room() {
-  const std::size_t room = space.free() - holes.TooSmallFor(largest_);
-  room_ = room;
-  preferred_hole_ = pace::PreferredHole(largest_, room, space.free());
-  return room;
+void Pacer::MeasureRoom() {
+  room_ = space.free() - holes.TooSmallFor(largest_);
+  preferred_hole_ = pace::PreferredHole(largest_, room_, space.free());
 }
 
 std::size_t Pacer::Promoted() const { return space.old() - Min(space.old(), old_after_full_); }
 
 std::size_t Pacer::StepsOfFull() const { return pace::StepsOfFull(steps_[1], Promoted(), budget_); }
 
-Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
-  const std::size_t room = Room();
-  const std::size_t full_steps = StepsOfFull();
-  const bool moves = is_moving || (moving_may_gain &&
-                                   pace::IsFragmented(room, space.free(), full_steps, largest_));
-  room_after_ = Max(room_after_, room);
-  credit_ = room - Min(room, pace::Threshold(room_after_, nursery_, full_steps, largest_));
+bool Pacer::YoungWillDo(std::size_t full_steps) const {
+  const bool is_stream =
+      largest_ >= YoungBuffers::kSmallest && !pace::WouldFinish(full_steps, largest_, room_);
+  if (!is_stream) {
+    return fulls_owed_ == 0 &&
+           pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room_);
+  }
+  if (pace::WouldFinish(full_steps, MeanRequest(), room_)) {
+    return !pace::IsWorthFreeing(Promoted(), room_);
+  }
+  // A full one would overrun. It waits, unless old garbage is growing so fast that it soon must
+  // come.
+  return is_building_ || !pace::IsWorthFreeing(last_promotion_, room_);
+}
 
+Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
+  MeasureRoom();
+  const std::size_t full_steps = StepsOfFull();
+  room_after_ = Max(room_after_, room_);
+  credit_ = room_ - Min(room_, pace::Threshold(room_after_, nursery_, full_steps, largest_));
+
+  const bool is_fragmented = pace::IsFragmented(room_, space.free(), full_steps, largest_);
   const bool is_early =
       space.used() + request_ < used_after_ + pace::ShareOfCompaction(room_after_);
-  if (moves && (credit_ >= request_ || is_early)) {
-    credit_ = Min(credit_, pace::Quantum(room, largest_, 2 * full_steps, 0, budget_));
+  if ((is_moving || (moving_may_gain && is_fragmented)) && (credit_ >= request_ || is_early)) {
+    credit_ = Min(credit_, pace::Quantum(room_, largest_, 2 * full_steps, 0, budget_));
     return Work::kMoving;
   }
   if (credit_ >= request_) return Work::kNone;
-  bool is_young =
-      fulls_owed_ == 0 && pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room);
-  if (largest_ >= YoungBuffers::kSmallest && !pace::WouldFinish(full_steps, largest_, room)) {
-    const bool can_wait = !pace::IsWorthFreeing(last_promotion_, room) || is_building_;
-    is_young = pace::WouldFinish(full_steps, MeanRequest(), room)
-                   ? !pace::IsWorthFreeing(Promoted(), room)
-                   : can_wait;
-  }
-  return is_young ? Work::kYoungCycle : Work::kFullCycle;
+  return YoungWillDo(full_steps) ? Work::kYoungCycle : Work::kFullCycle;
 }
 
 void Pacer::NoteCycleBegan(Scope scope) {
@@ -75,9 +79,10 @@ std::size_t Pacer::Destructors() const {
 }
 
 void Pacer::NoteCycleStep() {
+  MeasureRoom();
   const std::size_t expected =
       Max(expected_, taken_ + sweeper.elements_left() / pace::IdleDestructors(budget_));
-  credit_ = quantum_ = Min(quantum_, pace::Quantum(Room(), largest_, expected, ++taken_, budget_));
+  credit_ = quantum_ = Min(quantum_, pace::Quantum(room_, largest_, expected, ++taken_, budget_));
 }
 
 void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
@@ -91,7 +96,8 @@ void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
   last_promotion_ = space.old() - Min(space.old(), old_after_);
   old_after_ = space.old();
   used_after_ = space.used();
-  room_after_ = Room();
+  MeasureRoom();
+  room_after_ = room_;
   credit_ = 0;
   volume_ /= 2;
   requests_ /= 2;
@@ -104,8 +110,9 @@ void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
     if (fulls_owed_ != 0) --fulls_owed_;
   } else {
     if (is_building_) built_ += growth;
-    if (pace::HasLostRoom(Promoted(), built_, room_after_full_))
+    if (pace::HasLostRoom(Promoted(), built_, room_after_full_)) {
       fulls_owed_ = last_scope_ == Scope::kFull ? pace::kFullsBeforeRetry : 1;
+    }
   }
   last_scope_ = scope;
 }

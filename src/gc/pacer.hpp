@@ -29,7 +29,7 @@ class Pacer {
   TENURE_INTERNAL_FAST void NoteRequest(std::size_t size) {
     request_ = size;
     if (size <= largest_) return;
-    if (size / 8 > largest_) volume_ = requests_ = 0;
+    if (size / 8 > largest_) volume_ = requests_ = 0;  // The mean so far is no guide.
     SetLargest(size);
     credit_ = 0;
   }
@@ -49,8 +49,8 @@ class Pacer {
   void NoteCycleEnded(Scope scope, bool was_stepped);
 
  private:
-  // Also keeps it, and chooses the preferred hole.
-  std::size_t Room();
+  void MeasureRoom();
+  bool YoungWillDo(std::size_t full_steps) const;
   std::size_t MeanRequest() const;
   std::size_t Promoted() const;
   std::size_t StepsOfFull() const;
@@ -65,10 +65,15 @@ class Pacer {
   std::size_t nursery_ = 0;
   bool nursery_is_fixed_ = false, is_building_ = false;
 
-  // As the last cycle, and the last full one, ended.
-  std::size_t room_after_ = 0, used_after_ = 0, old_after_full_ = 0, room_after_full_ = 0;
-  std::size_t old_after_ = 0, last_promotion_ = 0, built_ = 0, fulls_owed_ = 0;
+  // As the last cycle ended.
   Scope last_scope_ = Scope::kYoung;
+  std::size_t room_after_ = 0, used_after_ = 0, old_after_ = 0;
+  std::size_t last_promotion_ = 0;  // What it added to the old granules.
+
+  // As the last full one ended, and since.
+  std::size_t room_after_full_ = 0, old_after_full_ = 0;
+  std::size_t built_ = 0;       // What survived while the program was building.
+  std::size_t fulls_owed_ = 0;  // Before the next young cycle.
 };
 
 inline Pacer pacer;

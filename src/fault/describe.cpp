@@ -5,7 +5,8 @@ namespace tenure {
 [[gnu::weak]] const char* Describe(Fault fault) {
   switch (fault) {
     case Fault::kAtexitPoolFull:
-      return "kAtexitPoolFull: the atexit pool has no free entry; raise TENURE_ATEXIT_POOL";
+      return "kAtexitPoolFull: the atexit pool has no free entry; raise TENURE_ATEXIT_POOL, or the "
+             "ATEXIT_BUDGET of a fitted pool";
     case Fault::kOutOfMemory:
       return "kOutOfMemory: the heap has no room for this object; enlarge the Heap, release "
              "Pointers and Pins, or call TryMake";

@@ -10,13 +10,13 @@ namespace tenure::internal {
 /// holds only in place.
 class Anchors {
  public:
-  TENURE_INTERNAL_FAST const Anchor* pins() const { return pins_; }
-  TENURE_INTERNAL_FAST const Anchor* holds() const { return holds_; }
+  TENURE_INLINE const Anchor* pins() const { return pins_; }
+  TENURE_INLINE const Anchor* holds() const { return holds_; }
 
   /// One walk may let the program run between its anchors. It meets each that is set throughout.
   void BeginWalk(const Anchor* list) { walk_ = list; }
-  TENURE_INTERNAL_FAST const Anchor* walk() const { return walk_; }
-  TENURE_INTERNAL_FAST const Anchor* Walk() {
+  TENURE_INLINE const Anchor* walk() const { return walk_; }
+  TENURE_INLINE const Anchor* Walk() {
     const Anchor* const anchor = walk_;
     if (anchor != nullptr) walk_ = anchor->next();
     return anchor;

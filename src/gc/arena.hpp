@@ -21,12 +21,12 @@ template <typename Place>
 struct Span {
   Place begin, end;
 
-  TENURE_INTERNAL_FAST std::size_t size() const { return end - begin; }
-  TENURE_INTERNAL_FAST bool empty() const { return begin == end; }
-  TENURE_INTERNAL_FAST bool Contains(Place place) const { return place - begin < size(); }
+  TENURE_INLINE std::size_t size() const { return end - begin; }
+  TENURE_INLINE bool empty() const { return begin == end; }
+  TENURE_INLINE bool Contains(Place place) const { return place - begin < size(); }
 
   /// Grows as little as will take in [first, last) too.
-  TENURE_INTERNAL_FAST void Cover(Place first, Place last) {
+  TENURE_INLINE void Cover(Place first, Place last) {
     if (empty() || first < begin) begin = first;
     if (last > end) end = last;
   }
@@ -34,19 +34,17 @@ struct Span {
 using Range = Span<Granule>;
 using Blocks = Span<Block>;
 
-TENURE_INTERNAL_FAST WordIndex FirstWord(Granule at) { return WordIndex{2 * Number(at)}; }
-TENURE_INTERNAL_FAST Granule FirstGranule(Block block) {
-  return Granule{Number(block) * kBlockGranules};
-}
-TENURE_INTERNAL_FAST WordIndex FirstWord(Block block) { return FirstWord(FirstGranule(block)); }
-TENURE_INTERNAL_FAST Granule GranuleOf(WordIndex word) { return Granule{Number(word) / 2}; }
-TENURE_INTERNAL_FAST Block BlockOf(Granule at) { return Block{Number(at) / kBlockGranules}; }
-TENURE_INTERNAL_FAST Block BlockOf(WordIndex word) { return Block{Number(word) / kBlockWords}; }
-TENURE_INTERNAL_FAST Blocks BlocksAround(const Range& range) {
+TENURE_INLINE WordIndex FirstWord(Granule at) { return WordIndex{2 * Number(at)}; }
+TENURE_INLINE Granule FirstGranule(Block block) { return Granule{Number(block) * kBlockGranules}; }
+TENURE_INLINE WordIndex FirstWord(Block block) { return FirstWord(FirstGranule(block)); }
+TENURE_INLINE Granule GranuleOf(WordIndex word) { return Granule{Number(word) / 2}; }
+TENURE_INLINE Block BlockOf(Granule at) { return Block{Number(at) / kBlockGranules}; }
+TENURE_INLINE Block BlockOf(WordIndex word) { return Block{Number(word) / kBlockWords}; }
+TENURE_INLINE Blocks BlocksAround(const Range& range) {
   return {BlockOf(range.begin), BlockOf(range.end + (kBlockGranules - 1))};
 }
 
-TENURE_INTERNAL_FAST Word AddressOf(const volatile void* pointer) {
+TENURE_INLINE Word AddressOf(const volatile void* pointer) {
   return reinterpret_cast<Word>(pointer);
 }
 
@@ -55,7 +53,7 @@ Bits WordsOf(Bits granules);
 
 /// Returns a part to its first state, which is all zero bits.
 template <typename Part>
-TENURE_INTERNAL_FAST void Reset(Part& part) {
+TENURE_INLINE void Reset(Part& part) {
   static_assert(std::is_trivially_copyable_v<Part> && sizeof(Part) % sizeof(Bits) == 0);
   __builtin_memset(static_cast<void*>(&part), 0, sizeof part);
 }
@@ -63,7 +61,7 @@ TENURE_INTERNAL_FAST void Reset(Part& part) {
 /// The memory that a heap was given, as it is handed out from the low end.
 struct Storage {
   template <typename T>
-  TENURE_INTERNAL_FAST T* Carve(std::size_t count) {
+  TENURE_INLINE T* Carve(std::size_t count) {
     auto* const first = reinterpret_cast<T*>(next);
     next = AddressOf(first + count);
     return first;
@@ -80,44 +78,44 @@ class Arena {
   /// Takes the rest of `storage`, for empty maps and then the granules.
   void Open(Storage& storage);
 
-  TENURE_INTERNAL_FAST bool exists() const { return words_ != 0; }
-  TENURE_INTERNAL_FAST Word base() const { return base_; }
-  TENURE_INTERNAL_FAST std::size_t bytes() const { return words_ * kWordBytes; }
-  TENURE_INTERNAL_FAST std::size_t granules() const { return granules_; }
-  TENURE_INTERNAL_FAST Granule end() const { return Granule{granules_}; }
-  TENURE_INTERNAL_FAST WordIndex words_end() const { return WordIndex{words_}; }
-  TENURE_INTERNAL_FAST Range all() const { return {Granule{0}, end()}; }
-  TENURE_INTERNAL_FAST Blocks blocks() const { return BlocksAround(all()); }
+  TENURE_INLINE bool exists() const { return words_ != 0; }
+  TENURE_INLINE Word base() const { return base_; }
+  TENURE_INLINE std::size_t bytes() const { return words_ * kWordBytes; }
+  TENURE_INLINE std::size_t granules() const { return granules_; }
+  TENURE_INLINE Granule end() const { return Granule{granules_}; }
+  TENURE_INLINE WordIndex words_end() const { return WordIndex{words_}; }
+  TENURE_INLINE Range all() const { return {Granule{0}, end()}; }
+  TENURE_INLINE Blocks blocks() const { return BlocksAround(all()); }
 
   /// Where the heap's memory begins, with its tables.
   Word storage_begin() const { return storage_begin_; }
 
   /// An object begins here.
-  TENURE_INTERNAL_FAST Bitmap<Granule> starts() const { return Bitmap<Granule>(starts_); }
+  TENURE_INLINE Bitmap<Granule> starts() const { return Bitmap<Granule>(starts_); }
   /// It is part of an object, alive or not. The run that is open lags: see `Space::Record`.
-  TENURE_INTERNAL_FAST Bitmap<Granule> occupied() const { return Bitmap<Granule>(occupied_); }
+  TENURE_INLINE Bitmap<Granule> occupied() const { return Bitmap<Granule>(occupied_); }
   /// A collection has reached its object. Marks last until the next full one, so they mean old.
-  TENURE_INTERNAL_FAST Bitmap<Granule> marks() const { return Bitmap<Granule>(marks_); }
+  TENURE_INLINE Bitmap<Granule> marks() const { return Bitmap<Granule>(marks_); }
   /// A slot that is not null lies here.
-  TENURE_INTERNAL_FAST Bitmap<WordIndex> slots() const { return Bitmap<WordIndex>(slots_); }
+  TENURE_INLINE Bitmap<WordIndex> slots() const { return Bitmap<WordIndex>(slots_); }
 
   /// 32 bits for each block: all the links of the dirty list, and then those of the pending list.
   Bits* links() const { return links_; }
 
-  TENURE_INTERNAL_FAST AnyWord* At(WordIndex word) const {
+  TENURE_INLINE AnyWord* At(WordIndex word) const {
     return reinterpret_cast<AnyWord*>(base_) + Number(word);
   }
 
   /// Each is at least the arena's end for an address outside it, and `WordOf` for a misaligned one.
-  TENURE_INTERNAL_FAST Granule GranuleOf(Word address) const {
+  TENURE_INLINE Granule GranuleOf(Word address) const {
     return Granule{(address - base_) / kGranuleBytes};
   }
-  TENURE_INTERNAL_FAST WordIndex WordOf(Word address) const {
+  TENURE_INLINE WordIndex WordOf(Word address) const {
     return WordIndex{WordsAbove(base_, address)};
   }
 
   /// The granule that a slot's value refers to. A weak slot holds its address plus `bytes()`.
-  TENURE_INTERNAL_FAST Granule TargetOf(Word value) const {
+  TENURE_INLINE Granule TargetOf(Word value) const {
     const Granule granule = GranuleOf(value);
     return granule < end() ? granule : granule - granules_;
   }

@@ -8,7 +8,7 @@
 namespace tenure::internal {
 namespace {
 
-TENURE_INTERNAL_FAST std::size_t GranulesOfArray(const TypeInfo& type, std::size_t capacity) {
+TENURE_INLINE std::size_t GranulesOfArray(const TypeInfo& type, std::size_t capacity) {
   std::size_t bytes = capacity * type.size;
   const bool may_overflow = ((capacity | type.size) >> 15) != 0;
   if (may_overflow && std::uint64_t{Min(capacity, kTooManyBytes)} * type.size >= kTooManyBytes) {
@@ -17,7 +17,7 @@ TENURE_INTERNAL_FAST std::size_t GranulesOfArray(const TypeInfo& type, std::size
   return GranulesFor(type.elements_offset + bytes);
 }
 
-TENURE_INTERNAL_FAST void* AllocateAs(const TypeInfo& type, std::size_t granules, IfFull if_full) {
+TENURE_INLINE void* AllocateAs(const TypeInfo& type, std::size_t granules, IfFull if_full) {
   Granule at{};
   if (!TENURE_INTERNAL_LIKELY(type.mobility < Mobility::kImmovable)) {
     return AllocateAligned(type, granules, std::size_t{1} << type.alignment_log2, if_full);

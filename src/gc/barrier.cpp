@@ -10,12 +10,12 @@ FastPath fast_path;
 
 namespace {
 
-TENURE_INTERNAL_FAST void FileField(WordIndex word) {
+TENURE_INLINE void FileField(WordIndex word) {
   arena.slots().Set(word);
   dirty_blocks.Add(BlockOf(word));
 }
 
-TENURE_INTERNAL_FAST void CheckAlignment(Word address) {
+TENURE_INLINE void CheckAlignment(Word address) {
   if (address % kWordBytes != 0) Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
 }
 
@@ -117,7 +117,7 @@ void Barrier::Unwatch() {
   forget_ = Forget;
 }
 
-TENURE_INTERNAL_FAST void Barrier::Watch(Word address, Word value) {
+TENURE_INLINE void Barrier::Watch(Word address, Word value) {
   if (barrier.check_ != nullptr) barrier.check_();
   if (barrier.observer_ != nullptr && value != 0) barrier.observer_->stored(address, value);
 }

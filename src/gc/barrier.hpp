@@ -35,7 +35,7 @@ class Barrier {
 
   /// Tells `observer` of every store and anchor from now on. Null stops that.
   void SetObserver(const Observer* observer);
-  TENURE_INTERNAL_FAST const Observer* observer() const { return observer_; }
+  TENURE_INLINE const Observer* observer() const { return observer_; }
 
   /// Calls `check` before nearly every change to a slot. Null stops that.
   void SetCheck(void (*check)());
@@ -44,8 +44,8 @@ class Barrier {
   /// Stops both. It also sets the barrier to work, once the arena is open.
   void Unwatch();
 
-  TENURE_INTERNAL_FAST static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
-  TENURE_INTERNAL_FAST bool is_full() const {
+  TENURE_INLINE static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
+  TENURE_INLINE bool is_full() const {
     return fast_path.recent_top == recent_bottom_ + kRecentSlots;
   }
   static void FileAll() noexcept;
@@ -59,9 +59,9 @@ class Barrier {
   static bool IsRecent(Word address);
 
   /// Whether there may be new garbage: a reference was dropped, or an object allocated.
-  TENURE_INTERNAL_FAST static bool has_changed() { return fast_path.released != 0; }
-  TENURE_INTERNAL_FAST static void NoteChange() { fast_path.released = 1; }
-  TENURE_INTERNAL_FAST static void ForgetChanges() { fast_path.released = 0; }
+  TENURE_INLINE static bool has_changed() { return fast_path.released != 0; }
+  TENURE_INLINE static void NoteChange() { fast_path.released = 1; }
+  TENURE_INLINE static void ForgetChanges() { fast_path.released = 0; }
 
   bool IsSound() const;
 
@@ -73,7 +73,7 @@ class Barrier {
 
   void FileNewest();
   void Configure();
-  TENURE_INTERNAL_FAST static bool is_watched() { return fast_path.guard_base == 0; }
+  TENURE_INLINE static bool is_watched() { return fast_path.guard_base == 0; }
 
   // The slow paths while there is an observer or a check.
   static void Watch(Word address, Word value);

@@ -1,6 +1,7 @@
 #ifndef TENURE_SRC_GC_BITMAP_HPP_
 #define TENURE_SRC_GC_BITMAP_HPP_
 
+#include "inlining.hpp"
 #include "tenure/internal/units.hpp"
 
 namespace tenure::internal {
@@ -10,29 +11,27 @@ inline constexpr Bits kAllBits = ~Bits{0};
 /// Stops the compiler from turning the loop that steps this pointer into a call of memset or
 /// memmove, which newlib-nano does by the byte.
 template <typename T>
-TENURE_INTERNAL_FAST void KeepLoop(T*& pointer) {
+TENURE_INLINE void KeepLoop(T*& pointer) {
   asm("" : "+r"(pointer));
 }
 
 template <typename T>
-TENURE_INTERNAL_FAST constexpr T Min(T a, T b) {
+TENURE_INLINE constexpr T Min(T a, T b) {
   return b < a ? b : a;
 }
 template <typename T>
-TENURE_INTERNAL_FAST constexpr T Max(T a, T b) {
+TENURE_INLINE constexpr T Max(T a, T b) {
   return a < b ? b : a;
 }
 
 /// The bits from `index` to the end of its unit.
-TENURE_INTERNAL_FAST Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
+TENURE_INLINE Bits BitsFrom(std::size_t index) { return kAllBits >> (index % kBitsPerUnit); }
 
 /// The first 1 to 32 bits of a unit.
-TENURE_INTERNAL_FAST Bits FirstBits(std::size_t count) {
-  return kAllBits << (kBitsPerUnit - count);
-}
+TENURE_INLINE Bits FirstBits(std::size_t count) { return kAllBits << (kBitsPerUnit - count); }
 
 /// No Cortex-M has an instruction for this, and the compiler's helper is a call.
-TENURE_INTERNAL_FAST std::size_t CountBits(Bits bits) {
+TENURE_INLINE std::size_t CountBits(Bits bits) {
   bits -= (bits >> 1) & 0x55555555;
   bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333);
   return (((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24;
@@ -54,31 +53,31 @@ class Bitmap {
  public:
   static constexpr Place kNone{~std::size_t{0}};
 
-  TENURE_INTERNAL_FAST explicit Bitmap(Bits* units) : units_(units) {}
+  TENURE_INLINE explicit Bitmap(Bits* units) : units_(units) {}
 
   /// The unit that has this place's bit.
-  TENURE_INTERNAL_FAST Bits& UnitOf(Place at) const { return units_[Number(at) / kBitsPerUnit]; }
+  TENURE_INLINE Bits& UnitOf(Place at) const { return units_[Number(at) / kBitsPerUnit]; }
 
-  TENURE_INTERNAL_FAST bool Test(Place at) const {
+  TENURE_INLINE bool Test(Place at) const {
     return static_cast<std::int32_t>(UnitOf(at) << (Number(at) % kBitsPerUnit)) < 0;
   }
-  TENURE_INTERNAL_FAST void Set(Place at) const { UnitOf(at) |= BitFor(Number(at)); }
-  TENURE_INTERNAL_FAST void Clear(Place at) const { UnitOf(at) &= ~BitFor(Number(at)); }
+  TENURE_INLINE void Set(Place at) const { UnitOf(at) |= BitFor(Number(at)); }
+  TENURE_INLINE void Clear(Place at) const { UnitOf(at) &= ~BitFor(Number(at)); }
 
-  TENURE_INTERNAL_FAST void Set(Place begin, Place end) const {
+  TENURE_INLINE void Set(Place begin, Place end) const {
     bitmap::Fill(units_, Number(begin), Number(end), kAllBits);
   }
-  TENURE_INTERNAL_FAST void Clear(Place begin, Place end) const {
+  TENURE_INLINE void Clear(Place begin, Place end) const {
     bitmap::Fill(units_, Number(begin), Number(end), 0);
   }
 
   /// The 32 bits from `at` on, wherever the units' edges fall.
-  TENURE_INTERNAL_FAST Bits Read(Place at) const {
+  TENURE_INLINE Bits Read(Place at) const {
     const Bits* const unit = &UnitOf(at);
     const std::size_t offset = Number(at) % kBitsPerUnit;
     return (unit[0] << offset) | (unit[1] >> 1 >> (kBitsPerUnit - 1 - offset));
   }
-  TENURE_INTERNAL_FAST void Flip(Place at, Bits bits) const {
+  TENURE_INLINE void Flip(Place at, Bits bits) const {
     Bits* const unit = &UnitOf(at);
     const std::size_t offset = Number(at) % kBitsPerUnit;
     const Bits here = bits >> offset;
@@ -88,32 +87,32 @@ class Bitmap {
   }
 
   /// The first such bit in the range, or `end`.
-  TENURE_INTERNAL_FAST Place NextSet(Place begin, Place end) const {
+  TENURE_INLINE Place NextSet(Place begin, Place end) const {
     return Place{bitmap::Find(units_, Number(begin), Number(end), 0)};
   }
-  TENURE_INTERNAL_FAST Place NextClear(Place begin, Place end) const {
+  TENURE_INLINE Place NextClear(Place begin, Place end) const {
     return Place{bitmap::Find(units_, Number(begin), Number(end), kAllBits)};
   }
 
   /// The last set bit from `floor` to `at`, inclusive, or `kNone`.
-  TENURE_INTERNAL_FAST Place PreviousSet(Place at, Place floor = Place{0}) const {
+  TENURE_INLINE Place PreviousSet(Place at, Place floor = Place{0}) const {
     return Place{bitmap::FindBack(units_, Number(floor), Number(at))};
   }
 
-  TENURE_INTERNAL_FAST std::size_t Count(Place begin, Place end) const {
+  TENURE_INLINE std::size_t Count(Place begin, Place end) const {
     return bitmap::Count(units_, Number(begin), Number(end));
   }
 
   /// As `memmove` to a lower or separate range, which must be clear. What is left behind is
   /// cleared.
-  TENURE_INTERNAL_FAST void Move(Place from, Place to, std::size_t count) const {
+  TENURE_INLINE void Move(Place from, Place to, std::size_t count) const {
     bitmap::Move(units_, Number(from), Number(to), count);
   }
 
   /// Calls `visit(place)` for each set bit from `begin` to the end of the range's last unit. It may
   /// change the map meanwhile, but changes within the current unit go unseen.
   template <typename Visit>
-  TENURE_INTERNAL_FAST void ForEach(Place begin, Place end, Visit visit) const {
+  TENURE_INLINE void ForEach(Place begin, Place end, Visit visit) const {
     for (; begin < end; begin = Place{Number(begin) | (kBitsPerUnit - 1)} + 1) {
       Bits bits = UnitOf(begin) << (Number(begin) % kBitsPerUnit);
       while (bits != 0) visit(begin + TakeFirstBit(bits));

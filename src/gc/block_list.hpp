@@ -21,9 +21,9 @@ class BlockList {
     first_ = kEnd;
   }
 
-  TENURE_INTERNAL_FAST bool Contains(Block block) const { return links_[Number(block)] != 0; }
+  TENURE_INLINE bool Contains(Block block) const { return links_[Number(block)] != 0; }
 
-  TENURE_INTERNAL_FAST void Add(Block block) {
+  TENURE_INLINE void Add(Block block) {
     TENURE_ASSERT(block < arena.blocks().end);
     BlockLink& link = links_[Number(block)];
     if (TENURE_INTERNAL_LIKELY(link != 0)) return;
@@ -31,30 +31,30 @@ class BlockList {
     first_ = static_cast<Position>(Number(block) + 1);
   }
 
-  TENURE_INTERNAL_FAST bool empty() const { return first_ == kEnd; }
-  TENURE_INTERNAL_FAST Position first() const { return first_; }
-  TENURE_INTERNAL_FAST static Block At(Position position) {
+  TENURE_INLINE bool empty() const { return first_ == kEnd; }
+  TENURE_INLINE Position first() const { return first_; }
+  TENURE_INLINE static Block At(Position position) {
     return Block{static_cast<std::size_t>(position) - 1};
   }
-  TENURE_INTERNAL_FAST Position After(Position position) const {
+  TENURE_INLINE Position After(Position position) const {
     return Position{links_[Number(At(position))]};
   }
 
   /// Starts a new list, and gives the old one. Its blocks count as listed until they are taken.
-  TENURE_INTERNAL_FAST Position Detach() {
+  TENURE_INLINE Position Detach() {
     const Position detached = first_;
     first_ = kEnd;
     return detached;
   }
 
   /// Removes the first block of a detached list, or of this one.
-  TENURE_INTERNAL_FAST Block Take(Position& list) {
+  TENURE_INLINE Block Take(Position& list) {
     const Block block = At(list);
     list = After(list);
     links_[Number(block)] = 0;
     return block;
   }
-  TENURE_INTERNAL_FAST Block Take() { return Take(first_); }
+  TENURE_INLINE Block Take() { return Take(first_); }
 
   /// Whether this list and a `detached` one have exactly the blocks whose links are set.
   bool IsSound(Position detached = kEnd) const {

@@ -27,28 +27,26 @@ class Budget {
   static constexpr Budget Ample() { return {~Cost{0} / 2, ~std::size_t{0} / 2}; }
 
   /// A part asks for the most that its next piece of work can cost, and then spends what it did.
-  TENURE_INTERNAL_FAST bool Allows(Cost cost) const {
-    return left_ >= static_cast<std::ptrdiff_t>(cost);
-  }
-  TENURE_INTERNAL_FAST void Spend(Cost cost) { left_ -= static_cast<std::ptrdiff_t>(cost); }
+  TENURE_INLINE bool Allows(Cost cost) const { return left_ >= static_cast<std::ptrdiff_t>(cost); }
+  TENURE_INLINE void Spend(Cost cost) { left_ -= static_cast<std::ptrdiff_t>(cost); }
 
   /// How many of `wanted` pieces it allows.
   template <Cost kEach>
-  TENURE_INTERNAL_FAST std::size_t Affords(std::size_t wanted) const {
+  TENURE_INLINE std::size_t Affords(std::size_t wanted) const {
     return left_ > 0 ? Min(wanted, static_cast<Cost>(left_) / kEach) : 0;
   }
 
   /// Pays for as many as it can of `wanted` pieces, and gives how many that is.
   template <Cost kEach>
-  TENURE_INTERNAL_FAST std::size_t Buy(std::size_t wanted) {
+  TENURE_INLINE std::size_t Buy(std::size_t wanted) {
     const std::size_t count = Affords<kEach>(wanted);
     Spend(count * kEach);
     return count;
   }
 
   /// The time of a destructor is unknown, so they are counted apart.
-  TENURE_INTERNAL_FAST std::size_t destructors() const { return destructors_; }
-  TENURE_INTERNAL_FAST void SpendDestructors(std::size_t count, Cost each) {
+  TENURE_INLINE std::size_t destructors() const { return destructors_; }
+  TENURE_INLINE void SpendDestructors(std::size_t count, Cost each) {
     destructors_ -= count;
     Spend(count * each);
   }
@@ -61,17 +59,17 @@ class Budget {
 struct NoBudget {
   static constexpr bool kIsLimited = false;
 
-  TENURE_INTERNAL_FAST static constexpr bool Allows(Cost /*cost*/) { return true; }
+  TENURE_INLINE static constexpr bool Allows(Cost /*cost*/) { return true; }
   template <Cost kEach>
-  TENURE_INTERNAL_FAST static constexpr std::size_t Affords(std::size_t wanted) {
+  TENURE_INLINE static constexpr std::size_t Affords(std::size_t wanted) {
     return wanted;
   }
-  TENURE_INTERNAL_FAST static constexpr void Spend(Cost /*cost*/) {}
+  TENURE_INLINE static constexpr void Spend(Cost /*cost*/) {}
 };
 
 /// For `SkipBlocks`: whether a block has no bit in one map that it lacks in the marks.
 struct AllMarked {
-  TENURE_INTERNAL_FAST bool operator()(std::size_t block) const {
+  TENURE_INLINE bool operator()(std::size_t block) const {
     return (map[block] & ~marks[block]) == 0;
   }
 
@@ -90,7 +88,7 @@ template <typename IsDull>
 /// Takes `blocks.begin` past those for which `is_dull(number)` holds, as far as the budget allows.
 /// Gives whether it stopped at one that is not.
 template <Cost kEach, typename Allowance, typename IsDull>
-TENURE_INTERNAL_FAST bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull is_dull) {
+TENURE_INLINE bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull is_dull) {
   constexpr Cost kCallCost = 24;
   const std::size_t first = Number(blocks.begin);
   const std::size_t stop = first + budget.template Affords<kEach>(blocks.size());

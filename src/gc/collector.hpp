@@ -35,7 +35,7 @@ struct Mode {
 /// What every kind of heap knows about the call that it is serving.
 class Collector {
  public:
-  TENURE_INTERNAL_FAST const Mode& mode() const { return *mode_; }
+  TENURE_INLINE const Mode& mode() const { return *mode_; }
   void set_mode(const Mode& mode) { mode_ = &mode; }
 
   /// Faults unless the caller may allocate and collect.
@@ -46,12 +46,12 @@ class Collector {
 
   /// Where the program's frames and registers begin. The collector's own lie below, so what is left
   /// in them holds no object.
-  TENURE_INTERNAL_FAST const Word* stack() const { return stack_; }
+  TENURE_INLINE const Word* stack() const { return stack_; }
 
   /// These bracket the work during which the program's destructors, or `OnLowMemory`, may run.
   void BeginWork() { is_working_ = true; }
   void EndWork();
-  TENURE_INTERNAL_FAST bool is_working() const { return is_working_; }
+  TENURE_INLINE bool is_working() const { return is_working_; }
 
   void Count(Scope scope) { ++counts_[static_cast<std::size_t>(scope)]; }
   std::size_t count(Scope scope) const { return counts_[static_cast<std::size_t>(scope)]; }
@@ -68,13 +68,13 @@ class Collector {
 
 inline Collector collector;
 
-TENURE_INTERNAL_FAST bool IsInDestructor() { return collector.is_working(); }
+TENURE_INLINE bool IsInDestructor() { return collector.is_working(); }
 
 /// Sets up what every kind of heap has. Faults unless one may begin now, with these options.
 void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes, const Mode& mode);
 
 /// For a region of any alignment.
-TENURE_INTERNAL_FAST Storage StorageOf(void* region, std::size_t bytes) {
+TENURE_INLINE Storage StorageOf(void* region, std::size_t bytes) {
   const Word begin = (AddressOf(region) + kWordBytes - 1) & (0 - kWordBytes);
   return {begin, begin, AddressOf(region) + bytes};
 }

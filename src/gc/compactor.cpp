@@ -44,7 +44,7 @@ class Compactor {
   Granule cursor = first_gap_;
   Granule obstacle = kNowhere;  // The first object that stays, from the cursor on.
   Granule unplanned{};          // Where the blocks without a plan begin.
-  arena.starts().ForEach(first_gap_, arena.end(), [&](Granule start) TENURE_INTERNAL_LAMBDA {
+  arena.starts().ForEach(first_gap_, arena.end(), [&](Granule start) TENURE_INLINE_LAMBDA {
     const Object object(start);
     const std::size_t size = object.granules();
     if (object.MustStay()) {

@@ -22,9 +22,9 @@ class Cycle {
     kUnmarkingBuffers,
   };
 
-  TENURE_INTERNAL_FAST Phase phase() const { return phase_; }
-  TENURE_INTERNAL_FAST bool is_idle() const { return phase_ == Phase::kIdle; }
-  TENURE_INTERNAL_FAST Scope scope() const { return scope_; }
+  TENURE_INLINE Phase phase() const { return phase_; }
+  TENURE_INLINE bool is_idle() const { return phase_ == Phase::kIdle; }
+  TENURE_INLINE Scope scope() const { return scope_; }
 
   void Begin(Scope scope);
 

@@ -29,7 +29,7 @@ namespace tenure::internal {
 }
 
 // `Copy` and `Keep` give the first batch of the object's slots.
-TENURE_INTERNAL_FAST Bits Evacuator::Copy(Granule start, std::size_t size) {
+TENURE_INLINE Bits Evacuator::Copy(Granule start, std::size_t size) {
   const Object object(start);
   const Granule place = cursor_;
   cursor_ = place + size;
@@ -48,7 +48,7 @@ TENURE_INTERNAL_FAST Bits Evacuator::Copy(Granule start, std::size_t size) {
   return slots;
 }
 
-TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size, bool is_aged) {
+TENURE_INLINE Bits Evacuator::Keep(Granule start, std::size_t size, bool is_aged) {
   const Object object(start);
   const Word header = object.header() & ~(Object::kHeld | Object::kAged);
   if (TENURE_INTERNAL_LIKELY(is_aged)) {
@@ -90,7 +90,7 @@ TENURE_INTERNAL_FAST Bits Evacuator::Keep(Granule start, std::size_t size, bool 
 }
 
 // Copies or keeps the object that this slot refers to, if it is young and no other slot has.
-TENURE_INTERNAL_FAST Batch Evacuator::Reach(AnyWord* slot) {
+TENURE_INLINE Batch Evacuator::Reach(AnyWord* slot) {
   const Granule target = arena.GranuleOf(*slot);
   Word address = 0;
   Bits slots = 0;
@@ -118,7 +118,7 @@ TENURE_INTERNAL_FAST Batch Evacuator::Reach(AnyWord* slot) {
 
 [[gnu::noinline]] void Evacuator::Follow() {
   NoBudget budget;
-  worklist.Drain<0>(budget, [this](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot); });
+  worklist.Drain<0>(budget, [this](AnyWord* slot) TENURE_INLINE_LAMBDA { return Reach(slot); });
 }
 
 void Evacuator::Run(const Evacuation& plan) {
@@ -153,7 +153,7 @@ void Evacuator::UnmarkAged() const {
 }
 
 void Evacuator::ForgetAged() {
-  arena.starts().ForEach(first_aged_, arena.end(), [](Granule start) TENURE_INTERNAL_LAMBDA {
+  arena.starts().ForEach(first_aged_, arena.end(), [](Granule start) TENURE_INLINE_LAMBDA {
     Object(start).header() &= ~Object::kAged;
   });
   first_aged_ = arena.end();

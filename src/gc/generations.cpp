@@ -15,7 +15,7 @@ void Generations::Open(std::size_t nursery_bytes) {
 }
 
 // Opens the nursery's next run that fits. Short ones are passed over, and come last if they must.
-TENURE_INTERNAL_FAST Granule Generations::TakeFromNursery(std::size_t size, bool is_early) {
+TENURE_INLINE Granule Generations::TakeFromNursery(std::size_t size, bool is_early) {
   Granule at = kNowhere;
   for (Granule from = Space::cursor(); size < too_large_; from = nursery_.begin) {
     at = arena.FindFree(from, nursery_.end, Max(size, shortest_run_));
@@ -34,7 +34,7 @@ TENURE_INTERNAL_FAST Granule Generations::TakeFromNursery(std::size_t size, bool
   return at;
 }
 
-TENURE_INTERNAL_FAST Granule Generations::TakeDirect(std::size_t size, Granule end) {
+TENURE_INLINE Granule Generations::TakeDirect(std::size_t size, Granule end) {
   Granule at = arena.FindFree(direct_cursor_, end, size);
   if (at == kNowhere) at = arena.FindFree(Granule{0}, end, size);
   if (at == kNowhere) return at;

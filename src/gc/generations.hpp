@@ -24,12 +24,12 @@ class Generations {
   void GiveBack(Granule begin, Granule end);
 
   /// Every young object lies in one of these. Old ones may too.
-  TENURE_INTERNAL_FAST const Range& nursery() const { return nursery_; }
-  TENURE_INTERNAL_FAST const Range& direct() const { return direct_; }
+  TENURE_INLINE const Range& nursery() const { return nursery_; }
+  TENURE_INLINE const Range& direct() const { return direct_; }
 
   /// The free granules that the nursery was last given.
   std::size_t share() const { return share_; }
-  TENURE_INTERNAL_FAST bool full_is_due() const { return full_is_due_; }
+  TENURE_INLINE bool full_is_due() const { return full_is_due_; }
 
   Evacuation PlanEvacuation(bool may_age) const;
 

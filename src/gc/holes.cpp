@@ -14,18 +14,16 @@ constexpr std::size_t kBlocksAtOnce = 64;
 
 enum Field : std::size_t { kNext, kPrevious, kSize };
 
-TENURE_INTERNAL_FAST AnyWord* WordsAt(Granule at) { return arena.At(FirstWord(at)); }
+TENURE_INLINE AnyWord* WordsAt(Granule at) { return arena.At(FirstWord(at)); }
 
-TENURE_INTERNAL_FAST std::size_t ClassOf(std::size_t size) {
+TENURE_INLINE std::size_t ClassOf(std::size_t size) {
   return kBitsPerUnit - 1 - FirstBit(static_cast<Bits>(size));
 }
 
 // Granule -1, and the one after the last, count as occupied.
-TENURE_INTERNAL_FAST bool IsFree(Granule at) {
-  return at < arena.end() && !arena.occupied().Test(at);
-}
+TENURE_INLINE bool IsFree(Granule at) { return at < arena.end() && !arena.occupied().Test(at); }
 
-TENURE_INTERNAL_FAST std::size_t SizeOf(Granule hole) {
+TENURE_INLINE std::size_t SizeOf(Granule hole) {
   return IsFree(hole + 1) ? WordsAt(hole)[kSize] : 1;
 }
 
@@ -84,8 +82,8 @@ void Holes::Remove(Granule begin, Granule end) {
   if (next == kNowhere) filled_ ^= Bits{1} << size_class;
 }
 
-TENURE_INTERNAL_FAST Range Holes::Search(std::size_t size_class, std::size_t size,
-                                         std::size_t tries) const {
+TENURE_INLINE Range Holes::Search(std::size_t size_class, std::size_t size,
+                                  std::size_t tries) const {
   for (Granule at = first_[size_class]; at != kNowhere && tries-- != 0;) {
     const std::size_t found = size_class != 0 ? WordsAt(at)[kSize] : 1;
     if (found >= size) return {at, at + found};

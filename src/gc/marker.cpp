@@ -106,7 +106,7 @@ template <bool kHasBuffers>
 
 // Marks the object that this slot refers to, unless another has, and gives its first batch.
 template <typename Allowance>
-TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, Allowance& budget) {
+TENURE_INLINE Batch Reach(AnyWord* slot, Allowance& budget) {
   budget.Spend(kSlotCost);
   const Granule target = arena.GranuleOf(*slot);
   if (TENURE_INTERNAL_LIKELY(target < arena.end())) {
@@ -136,8 +136,8 @@ TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, Allowance& budget) {
 }
 
 [[gnu::noinline]] void Follow(NoBudget budget) {
-  worklist.Drain<0>(
-      budget, [&budget](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot, budget); });
+  worklist.Drain<0>(budget,
+                    [&budget](AnyWord* slot) TENURE_INLINE_LAMBDA { return Reach(slot, budget); });
 }
 
 // Gives the slot at which it stopped for `MarkAny`, or null. The budget is copied so that it can be
@@ -145,7 +145,7 @@ TENURE_INTERNAL_FAST Batch Reach(AnyWord* slot, Allowance& budget) {
 [[gnu::noinline]] const AnyWord* Follow(Budget& whole) {
   Budget budget = whole;
   const AnyWord* const stopped = worklist.Drain<kReachCost>(
-      budget, [&budget](AnyWord* slot) TENURE_INTERNAL_LAMBDA { return Reach(slot, budget); });
+      budget, [&budget](AnyWord* slot) TENURE_INLINE_LAMBDA { return Reach(slot, budget); });
   whole = budget;
   return stopped;
 }

@@ -28,7 +28,7 @@ class Marker {
 
   /// Whether a store to this slot must be shaded. An unmarked object's slots will be followed if it
   /// is ever marked.
-  TENURE_INTERNAL_FAST static bool IsTraced(Word slot) {
+  TENURE_INLINE static bool IsTraced(Word slot) {
     const Granule holder = arena.GranuleOf(slot);
     return holder >= arena.end() || arena.marks().Test(holder);
   }

@@ -28,8 +28,8 @@ class Mover {
   /// `step` is the budget of a whole step.
   void Open(Cost step);
 
-  TENURE_INTERNAL_FAST Phase phase() const { return phase_; }
-  TENURE_INTERNAL_FAST bool is_in_round() const { return phase_ != Phase::kSeeking; }
+  TENURE_INLINE Phase phase() const { return phase_; }
+  TENURE_INLINE bool is_in_round() const { return phase_ != Phase::kSeeking; }
 
   /// Returns at the end of a round, or of the budget. The caller's frames begin at `stack`.
   Progress Advance(Budget& budget, const Word* stack);

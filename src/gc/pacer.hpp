@@ -13,9 +13,9 @@ class Pacer {
   /// `nursery` is the program's option, or zero.
   void Open(Cost budget, std::size_t nursery);
 
-  TENURE_INTERNAL_FAST Cost budget() const { return budget_; }
-  TENURE_INTERNAL_FAST std::size_t preferred_hole() const { return preferred_hole_; }
-  TENURE_INTERNAL_FAST std::size_t credit() const { return credit_; }
+  TENURE_INLINE Cost budget() const { return budget_; }
+  TENURE_INLINE std::size_t preferred_hole() const { return preferred_hole_; }
+  TENURE_INLINE std::size_t credit() const { return credit_; }
   void CancelCredit() { credit_ = 0; }
 
   /// For what the last request, and those after it in the same run, have taken.
@@ -26,7 +26,7 @@ class Pacer {
   }
 
   /// A request that is larger than the recent ones makes the plan out of date.
-  TENURE_INTERNAL_FAST void NoteRequest(std::size_t size) {
+  TENURE_INLINE void NoteRequest(std::size_t size) {
     request_ = size;
     if (size <= largest_) return;
     if (size / 8 > largest_) volume_ = requests_ = 0;  // The mean so far is no guide.

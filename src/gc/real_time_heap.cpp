@@ -168,9 +168,7 @@ void Collect(Scope scope) {
 }
 
 // Where the sweep has yet to come, an unmarked object would be taken for dead.
-TENURE_INTERNAL_FAST bool MustStartOld(Granule end) {
-  return sweeper.condemned().Contains(end - 1);
-}
+TENURE_INLINE bool MustStartOld(Granule end) { return sweeper.condemned().Contains(end - 1); }
 
 void OpenRun(const Range& hole, std::size_t size) {
   const Granule at = hole.begin;

@@ -21,15 +21,15 @@ class Referrers {
   /// Empties the table, in constant time.
   void Reset(const Range& window, bool is_one_object);
 
-  TENURE_INTERNAL_FAST const Range& window() const { return window_; }
+  TENURE_INLINE const Range& window() const { return window_; }
   std::size_t count() const { return count_; }
   std::size_t capacity() const { return capacity_; }
 
   /// Whether a slot has been left out for want of room. Nothing may move then.
-  TENURE_INTERNAL_FAST bool has_overflowed() const { return has_overflowed_; }
+  TENURE_INLINE bool has_overflowed() const { return has_overflowed_; }
 
   /// Records a slot that has, or is about to have, this value, if that is in the window.
-  TENURE_INTERNAL_FAST void Record(Word slot, Word value) {
+  TENURE_INLINE void Record(Word slot, Word value) {
     const Granule target = arena.TargetOf(value);
     if (window_.Contains(target)) Add(slot, target);
   }
@@ -51,12 +51,10 @@ class Referrers {
     std::uint16_t next, bucket;
   };
 
-  TENURE_INTERNAL_FAST std::size_t BucketOf(Granule at) const {
-    return (at - window_.begin) >> shift_;
-  }
+  TENURE_INLINE std::size_t BucketOf(Granule at) const { return (at - window_.begin) >> shift_; }
 
   // A head is believed only if its entry agrees, so the heads never need clearing.
-  TENURE_INTERNAL_FAST std::uint16_t First(std::size_t bucket) const {
+  TENURE_INLINE std::uint16_t First(std::size_t bucket) const {
     const std::uint16_t head = heads_[bucket];
     return head < count_ && entries_[head].bucket == bucket ? head : kNone;
   }

@@ -16,14 +16,14 @@ class RootSupply {
   void Open(Storage& storage, std::size_t root_bytes);
 
   /// Registers a root, or is `kRootsFull`.
-  TENURE_INTERNAL_FAST void Add(Word address) {
+  TENURE_INLINE void Add(Word address) {
     if (!TENURE_INTERNAL_LIKELY(roots.Add(address) && roots.spare() >= low_water_))
       GrowFor(address);
   }
 
-  TENURE_INTERNAL_FAST bool wants_collection() const { return wants_collection_; }
-  TENURE_INTERNAL_FAST bool is_low() const { return roots.spare() < low_water_; }
-  TENURE_INTERNAL_FAST bool is_nearly_low() const { return roots.spare() <= low_water_; }
+  TENURE_INLINE bool wants_collection() const { return wants_collection_; }
+  TENURE_INLINE bool is_low() const { return roots.spare() < low_water_; }
+  TENURE_INLINE bool is_nearly_low() const { return roots.spare() <= low_water_; }
 
   /// After that collection. If the roots were alive, it does not ask again so soon.
   void NoteCollection();

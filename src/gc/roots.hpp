@@ -9,7 +9,7 @@ inline constexpr std::size_t kRootPageBytes = kBitsPerUnit * kWordBytes;
 
 /// The roots among 32 aligned words outside the arena.
 struct RootPage {
-  TENURE_INTERNAL_FAST AnyWord* words() const { return reinterpret_cast<AnyWord*>(address); }
+  TENURE_INLINE AnyWord* words() const { return reinterpret_cast<AnyWord*>(address); }
 
   Word address;
   Bits slots;      // Never zero in a page that is in use.
@@ -26,7 +26,7 @@ class Roots {
   /// Takes the buckets, and a first segment of so many pages.
   void Open(Storage& storage, std::size_t pages, std::size_t least_buckets);
 
-  TENURE_INTERNAL_FAST RootPage* Find(Word address) const {
+  TENURE_INLINE RootPage* Find(Word address) const {
     const Word wanted = address - address % kRootPageBytes;
     RootPage* page = *BucketFor(wanted);
     while (page != nullptr && !TENURE_INTERNAL_LIKELY(page->address == wanted)) page = page->next;
@@ -34,10 +34,10 @@ class Roots {
   }
 
   /// The same, quickly, if it is the page that `FindAndRemember` last gave. Otherwise null.
-  TENURE_INTERNAL_FAST RootPage* FindAgain(Word address) const {
+  TENURE_INLINE RootPage* FindAgain(Word address) const {
     return WordsAbove(remembered_->address, address) < kBitsPerUnit ? remembered_ : nullptr;
   }
-  TENURE_INTERNAL_FAST RootPage* FindAndRemember(Word address) {
+  TENURE_INLINE RootPage* FindAndRemember(Word address) {
     RootPage* const page = Find(address);
     if (page != nullptr) remembered_ = page;
     return page;
@@ -50,22 +50,22 @@ class Roots {
   bool Add(Word address);
 
   /// Unregisters some roots of a page, and the page too if none is left.
-  TENURE_INTERNAL_FAST void Remove(RootPage* page, Bits slots) {
+  TENURE_INLINE void Remove(RootPage* page, Bits slots) {
     page->slots &= ~slots;
     if (!TENURE_INTERNAL_LIKELY(page->slots != 0)) RemovePage(page);
   }
 
   /// The pages in use run from the top down to null. A walk may remove the page that it is at, once
   /// it has asked for the one below.
-  TENURE_INTERNAL_FAST RootPage* top() const { return top_; }
-  TENURE_INTERNAL_FAST static RootPage* Below(RootPage* page) {
+  TENURE_INLINE RootPage* top() const { return top_; }
+  TENURE_INLINE static RootPage* Below(RootPage* page) {
     return (--page)->slots != 0 ? page : page->next;
   }
 
   /// One walk may let the program run between its pages. It meets every root that exists
   /// throughout.
   void BeginWalk() { walk_ = top_; }
-  TENURE_INTERNAL_FAST RootPage* Walk() {
+  TENURE_INLINE RootPage* Walk() {
     RootPage* const page = walk_;
     if (page != nullptr) walk_ = Below(page);
     return page;
@@ -74,7 +74,7 @@ class Roots {
   /// Sets the roots in [begin, end) to null. Linear in the pages.
   void Clear(Word begin, Word end);
 
-  TENURE_INTERNAL_FAST std::size_t spare() const { return spare_; }
+  TENURE_INLINE std::size_t spare() const { return spare_; }
 
   /// Adds a segment with room for a floor and so many pages.
   void AddSegment(RootPage* floor, std::size_t pages);
@@ -93,7 +93,7 @@ class Roots {
   static constexpr Word kUnused = 0 - kRootPageBytes;
 
   // The multiplier is 2^32 over the golden ratio, which spreads pages at any fixed stride.
-  TENURE_INTERNAL_FAST RootPage** BucketFor(Word page_address) const {
+  TENURE_INLINE RootPage** BucketFor(Word page_address) const {
     return buckets_ + ((static_cast<std::uint32_t>(page_address) * 0x9E3779B1U) >> shift_);
   }
 

@@ -13,19 +13,19 @@ class Space {
   void Open();
 
   /// These lag behind the run until `Record`.
-  TENURE_INTERNAL_FAST std::size_t used() const { return used_; }
-  TENURE_INTERNAL_FAST std::size_t old() const { return old_; }
-  TENURE_INTERNAL_FAST std::size_t free() const { return arena.granules() - used_; }
+  TENURE_INLINE std::size_t used() const { return used_; }
+  TENURE_INLINE std::size_t old() const { return old_; }
+  TENURE_INLINE std::size_t free() const { return arena.granules() - used_; }
   std::size_t peak() const { return peak_; }
 
   /// The free granules at this moment. Any task or handler may ask.
   std::size_t ReadFree() const;
 
   /// Whether inline code has allocated this granule since the last `Record`.
-  TENURE_INTERNAL_FAST bool IsUnrecorded(Granule at) const {
+  TENURE_INLINE bool IsUnrecorded(Granule at) const {
     return Range{recorded_, fast_path.cursor}.Contains(at);
   }
-  TENURE_INTERNAL_FAST bool IsOccupied(Granule at) const {
+  TENURE_INLINE bool IsOccupied(Granule at) const {
     return at < arena.end() && (IsUnrecorded(at) || arena.occupied().Test(at));
   }
 
@@ -46,7 +46,7 @@ class Space {
   static void EndRun() { fast_path.limit = fast_path.cursor; }
 
   /// Where the last run stopped. It may be moved while none is open.
-  TENURE_INTERNAL_FAST static Granule cursor() { return fast_path.cursor; }
+  TENURE_INLINE static Granule cursor() { return fast_path.cursor; }
   void MoveCursor(Granule to) { fast_path.cursor = fast_path.limit = recorded_ = to; }
 
   void Occupy(Granule begin, Granule end);
@@ -57,14 +57,14 @@ class Space {
   void MakeOld(Granule begin, Granule end);
 
   /// Clears these marks, and takes `count` off the old granules.
-  TENURE_INTERNAL_FAST void MakeYoung(Granule begin, Granule end, std::size_t count) {
+  TENURE_INLINE void MakeYoung(Granule begin, Granule end, std::size_t count) {
     TENURE_ASSERT(count <= old_);
     old_ -= count;
     arena.marks().Clear(begin, end);
   }
 
   /// `MakeOld` for granules of one block.
-  TENURE_INTERNAL_FAST void MakeOldWithinUnit(Granule begin, std::size_t size) {
+  TENURE_INLINE void MakeOldWithinUnit(Granule begin, std::size_t size) {
     TENURE_ASSERT(arena.marks().NextSet(begin, begin + size) == begin + size);
     arena.marks().UnitOf(begin) |= port::RotateRight(FirstBits(size), Number(begin));
     old_ += size;
@@ -83,7 +83,7 @@ class Space {
   bool IsSound(bool old_is_counted) const;
 
  private:
-  TENURE_INTERNAL_FAST void Publish(std::size_t reading) {
+  TENURE_INLINE void Publish(std::size_t reading) {
     *static_cast<volatile std::size_t*>(&reading_) = reading;
   }
 

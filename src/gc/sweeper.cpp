@@ -17,7 +17,7 @@ constexpr Cost kDestructorCost = 22 + port::kFindBitCost;  // If it only has a f
 
 // Nulls those slots of a unit that lie outside its `live` granules, if the budget allows.
 template <typename Allowance>
-TENURE_INTERNAL_FAST bool NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& budget) {
+TENURE_INLINE bool NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& budget) {
   Bits dead = unit;
   if (dead == 0) return true;
   if (live != 0) dead &= ~WordsOf(live);
@@ -50,7 +50,7 @@ template <typename Allowance>
 [[gnu::noinline]] bool Sweeper::NullSlots(Blocks& to_do, Allowance& budget) {
   const Bits* const marks = &arena.marks().UnitOf(Granule{0});
   Bits* const slots = &arena.slots().UnitOf(WordIndex{0});
-  const auto has_none = [=](std::size_t block) TENURE_INTERNAL_LAMBDA {
+  const auto has_none = [=](std::size_t block) TENURE_INLINE_LAMBDA {
     return (slots[2 * block] | slots[2 * block + 1]) == 0 || marks[block] == kAllBits;
   };
   Blocks blocks = to_do;

@@ -23,8 +23,8 @@ class Sweeper {
   void ReleaseBelow(Granule boundary) { condemned_.begin = boundary; }
   void Finish() { condemned_ = {}; }
 
-  TENURE_INTERNAL_FAST const Range& condemned() const { return condemned_; }
-  TENURE_INTERNAL_FAST bool IsDead(Granule at) const {
+  TENURE_INLINE const Range& condemned() const { return condemned_; }
+  TENURE_INLINE bool IsDead(Granule at) const {
     return condemned_.Contains(at) && !arena.marks().Test(at) && !space.IsUnrecorded(at);
   }
 

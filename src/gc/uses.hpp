@@ -9,7 +9,7 @@ namespace tenure::internal {
 
 /// Calls `visit(address)` for each. The address need not be an object's.
 template <typename Visit>
-TENURE_INTERNAL_FAST void ForEachUse(Visit visit) {
+TENURE_INLINE void ForEachUse(Visit visit) {
   for (const ScopedLink* link = fast_path.uses; link != nullptr; link = link->outer()) {
     visit(static_cast<const Use*>(link)->address());
   }

@@ -47,9 +47,9 @@ class Worklist {
   Bits SlotsOf(Granule start, std::size_t size);
 
   void Postpone(Block block) { pending_.Add(block); }
-  TENURE_INTERNAL_FAST const BlockList& pending() const { return pending_; }
-  TENURE_INTERNAL_FAST bool is_empty() const { return top_ == bottom_; }
-  TENURE_INTERNAL_FAST bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
+  TENURE_INLINE const BlockList& pending() const { return pending_; }
+  TENURE_INLINE bool is_empty() const { return top_ == bottom_; }
+  TENURE_INLINE bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
 
   /// Says that the program has run since the batches on the stack were put there.
   void Resume() { stale_end_ = top_; }
@@ -61,7 +61,7 @@ class Worklist {
   /// leads to, and costs at most `kReachCost`. Gives the slot for which that was `kNotHere`, or
   /// null.
   template <Cost kReachCost, typename Allowance, typename Reach>
-  TENURE_INTERNAL_FAST const AnyWord* Drain(Allowance& budget, Reach reach) {
+  TENURE_INLINE const AnyWord* Drain(Allowance& budget, Reach reach) {
     Batch* top = top_;
     while (top != bottom_ && budget.Allows(kCheckCost + kReachCost + kPostponeCost)) {
       Batch batch = *--top;

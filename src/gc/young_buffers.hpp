@@ -35,7 +35,7 @@ class YoungBuffers {
   }
 
   /// It takes them all in.
-  TENURE_INTERNAL_FAST const Range& hull() const { return hull_; }
+  TENURE_INLINE const Range& hull() const { return hull_; }
 
   bool Contain(Granule at) const {
     for (std::size_t i = 0; i != count_; ++i) {

@@ -16,8 +16,6 @@
 // makes no further calls on its usual path.
 #define TENURE_INTERNAL_ENTRY [[gnu::flatten]] inline
 
-#define TENURE_INTERNAL_LAMBDA __attribute__((always_inline))
-
 #define TENURE_INTERNAL_LIKELY(condition) (__builtin_expect(static_cast<long>(condition), 1) != 0)
 
 namespace tenure::internal {

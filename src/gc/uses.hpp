@@ -3,6 +3,7 @@
 #ifndef TENURE_SRC_GC_USES_HPP_
 #define TENURE_SRC_GC_USES_HPP_
 
+#include "inlining.hpp"
 #include "tenure/internal/use.hpp"
 
 namespace tenure::internal {

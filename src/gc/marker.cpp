@@ -165,7 +165,8 @@ bool Marker::Shade(Word address, Budget& budget) {
 // It is shaded first, so that the barrier finds nothing to do outside the budget.
 bool Marker::FileNewest(Budget& budget) {
   const auto slot = static_cast<Word>(*fast_path.recent_top);
-  return (!IsTraced(slot) || Shade(*reinterpret_cast<const AnyWord*>(slot), budget)) &&
+  const bool must_shade = slot % kWordBytes == 0 && IsTraced(slot);  // Or filing it is a fault.
+  return (!must_shade || Shade(*reinterpret_cast<const AnyWord*>(slot), budget)) &&
          barrier.FileNewest(budget);
 }
 

@@ -13,7 +13,7 @@ enum class HeapKind { kDefault, kRealTime };
 
 inline constexpr HeapKind kHeapKinds[] = {HeapKind::kDefault, HeapKind::kRealTime};
 
-/// The shortest pause that a heap accepts. It gives a program the most steps to come between.
+/// The shortest pause that the manual allows. It gives a program the most steps to come between.
 #if defined(__thumb__) && !defined(__thumb2__)
 inline constexpr tenure::RealTime kShortestPause{4'840};
 #else

@@ -116,7 +116,7 @@ FAULT_TEST(NoHeap, Step, Fault::kNoHeap) { GC::Step(); }
 FAULT_TEST(BadOptions, NoPause, Fault::kBadHeapOptions) { const Heap<4096> heap{RealTime{0}}; }
 
 FAULT_TEST(BadOptions, APauseTooShortToWork, Fault::kBadHeapOptions) {
-  const Heap<4096> heap{RealTime{kShortestPause.pause - 1}};
+  const Heap<4096> heap{RealTime{kShortestPause.pause - 10}};
 }
 
 TEST(RealTime, ALongerPauseTakesFewerSteps) {

@@ -18,6 +18,19 @@ class Adapter : public testing::Test {
   const test::Case& case_;
 };
 
+// A Heap that was a local leaves the stack full of addresses, which would hold the next one's
+// objects.
+class StackScrubber : public testing::EmptyTestEventListener {
+  [[gnu::no_sanitize_address]] void OnTestStart(const testing::TestInfo& /*test*/) override {
+    volatile std::uintptr_t words[32 * 1024];
+    for (volatile std::uintptr_t& word : words) word = 0;
+  }
+};
+
+// NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): GoogleTest owns it.
+[[maybe_unused]] const bool kScrubs =
+    (testing::UnitTest::GetInstance()->listeners().Append(new StackScrubber), true);
+
 }  // namespace
 
 void test::Case::Register() {

@@ -169,7 +169,7 @@ SCENE_TEST(WorklistChecker, NoticesWorkThatWasLeftBehind, kEveryKind) {
 // The default heap.
 
 SCENE_TEST(GenerationsChecker, NoticesAYoungObjectThatItsSummariesLeaveOut, kDefault) {
-  const auto is_sound = [] { return generations.IsSound(evacuator.aged()); };
+  const auto is_sound = [] { return generations.IsSound(evacuator.first_aged()); };
   const Range& nursery = generations.nursery();
   ExpectNoticed(&fast_path.young_destructible, fast_path.young_destructible, is_sound);
   ExpectNoticed(&fast_path.largest_young, fast_path.largest_young, is_sound);

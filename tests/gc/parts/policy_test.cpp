@@ -11,7 +11,7 @@ namespace {
 // Evaluating them here shows that they are pure.
 static_assert(policy::FirstNursery(4096) <= policy::UsualNursery(4096));
 static_assert(pace::kShortestPause >= pace::kOverhead + kLargestCost);
-static_assert(pace::kIdleDestructors > 0 && pace::kUsualDestructors <= pace::kHurriedDestructors);
+static_assert(pace::IdleDestructors(0) > 0);
 
 // An arena of any size, and any amounts within it.
 class Sample {
@@ -101,7 +101,7 @@ TEST(Pace, ACycleBeginsWhileMuchOfTheRoomIsLeft) {
     const std::size_t room = s.UpTo(s.arena);
     const std::size_t largest = 1 + s.UpTo(s.arena);
     const std::size_t steps = 1 + s.UpTo(1000);
-    const std::size_t threshold = pace::Threshold(room, steps, largest, s.UpTo(s.arena));
+    const std::size_t threshold = pace::Threshold(room, s.UpTo(s.arena), steps, largest);
     EXPECT_GE(threshold, room / 4);
     EXPECT_GE(threshold / largest, Min(steps, room / largest));
   });
@@ -121,6 +121,13 @@ TEST(Pace, RoomIsLeftHoweverLongACycleTakes) {
   });
 }
 
+TEST(Pace, AStepRunsFewDestructorsUnlessTheRoomWouldRunOut) {
+  constexpr Cost kUsual = 5'000 - pace::kOverhead;
+  EXPECT_LE(pace::IdleDestructors(kUsual), 8U);
+  EXPECT_LE(pace::Destructors(kUsual, true, 10, 10'000, 1000), 32U);
+  EXPECT_GE(pace::Destructors(kUsual, false, 10, 10'000, 100), 100U);
+}
+
 TEST(Pace, OneLargeRequestIsForgotten) {
   std::size_t largest = std::size_t{1} << 20;
   for (int cycles = 0; cycles < 100; ++cycles) largest = pace::Fade(largest);
@@ -131,7 +138,7 @@ TEST(Pace, IdleStepsGoFurtherThanAllocationPaysFor) {
   ForManySamples([](const Sample& s) {
     const std::size_t hole = s.UpTo(s.arena);
     if (!pace::IsCompact(hole, s.arena)) return;
-    EXPECT_FALSE(pace::IsFragmented(hole, s.arena));
+    EXPECT_FALSE(pace::IsFragmented(hole, s.arena, s.UpTo(1000), 1 + s.UpTo(s.arena)));
     EXPECT_GE(hole, s.arena / 10 * 9);
   });
 }

@@ -15,7 +15,7 @@ constexpr std::size_t kPages = 8;
 struct Table : Roots {
   Table() {
     Storage storage{AddressOf(memory), AddressOf(memory), AddressOf(std::end(memory))};
-    Open(storage, kPages);
+    Open(storage, kPages, 2);
   }
 
   Word AddressAt(std::size_t page, std::size_t word = 0) const {

@@ -65,6 +65,7 @@ void TryAndThenUseASequence() {
   }
   EXPECT_TRUE(Holds(numbers, {1, 2, 3}));
   numbers.assign(20, 0);
+  numbers.assign(numbers.begin() + 1, numbers.end() - 1);
   EXPECT_EQ(AllocationMark(), before);
 }
 

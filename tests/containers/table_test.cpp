@@ -97,6 +97,18 @@ HEAP_TEST(HashMap, TakesAKeyInBraces) {
   EXPECT_FALSE(grid.contains({2, 1}));
 }
 
+HEAP_TEST(HashMap, TakesAKeyFromARegister) {
+  struct {
+    int channel : 4;
+  } status = {2};
+  const volatile int port = 3;
+  HashMap<int, int> counts;
+  counts.try_emplace(status.channel, 1);
+  counts.insert_or_assign(status.channel, 5);
+  counts[port] = counts[status.channel];
+  EXPECT_EQ(counts.at(3), 5);
+}
+
 HEAP_TEST(HashMap, GivesAValuesConstructorTheArgumentItself) {
   int target = 0;
   HashMap<int, std::reference_wrapper<int>> references;

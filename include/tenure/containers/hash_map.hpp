@@ -28,8 +28,10 @@ class HashMap : public internal::HashTable<HashMap<Key, Value, Hash, Equal>, Key
   using typename Base::Position;
 
   template <typename From>
-  using IfKey = std::enable_if_t<!std::is_convertible_v<From, Position> &&
+  using IfKey = std::enable_if_t<!std::is_scalar_v<Key> && !std::is_convertible_v<From, Position> &&
                                  std::is_constructible_v<Key, From>>;
+  template <typename Same>
+  using IfScalar = std::enable_if_t<std::is_scalar_v<Same>>;
   template <typename From>
   using IfElement = std::enable_if_t<std::is_constructible_v<std::pair<const Key, Value>, From>>;
 
@@ -83,9 +85,14 @@ class HashMap : public internal::HashTable<HashMap<Key, Value, Hash, Equal>, Key
     return Base::Result(this->TryEmplace(std::forward<From>(key), std::forward<Args>(args)...));
   }
 
+  template <typename Same = Key, typename... Args, typename = IfScalar<Same>>
+  std::pair<iterator, bool> try_emplace(const Key& key, Args&&... args) {
+    return Base::Result(this->TryEmplace(Key(key), std::forward<Args>(args)...));
+  }
+
   template <typename From, typename ValueFrom>
   std::pair<iterator, bool> emplace(From&& key, ValueFrom&& value) {
-    return try_emplace(std::forward<From>(key), std::forward<ValueFrom>(value));
+    return Base::Result(this->TryEmplace(std::forward<From>(key), std::forward<ValueFrom>(value)));
   }
   template <typename From>
   std::pair<iterator, bool> emplace(From&& element) {
@@ -118,11 +125,11 @@ class HashMap : public internal::HashTable<HashMap<Key, Value, Hash, Equal>, Key
 
   template <typename From = Key, typename ValueFrom = Value, typename = IfKey<From>>
   std::pair<iterator, bool> insert_or_assign(From&& key, ValueFrom&& value) {
-    auto result = try_emplace(std::forward<From>(key), std::forward<ValueFrom>(value));
-    // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace takes the value only for a new element.
-    if (!result.second)
-      std::tie(result.first->second) = std::forward_as_tuple(std::forward<ValueFrom>(value));
-    return result;
+    return InsertOrAssign(std::forward<From>(key), std::forward<ValueFrom>(value));
+  }
+  template <typename Same = Key, typename ValueFrom = Value, typename = IfScalar<Same>>
+  std::pair<iterator, bool> insert_or_assign(const Key& key, ValueFrom&& value) {
+    return InsertOrAssign(Key(key), std::forward<ValueFrom>(value));
   }
 
   /// A hint is ignored.
@@ -144,6 +151,18 @@ class HashMap : public internal::HashTable<HashMap<Key, Value, Hash, Equal>, Key
   }
 
  private:
+  template <typename From, typename ValueFrom>
+  std::pair<iterator, bool> InsertOrAssign(From&& key, ValueFrom&& value) {
+    auto result = try_emplace(std::forward<From>(key), std::forward<ValueFrom>(value));
+    if (!result.second) {
+      // The standard library makes any conversion, so that it warns no more than the model would.
+      // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace takes the value only for a new
+      // element.
+      std::tie(result.first->second) = std::forward_as_tuple(std::forward<ValueFrom>(value));
+    }
+    return result;
+  }
+
   TENURE_INTERNAL_FAST static Value& ValueOf(internal::Link* node) noexcept {
     return internal::Node<value_type>::ElementOf(node)->second;
   }

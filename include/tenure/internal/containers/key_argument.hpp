@@ -12,7 +12,7 @@
 
 namespace tenure::internal {
 
-template <typename Key, bool kFindsText>
+template <typename Key, bool kFindsText, bool = std::is_scalar_v<Key>>
 class KeyArgument : public Lease {
  public:
   template <typename Same = Key, typename = std::enable_if_t<std::is_copy_constructible_v<Same>>>
@@ -31,14 +31,10 @@ class KeyArgument : public Lease {
   /// Calls `take` with the key, as an rvalue if it was one. Inlining settles which.
   template <typename Take>
   [[gnu::always_inline]] auto PassTo(Take take) {
-    if constexpr (std::is_scalar_v<Key>) {
-      return take(Key(*key_));
-    } else {
-      if constexpr (std::is_copy_constructible_v<Key>) {
-        if (movable_ == nullptr) return take(*key_);
-      }
-      return take(std::move(*movable_));
+    if constexpr (std::is_copy_constructible_v<Key>) {
+      if (movable_ == nullptr) return take(*key_);
     }
+    return take(std::move(*movable_));
   }
 
  private:
@@ -46,8 +42,29 @@ class KeyArgument : public Lease {
   Key* movable_ = nullptr;
 };
 
+/// A scalar is taken by value, so it may come from a bit-field or a `volatile`.
+template <typename Key>
+class KeyArgument<Key, false, true> : public Lease {
+ public:
+  TENURE_INTERNAL_FAST KeyArgument(Key key) noexcept : key_(key) {}
+
+  template <typename From, typename = std::enable_if_t<std::is_class_v<std::decay_t<From>> &&
+                                                       std::is_convertible_v<From, Key>>>
+  TENURE_INTERNAL_FAST KeyArgument(From&& from) : key_(std::forward<From>(from)) {}
+
+  TENURE_INTERNAL_FAST ~KeyArgument() = default;
+
+  template <typename Take>
+  [[gnu::always_inline]] auto PassTo(Take take) {
+    return take(Key(key_));
+  }
+
+ private:
+  Key key_;
+};
+
 template <>
-class KeyArgument<String, true> : public Lease {
+class KeyArgument<String, true, false> : public Lease {
  public:
   TENURE_INTERNAL_FAST KeyArgument(String&& key) noexcept : text_(key), movable_(&key) {}
 

@@ -84,6 +84,13 @@ class Sequence : public SequenceStorage<T, kIsRing> {
   template <typename Iterator, typename = IfIterator<Iterator>>
   void assign(Iterator first, Iterator last) {
     const Use self(this);
+    if constexpr (std::is_base_of_v<BufferPosition<T, kIsRing>, Iterator>) {
+      if (first.buffer() == this->buffer()) {  // A part of itself, which needs no copy.
+        erase(last, end());
+        erase(begin(), first);
+        return;
+      }
+    }
     if constexpr (kIsAtLeast<Iterator, std::forward_iterator_tag>) {
       if (!this->AssignsInPlace(static_cast<size_type>(std::distance(first, last)))) {
         *this = Sequence(std::move(first), std::move(last));

@@ -230,8 +230,8 @@ class SequenceStorage : public BufferOwner {
   template <typename Iterator>
   static const void* AddressIn(const Iterator& i) {
     if constexpr (std::is_reference_v<decltype(*std::declval<Iterator&>())>) {
-      Iterator copy =
-          i;  // NOLINT(performance-unnecessary-copy-initialization): `*` may not be const.
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `*` may not be const.
+      Iterator copy = i;
       auto&& element = *copy;
       return const_cast<const void*>(
           static_cast<const volatile void*>(__builtin_addressof(element)));

@@ -39,6 +39,26 @@ void RunAll(int steps) {
   }
 }
 
+OWN_HEAP_TEST(Hazards, ReachEachOfACallsFirstAllocations) {
+  struct Counting final : model::Call {
+    void Make() override {
+      model::StartHazards();
+      for (begun = 1; begun <= 5; ++begun) Allocating(0);
+    }
+    void Interfere() override { interfered = begun; }
+    std::size_t begun = 0, interfered = 0;
+  };
+  const auto heap = NewHeap();
+  GC::SetStress(true);
+  bool reached[7] = {};
+  for (std::size_t sweep = 1; sweep <= model::kLongestFuse; ++sweep) {
+    Counting call;
+    model::Attempt(call, {sweep, 0});
+    reached[call.interfered] = true;
+  }
+  for (const int allocation : {1, 2, 3}) EXPECT_TRUE(reached[allocation]);
+}
+
 OWN_HEAP_TEST(Containers, AgreeWithTheirModels) {
   const auto heap = NewHeap({kKiB, 0});
   RunAll(1000);

@@ -7,10 +7,8 @@ namespace {
 
 using tenure::internal::Use;
 
-constexpr std::size_t kLongestFuse = 4;
-
 // A row of objects, each of whose destructors lets go of the next. No Pointer is released, so the
-// collection does not repeat, and under stress one dies at each allocation.
+// collection does not repeat, and one dies in each sweep. Under stress, each allocation sweeps.
 class Fuse {
  public:
   Fuse(Call& call, Hazards hazards) : call_(call), hazards_(hazards) {

@@ -17,8 +17,10 @@ class Call {
   ~Call() = default;
 };
 
+inline constexpr std::size_t kLongestFuse = 8;
+
 struct Hazards {
-  std::size_t erase_at = 0;  // Which collection of the call runs `Interfere`, from 1 to 4, or none.
+  std::size_t erase_at = 0;  // Which sweep of the call runs `Interfere`, from 1, or none.
   std::size_t throw_at = 0;  // Which `MayThrow` of the call throws, from 1, or none.
 };
 

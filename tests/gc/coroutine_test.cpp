@@ -1,7 +1,6 @@
 // A coroutine's frame is not on the stack, and its expressions end in any order. C++20.
 
 #include <coroutine>
-#include <optional>
 #include <utility>
 
 #include "fixture.hpp"
@@ -20,7 +19,12 @@ class Task {
     void unhandled_exception() {}
   };
 
+  Task() = default;
   Task(Task&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
+  Task& operator=(Task&& other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
   ~Task() {
     if (handle_) handle_.destroy();
   }
@@ -54,19 +58,19 @@ void Renew(int value) {
 [[gnu::noinline]] Task ReadInto(int& result) { result = co_await sensor->Read(); }
 
 // Leaves the suspended expression as all that reaches a new Sensor.
-void StartReading(std::optional<Task>& task, int value, int& result) {
+void StartReading(Task& task, int value, int& result) {
   Renew(value);
-  InOwnFrame([&] { task.emplace(ReadInto(result)); });
+  InOwnFrame([&] { task = ReadInto(result); });
   sensor = nullptr;
 }
 
 HEAP_TEST(Coroutine, AnArrowKeepsItsObjectAliveAndInPlaceAcrossASuspension) {
-  std::optional<Task> task;
+  Task task;
   int result = 0;
   StartReading(task, 6, result);
   InOwnFrame(Shake);
   EXPECT_EQ(Counted::alive, 1);
-  task->Resume();
+  task.Resume();
   EXPECT_EQ(result, 7);
   EXPECT_EQ(Survivors(), 0U);
 }
@@ -75,13 +79,13 @@ HEAP_TEST(Coroutine, ArrowsMayEndInAnyOrder) {
   static constexpr int kOrders[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                        {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
   for (const auto& order : kOrders) {
-    std::optional<Task> tasks[3];
+    Task tasks[3];
     int results[3] = {};
     for (int i = 0; i < 3; ++i) StartReading(tasks[i], 10 * i, results[i]);
     std::size_t waiting = 3;
     for (const int i : order) {
       EXPECT_EQ(Survivors(), waiting--);
-      tasks[i]->Resume();
+      tasks[i].Resume();
       EXPECT_EQ(results[i], 10 * i + 1);
       EXPECT_TRUE(GC::Verify());
     }
@@ -92,34 +96,34 @@ HEAP_TEST(Coroutine, ArrowsMayEndInAnyOrder) {
 // As a driver starts and resumes its waiters: each arrow outlasts one that began before it.
 HEAP_TEST(Coroutine, MayBeStartedAndResumedInsideMethodsAndConstructors) {
   struct Driver : Counted {
-    Driver(std::optional<Task>& task, int& result) { StartReading(task, 1, result); }
+    Driver(Task& task, int& result) { StartReading(task, 1, result); }
     std::size_t Complete(const Task& task, Pointer<Driver>& last) {
       last = nullptr;
       task.Resume();
       return Survivors();
     }
   };
-  std::optional<Task> task;
+  Task task;
   int result = 0;
   Pointer<Driver> driver = Make<Driver>(task, result);
   EXPECT_EQ(Survivors(), 2U);
-  EXPECT_EQ(driver->Complete(*task, driver), 1U);
+  EXPECT_EQ(driver->Complete(task, driver), 1U);
   EXPECT_EQ(result, 2);
   EXPECT_EQ(Survivors(), 0U);
 }
 
 HEAP_TEST(Coroutine, DestroyingASuspendedOneReleasesItsObject) {
-  std::optional<Task> tasks[2];
+  Task tasks[2];
   int results[2] = {};
   for (int i = 0; i < 2; ++i) StartReading(tasks[i], i, results[i]);
-  tasks[0].reset();
+  tasks[0] = Task();
   EXPECT_EQ(Survivors(), 1U);
-  tasks[1]->Resume();
+  tasks[1].Resume();
   EXPECT_EQ(results[1], 2);
 }
 
 OWN_HEAP_TEST(Coroutine, ASuspendedOneMayOutliveTheHeap) {
-  std::optional<Task> task;
+  Task task;
   int result = 0;
   for (int life = 0; life < 2; ++life) {
     const auto heap = NewHeap();
@@ -162,10 +166,10 @@ HEAP_TEST(Coroutine, MayAllocateThroughAnArrow) {
 HEAP_TEST(Coroutine, MayKeepAPointerOrAPinnedReferenceInItsFrame) {
   for (Task (*const count)() : {CountThroughAPointerLocal, CountThroughAPinnedReference}) {
     Renew(0);
-    std::optional<Task> task;
-    InOwnFrame([&] { task.emplace(count()); });
+    Task task;
+    InOwnFrame([&] { task = count(); });
     InOwnFrame(Shake);
-    task->Resume();
+    task.Resume();
     EXPECT_EQ(sensor->value, 10);
   }
 }

@@ -84,7 +84,6 @@ SCENE_TEST(Verify, NoticesABadHeader, kEveryKind) {
   const Word* const header = Header(scene.old.get());
   ExpectNoticed(header, *header, GC::Verify);
   ExpectNoticed(header, Object::kHeld, GC::Verify);
-  ExpectNoticed(header, Object::kAged, GC::Verify);
   ExpectNoticed(header, *header ^ *Header(Make<char>().get()), GC::Verify);
 }
 

@@ -109,8 +109,7 @@ TEST(Pause, HoldsAtAnyHeapSize) {
 }
 
 TEST(Pause, HoldsAtAnyLimit) {
-  for (const std::uint32_t pause :
-       {std::uint32_t{kShortestPause.pause}, 3'000UL, 12'000UL, 50'000UL}) {
+  for (const std::size_t pause : {kShortestPause.pause, 3'000U, 12'000U, 50'000U}) {
     TimedHeap heap(kUsualHeap, pause);
     Pointer<Cell> list = MakeList(heap, 500);
     heap.Work();

@@ -15,6 +15,7 @@ class Barrier(NamedTuple):
     duty: str
     file: str
     code: str
+    instead: str = ""
 
 
 BARRIERS = [
@@ -28,7 +29,8 @@ BARRIERS = [
     Barrier("a pin is reported", "anchors.cpp", "barrier.observer()->anchored(anchor)"),
     Barrier("marking shades what is stored", "cycle.cpp", "Shade(value)"),
     Barrier("marking shades what is pinned", "cycle.cpp", "Shade(anchor.target())"),
-    Barrier("marking ends with the objects in use", "marker.cpp", "Shade(address, budget)"),
+    Barrier("marking ends with the objects in use", "marker.cpp",
+            "all_are_shaded && Shade(address, budget)", "true"),
     Barrier("moving records what is stored", "mover.cpp", "referrers.Record(slot, value)"),
     Barrier("moving holds what is pinned", "mover.cpp",
             "Holder(referrers.window(), 0, Holder::Among::kAll).Hold(anchor)"),
@@ -58,6 +60,6 @@ def test_stress_exposes_its_absence(barrier: Barrier, program: Path, libraries: 
     text = (COLLECTOR / barrier.file).read_text()
     assert text.count(barrier.code + ";") == 1, "BARRIERS is out of date"
     source = tmp_path / barrier.file
-    source.write_text(text.replace(barrier.code + ";", ";"))
+    source.write_text(text.replace(barrier.code + ";", barrier.instead + ";"))
     broken = TOOLCHAIN.compile(source, tmp_path / "broken.o", ["-iquote", COLLECTOR])
     assert verdict(tmp_path, libraries, program, broken) == "exposed"

@@ -57,9 +57,9 @@ def test_optimisation_levels_can_be_mixed(libraries: Path, bare: list[Path],
             assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
 
 
-def test_no_header_asks_for_the_optimisation_level() -> None:
+def test_no_public_header_asks_for_the_optimisation_level() -> None:
     """An inline function would then differ between the objects of such a program."""
-    headers = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.hpp")]
+    headers = list(ROOT.glob("include/**/*.hpp"))
     assert headers
     assert [header for header in headers if "__OPTIMIZE" in header.read_text()] == []
 

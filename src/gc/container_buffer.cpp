@@ -158,6 +158,24 @@ void DropFront(Ring* ring, std::size_t count) noexcept {
   DestroyDropped(ring, TypeOfBuffer(ring), head, count);
 }
 
+void EraseBytes(Buffer* buffer, std::size_t first, std::size_t count) noexcept {
+  const BufferType& type = TypeOfBuffer(buffer);
+  const std::size_t after = buffer->size - first - count;
+  const auto at = [&](std::size_t index) {
+    const std::size_t place = HeadOf(buffer, type) + index;
+    return PlaceIn(buffer, type, place < buffer->capacity ? place : place - buffer->capacity);
+  };
+  if (!type.is_ring) {
+    MoveBytes(at(first), at(first + count), after * type.size);
+  } else if (first < after) {
+    while (first-- != 0) MoveBytes(at(first + count), at(first), type.size);
+    return DropFront(static_cast<Ring*>(buffer), count);
+  } else {
+    for (std::size_t i = first; i != first + after; ++i) MoveBytes(at(i), at(i + count), type.size);
+  }
+  buffer->size -= count;
+}
+
 void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noexcept {
   const auto* const buffer = static_cast<Buffer*>(payload);
   const BufferType& type = TypeOfBuffer(buffer);

@@ -61,7 +61,8 @@ template <typename Unit = Quad>
 
 /// The last four bytes may overlap those before.
 [[gnu::always_inline]] inline bool AreEqual(const char* a, const char* b, std::size_t count) {
-  if (count < 4) return LoadShort(a, count) == LoadShort(b, count);
+  if (__builtin_expect(static_cast<long>(count < 4), 0) != 0)
+    return LoadShort(a, count) == LoadShort(b, count);
   const char* const last = a + (count - 4);
   if (Load(last) != Load(b + (count - 4))) return false;
   do {

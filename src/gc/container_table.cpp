@@ -163,7 +163,7 @@ void MakeBuckets(Slot& owner, const TableType& type, std::size_t count) noexcept
 
 void InsertNode(Slot& owner, const TableType& type, Link* node) noexcept {
   Table* table = TargetOf<Table>(owner);
-  if (table == nullptr || table->size == table->word) {
+  if (!TENURE_INTERNAL_LIKELY(table != nullptr && table->size != table->word)) {
     Table* const larger = NewTable(type, table != nullptr ? 2 * table->word : kFewestBuckets);
     if (larger != nullptr) Rehash(owner, larger);
     table = TargetOf<Table>(owner);  // Even a failure may have made room, by erasing.

@@ -14,13 +14,17 @@ TENURE_INTERNAL_FAST std::uint32_t Stir(std::uint32_t bits) {
 
 // It takes half the instructions of `std::hash`, and its highest bits need no more mixing.
 TENURE_INTERNAL_FAST std::uint32_t HashOf(const char* text, std::size_t count) {
-  auto hash = static_cast<std::uint32_t>(count);
-  if (count < 4) return Stir(Stir(Stir(hash) + LoadShort(text, count))) | 1;
-  const char* const last = text + (count - 4);
-  do {
-    hash = Stir(hash) + Take(text);
-  } while (text < last);
-  return Stir(Stir(Stir(hash) + Load(last))) | 1;
+  std::uint32_t hash = static_cast<std::uint32_t>(count) * kGolden;
+  if (!TENURE_INTERNAL_LIKELY(count >= 4)) {
+    hash += LoadShort(text, count);
+  } else {
+    const char* const last = text + (count - 4);  // These four bytes may overlap the others.
+    hash += Load(last);
+    do {
+      hash = Stir(hash) + Take(text);
+    } while (text < last);
+  }
+  return Stir(Stir(hash)) | 1;
 }
 
 }  // namespace

@@ -80,6 +80,9 @@ void Release(Buffer* buffer) noexcept;
 void DropBack(Buffer* buffer, std::size_t count) noexcept;
 void DropFront(Ring* ring, std::size_t count) noexcept;
 
+/// Removes `count` elements that move as bytes. A ring closes the gap from its nearer end.
+void EraseBytes(Buffer* buffer, std::size_t first, std::size_t count) noexcept;
+
 // What a `BufferType` points to.
 void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noexcept;
 void DestroySlots(void* first, std::size_t count) noexcept;

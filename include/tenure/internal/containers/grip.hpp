@@ -68,6 +68,7 @@ class Grip {
     is_set_ = false;
   }
   TENURE_INTERNAL_ENTRY void Begin(const void* target) noexcept {
+    if (target == nullptr) __builtin_unreachable();
     ::new (&alive_) Slot(Slot::Temporary{}, WordOf(target));
     (::new (&in_place_) Anchor())->Set(fast_path.iterators, WordOf(target));
     is_set_ = true;

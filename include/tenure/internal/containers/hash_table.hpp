@@ -287,6 +287,11 @@ class HashTable : public TableOwner {
     }
   }
 
+  TENURE_INTERNAL_FAST static std::size_t LengthOf([[maybe_unused]] const Key& key) noexcept {
+    if constexpr (Rules::kFindsText) return key.size();
+    return 0;
+  }
+
   // A table that was moved from has lost its own.
   TENURE_INTERNAL_FAST Rules GetRules() const {
     if constexpr (!Rules::kAreStateless) {
@@ -396,13 +401,9 @@ class HashTable : public TableOwner {
                 std::forward_as_tuple(std::forward<From>(key)),
                 std::forward_as_tuple(std::forward<Args>(args)...));
     }
-    bool still_missing = size() == miss.size;
-    if constexpr (Rules::kFindsText) {
-      still_missing &= KeyOf(*Node<Element>::ElementOf(node)).size() == miss.length;
-    }
-    if (!TENURE_INTERNAL_LIKELY(still_missing)) {
+    const Key& built = KeyOf(*Node<Element>::ElementOf(node));
+    if (size() != miss.size || LengthOf(built) != miss.length) {
       // Building the element changed the table, or shortened the string that the key came from.
-      const Key& built = KeyOf(*Node<Element>::ElementOf(node));
       if (Link* const twin = Lookup(Rules::Probe(built), node->word)) {
         DiscardNode(table(), node, twin);
         return {twin, false};

@@ -363,13 +363,18 @@ class Sequence : public SequenceStorage<T, kIsRing> {
   }
 
   iterator Erase(size_type index, size_type count) {
-    const Use self(this);
     if (count > size() - index) Fail(Fault::kOutOfRange, this);
-    if (count != 0) {
-      using Stored = std::conditional_t<kIsHandle<T>, Slot, T>;
-      Shuffle<Stored, kIsRing>::template Erase<SparesTheErased()>(this->buffer(), index, count);
+    if constexpr (kIsBytes<T>) {
+      if (count != 0) EraseBytes(this->buffer(), index, count);
+      return {this->buffer(), index};
+    } else {
+      const Use self(this);
+      if (count != 0) {
+        using Stored = std::conditional_t<kIsHandle<T>, Slot, T>;
+        Shuffle<Stored, kIsRing>::template Erase<SparesTheErased()>(this->buffer(), index, count);
+      }
+      return {this->buffer(), index < size() ? index : size()};
     }
-    return {this->buffer(), index < size() ? index : size()};
   }
 };
 

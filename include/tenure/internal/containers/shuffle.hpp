@@ -34,8 +34,8 @@ class Shuffle {
 
   /// Removes and destroys `count` elements at `first`. A ring closes the gap from its nearer end.
   ///
-  /// Assigning over an element would release what it owns while its neighbours are in disorder. To
-  /// `kSpare` it that, it is carried to the end instead, and destroyed there.
+  /// Assigning over an element would release what it owns while its neighbours are in disorder.
+  /// With `kSpare` it is carried to the end instead, and destroyed there.
   template <bool kSpare>
   static void Erase(Buffer* buffer, std::size_t first, std::size_t count) {
     const Use use(buffer);
@@ -56,9 +56,7 @@ class Shuffle {
       return DropFront(static_cast<Ring*>(buffer), count);
     }
 
-    if constexpr (kIsBytes<T> && !kIsRing) {
-      MoveBytes(At(buffer, first), At(buffer, first + count), after * sizeof(T));
-    } else if constexpr (kSpare) {
+    if constexpr (kSpare) {
       if (after != 0) {
         T spare(Movable(*At(buffer, first)));
         Cycle(buffer, first, count + after, count, spare);

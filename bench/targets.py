@@ -41,15 +41,15 @@ def ratios(ours: Row, theirs: Row, workloads: list[str]) -> dict[str, float]:
 
 
 def below_one(what: str, figures: dict[str, float]) -> Target:
-    return at_most(what, 1, figures, "{:.2f}×")._replace(goal="below 1×",
-                                                        met=max(figures.values()) < 1)
+    target = at_most(what, 1, figures, "{:.2f}×")
+    return target._replace(goal="below 1×", met=max(figures.values()) < 1)
 
 
 def default_heap(figures: Figures) -> Iterator[Target]:
     for level in LEVELS:
         speed = figures[f"speed{level}"]
         yield below_one(f"Instructions against `make_shared`, worst workload, `{level}`",
-                         ratios(speed[TENURE.name], speed[SHARED.name], SIX))
+                        ratios(speed[TENURE.name], speed[SHARED.name], SIX))
     small = figures["speed-Os"]
     mean = geometric_mean(ratios(small[TENURE.name], small[NANO.name], SIX).values())
     yield below_one("Instructions against newlib-nano's `new`, geometric mean, `-Os`", {"": mean})
@@ -85,6 +85,10 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
         share = min(number(cases[f"{name}, `{level}`"][LARGEST]) for level in LEVELS)
         yield Target(f"The largest block after {name.lower()}", f"at least {least}% of free memory",
                      f"{share}%", share >= least)
+    added = figures["bystander"][TENURE.name]
+    yield at_most("What `RealTime` adds to a program that does not name it: instructions a step", 7,
+                  {workload: number(added[workload]) for workload in SIX}, "{:.1f}")
+    yield at_most("The same: bytes of flash", 150, {"": number(added[FLASH])})
     yield at_most("Flash with `RealTime`, `-Os`", 14_000,
                   {"": number(figures["speed-Os"][REAL_TIME.name][FLASH])})
 

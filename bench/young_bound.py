@@ -23,7 +23,7 @@ class Term(NamedTuple):
     kinds: list[str] = KINDS  # A strong reference would turn the garbage into survivors.
 
 
-NURSERY = Term("Each byte of the nursery", "ballast", 900, CELL_BYTES)
+NURSERY = Term("Each byte of young objects", "ballast", 900, CELL_BYTES)
 TERMS = [NURSERY,
          Term("Each 256-byte block of older objects that was stored to", "dirty_blocks", 200),
          Term("Each root", "roots", 1000),

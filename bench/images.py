@@ -11,6 +11,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[1]
 RAM_START = 0x20000000
 KIB = 1024
+PADDING = 4  # Fewer bytes than this lie between neighbouring sections.
 WINDOW = 64_000  # Instructions: about a millisecond at 64 MHz.
 
 # Each set's workloads, in the order of its `kWorkloads`.
@@ -117,11 +118,16 @@ def _meter() -> Path:
 
 
 def heap_sections(link_map: str) -> list[range]:
-    """The addresses of all that an image took from the library `tenure::gc`."""
+    """The addresses of all that an image took from the collector. The containers' code is in the
+    same library, but it works for the program. Neighbouring sections are joined."""
     placed = link_map.partition("Linker script and memory map")[2]
-    sections = re.findall(r"^ \.(?:text|data|bss)\S*\s+(0x\w+) +(0x\w+) \S*libtenure_gc", placed,
-                          re.M)
-    return [range(int(at, 16), int(at, 16) + int(size, 16)) for at, size in sections]
+    found = re.findall(r"^ \.(?:text|data|bss)\S*\s+(0x\w+) +(0x\w+) "
+                       r"\S*libtenure_gc\w*\.a\((?!container_)", placed, re.M)
+    sections: list[range] = []
+    for at, size in sorted((int(at, 16), int(size, 16)) for at, size in found):
+        is_next = bool(sections) and at - sections[-1].stop < PADDING
+        sections.append(range(sections.pop().start if is_next else at, at + size))
+    return sections
 
 
 class Image:
@@ -139,8 +145,7 @@ class Image:
                            re.M)
         self._meter = ",".join([
             str(_meter()), *(f"{mark}={int(address, 16)}" for address, mark in marks),
-            f"library_begin={min((section.start for section in code), default=0)}",
-            f"library_end={max((section.stop for section in code), default=0)}",
+            *(f"library={edge}" for section in code for edge in (section.start, section.stop)),
             f"window={WINDOW}"])
 
     def run(self, workload: str, request: Request = Request(), profile: range = range(0)) -> Result:

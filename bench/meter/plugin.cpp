@@ -2,7 +2,8 @@
 // in it. images.py passes these numbers, and reads what `Report` prints:
 //
 //   start, stop                  counting is on from the first address until the second
-//   library_begin, library_end   a call into this code is a pause, until it returns
+//   library, again and again     the edges of stretches of code, in order; a call into one is a
+//                                pause, until it returns
 //   window                       the stretch in which to find the pauses' largest share
 //   profile_from, profile_to     count by address between these two instructions
 
@@ -31,8 +32,9 @@ struct Block {
 
 class Meter {
  public:
-  explicit Meter(std::map<std::string, Number> options)
+  Meter(std::map<std::string, Number> options, std::vector<Number> library)
       : options_(std::move(options)),
+        library_(std::move(library)),
         profile_from_(options_.at("profile_from")),
         profile_to_(options_.at("profile_to")) {}
 
@@ -49,8 +51,9 @@ class Meter {
     block.exit = ExitOf(static_cast<const std::uint16_t*>(qemu_plugin_insn_haddr(last)));
     block.starts = address == options_.at("start");
     block.stops = address == options_.at("stop");
-    block.in_library =
-        address >= options_.at("library_begin") && address < options_.at("library_end");
+    const auto edges_below =
+        std::upper_bound(library_.begin(), library_.end(), address) - library_.begin();
+    block.in_library = edges_below % 2 != 0;
     return block;
   }
 
@@ -99,6 +102,7 @@ class Meter {
   }
 
   std::map<std::string, Number> options_;
+  std::vector<Number> library_;
   Number profile_from_, profile_to_;
   std::deque<Block> blocks_;
   std::unordered_map<Number, Site> sites_;
@@ -127,11 +131,14 @@ int qemu_plugin_version = 1;
 
 int qemu_plugin_install(qemu::PluginId id, const void* /*info*/, int count, char** arguments) {
   std::map<std::string, meter::Number> options;
+  std::vector<meter::Number> library;
   for (const std::string& option : std::vector<std::string>(arguments, arguments + count)) {
     const std::size_t equals = option.find('=');
-    options[option.substr(0, equals)] = std::stoull(option.substr(equals + 1));
+    const std::string name = option.substr(0, equals);
+    (name == "library" ? library.emplace_back() : options[name]) =
+        std::stoull(option.substr(equals + 1));
   }
-  meter::meter = new meter::Meter(std::move(options));
+  meter::meter = new meter::Meter(std::move(options), std::move(library));
   qemu_plugin_register_vcpu_tb_trans_cb(id, meter::Translated);
   qemu_plugin_register_atexit_cb(
       id, [](qemu::PluginId, void*) { meter::meter->Report(); }, nullptr);

@@ -103,10 +103,14 @@ Linker script and memory map
  .text.main     0x00000100       0x20 main.cpp.obj
  .text.ANameThatTakesALineOfItsOwn
                 0x00000120        0x8 src/gc/libtenure_gc_archive.a(a.cpp.obj)
+ .text.Next     0x0000012a        0x6 src/gc/libtenure_gc_archive.a(b.cpp.obj)
+ .text.Rehash   0x00000130       0x10 src/gc/libtenure_gc_archive.a(container_table.cpp.obj)
+ .text.Last     0x00000140        0x2 src/gc/libtenure_gc_archive.a(c.cpp.obj)
  .bss.state     0x20000040        0x4 src/gc/libtenure_gc_archive.a(a.cpp.obj)
  .debug_info    0x00000000      0x999 src/gc/libtenure_gc_archive.a(a.cpp.obj)
 """
-    assert heap_sections(link_map) == [range(0x120, 0x128), range(0x20000040, 0x20000044)]
+    assert heap_sections(link_map) == [range(0x120, 0x130), range(0x140, 0x142),
+                                       range(0x20000040, 0x20000044)]
 
 
 def test_the_sizing_formula_is_rewritten() -> None:

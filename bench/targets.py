@@ -80,7 +80,7 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
     yield at_most("Instructions against the default heap", 2, column(plain, COST), "{:.2f}×")
     yield at_most("The longest pause against other limits, and on Cortex-M0", 1, {
         name: number(row[LONGEST]) / int(name.rpartition(" ")[2].replace(",", ""))
-        for name, row in figures["real-time-limits"].items()}, "{:.2f}×")
+        for name, row in figures["real-time-limits"].items()}, "{:.3f}×")
     for name, least in zip(IDLE_CASES, [90, 75]):
         share = min(number(cases[f"{name}, `{level}`"][LARGEST]) for level in LEVELS)
         yield Target(f"The largest block after {name.lower()}", f"at least {least}% of free memory",

@@ -9,10 +9,10 @@
 namespace tenure::internal::pace {
 
 /// What a step costs outside its budget: the call, the choice of work, and the allocation itself.
-inline constexpr Cost kOverhead = 900;
+inline constexpr Cost kOverhead = 950;
 
 /// The shortest pause in which every part makes progress.
-inline constexpr Cost kShortestPause = kOverhead + kLargestCost + 200;
+inline constexpr Cost kShortestPause = kOverhead + kLargestCost + 150;
 
 /// A run is recorded in the allocation after it, so it must not be long.
 inline constexpr std::size_t kLongestRun = 32 * kBitsPerUnit;
@@ -23,9 +23,13 @@ constexpr Cost BudgetBeside(Cost budget, std::size_t request) {
 }
 
 /// Opening a run costs about as much as allocating 32 granules in it. But while there are much
-/// larger requests, or few large holes, a small request must leave those whole.
-constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::size_t free) {
-  return largest < 128 && room > free - free / 4 ? 32 : 0;
+/// larger requests, or few large holes, a small request must leave those whole. A reserve of them
+/// is for a request that comes without warning, as when a table grows.
+inline constexpr std::size_t kLargeHole = 128;
+constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::size_t free,
+                                    std::size_t in_smaller_holes, std::size_t arena) {
+  const bool has_large_holes = free - in_smaller_holes > arena / 16;
+  return largest < kLargeHole && has_large_holes && room > free - free / 4 ? 32 : 0;
 }
 
 /// How many holes a request looks at, within the bound.

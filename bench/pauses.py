@@ -4,12 +4,14 @@ from collections import Counter
 from itertools import product
 from math import ceil
 
-from images import Build, Request
-from runner import HEAPS, LEVELS, REAL_TIME, TENURE, Row, Table, census, object_space, run, table
+from images import BenchmarkError, Build, Request
+from runner import (HEAPS, LEVELS, REAL_TIME, TENURE, Allocator, Row, Table, census, object_space,
+                    run, table)
 from speed import SEVEN
 from young_bound import BASE, CELL_BYTES, MARGIN, TERMS, young_bound
 
 LENGTHS = [round(10 ** (step / 8)) for step in range(16, 53)]
+ADVISED_STACK = 600
 FULL = "A full collection, for each byte of the heap"
 
 
@@ -59,5 +61,11 @@ def bounds() -> Table:
 
 
 def stack() -> Table:
-    return table(lambda heap: {f"`{level}`": run(Build(level), heap, "stack")["stack"]
-                               for level in LEVELS}, HEAPS, lambda heap: heap.name)
+    def depth(heap: Allocator, level: str) -> int:
+        if (used := run(Build(level), heap, "stack")["stack"]) > ADVISED_STACK:
+            raise BenchmarkError(f"{heap.name} took {used} bytes of stack at {level}, but "
+                                 f"docs/performance.md advises {ADVISED_STACK}")
+        return used
+
+    return table(lambda heap: {f"`{level}`": depth(heap, level) for level in LEVELS}, HEAPS,
+                 lambda heap: heap.name)

@@ -162,6 +162,14 @@ std::size_t Holes::TooSmallFor(std::size_t size) const {
   return total;
 }
 
+std::size_t Holes::InHolesOf(std::size_t size) const {
+  std::size_t total = 0;
+  for (Bits classes = filled_ & static_cast<Bits>(0 - size); classes != 0; classes &= classes - 1) {
+    total += totals_[ClassOf(classes & (0 - classes))];
+  }
+  return total;
+}
+
 std::size_t Holes::SizeOfALargeOne() const {
   return filled_ != 0 ? SizeOf(first_[ClassOf(filled_)]) : 0;
 }

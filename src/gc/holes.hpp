@@ -36,6 +36,9 @@ class Holes {
   /// About how many of the free granules are in holes too small for requests of `size`.
   std::size_t TooSmallFor(std::size_t size) const;
 
+  /// How many are in holes of at least `size`, a power of two.
+  std::size_t InHolesOf(std::size_t size) const;
+
   /// A hole of the highest class that has any.
   std::size_t SizeOfALargeOne() const;
 

@@ -9,10 +9,10 @@
 namespace tenure::internal::pace {
 
 /// What a step costs outside its budget: the call, the choice of work, and the allocation itself.
-inline constexpr Cost kOverhead = 950;
+inline constexpr Cost kOverhead = 1000;
 
 /// The shortest pause in which every part makes progress.
-inline constexpr Cost kShortestPause = kOverhead + kLargestCost + 150;
+inline constexpr Cost kShortestPause = kOverhead + kLargestCost + 100;
 
 /// A run is recorded in the allocation after it, so it must not be long.
 inline constexpr std::size_t kLongestRun = 32 * kBitsPerUnit;
@@ -27,8 +27,8 @@ constexpr Cost BudgetBeside(Cost budget, std::size_t request) {
 /// is for a request that comes without warning, as when a table grows.
 inline constexpr std::size_t kLargeHole = 128;
 constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::size_t free,
-                                    std::size_t in_smaller_holes, std::size_t arena) {
-  const bool has_large_holes = free - in_smaller_holes > arena / 16;
+                                    std::size_t in_large_holes, std::size_t arena) {
+  const bool has_large_holes = in_large_holes > arena / 16;
   return largest < kLargeHole && has_large_holes && room > free - free / 4 ? 32 : 0;
 }
 

@@ -23,7 +23,7 @@ void Pacer::SetLargest(std::size_t size) { fast_path.largest_young = largest_ = 
 void Pacer::MeasureRoom() {
   room_ = space.free() - holes.TooSmallFor(largest_);
   preferred_hole_ = pace::PreferredHole(largest_, room_, space.free(),
-                                        holes.TooSmallFor(pace::kLargeHole), arena.granules());
+                                        holes.InHolesOf(pace::kLargeHole), arena.granules());
 }
 
 std::size_t Pacer::Promoted() const { return space.old() - Min(space.old(), old_after_full_); }

@@ -10,7 +10,11 @@ using gc_test::HeapKind;
 // QEMU is the slower by far, and runs this in eight configurations.
 constexpr bool kOnHost = sizeof(void*) == 8;
 constexpr std::uint32_t kSeeds = kOnHost ? 12 : 1;
+#ifdef __OPTIMIZE__
 constexpr int kSteps = kOnHost ? 2500 : 1500;
+#else
+constexpr int kSteps = 700;
+#endif
 
 class Seeded final : public random_program::Choices {
  public:

@@ -176,13 +176,20 @@ TEST(Stress, PoisonsWhatIsVacated) {
   const Heap<kHeapBytes> heap;
   static const std::uint8_t* volatile unpinned[kBatch];
   const auto arrays = MakeArray<Pointer<std::uint8_t[]>>(kBatch);
-  for (int i = 0; i < kBatch; ++i) arrays[i] = MakeArray<std::uint8_t>(20);
+  InOwnFrame([&] {
+    for (int i = 0; i < kBatch; ++i) arrays[i] = MakeArray<std::uint8_t>(20);
+  });
   GC::SetStress(true);
   for (int round = 0; round < 6; ++round) {
-    for (int i = 0; i < kBatch; ++i) unpinned[i] = &arrays[i][19];
+    InOwnFrame([&] {
+      for (int i = 0; i < kBatch; ++i) unpinned[i] = &arrays[i][19];
+    });
     InOwnFrame([] { Make<char>(); });
     int poisoned = 0;
-    for (int i = 0; i < kBatch; ++i) poisoned += *unpinned[i] == 0xDB && arrays[i][19] == 0 ? 1 : 0;
+    InOwnFrame([&] {
+      for (int i = 0; i < kBatch; ++i)
+        poisoned += *unpinned[i] == 0xDB && arrays[i][19] == 0 ? 1 : 0;
+    });
     EXPECT_GE(poisoned, kMost);
   }
 }

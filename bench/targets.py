@@ -8,7 +8,7 @@ from typing import NamedTuple
 from container_tables import row_name
 from images import KIB, SETS, SIX
 from memory import LARGEST
-from real_time import COST, HALF, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
+from real_time import COST, HALF, HELD_CASES, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
 from runner import LEVELS, NANO, NEWLIB, PAUSE, POOL, REAL_TIME, SHARED, TENURE, Figures, Row, Table
 from speed import FLASH, LONGEST, ratio_name
 
@@ -74,7 +74,8 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
                   column(plain, LONGEST))
     yield at_most("The same, half full", PAUSE,
                   column({name: runs[name] for name in runs if name not in plain}, LONGEST))
-    yield at_most("The same on the hard cases, destructors included", PAUSE, column(cases, LONGEST))
+    yield at_most("The same with pins, roots, a dead array and its destructors, or idle steps",
+                  PAUSE, column(cases, LONGEST, *HELD_CASES, *IDLE_CASES))
     yield at_most("Overruns with no idle steps, up to half full", 0, column(runs, OVERRUNS))
     yield at_most("Overruns in a stream of 4 KiB requests", 0, column(cases, OVERRUNS, STREAM))
     yield at_most("Instructions against the default heap", 2, column(plain, COST), "{:.2f}×")

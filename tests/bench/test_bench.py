@@ -145,7 +145,7 @@ def test_a_statement_that_has_gone_is_named() -> None:
 @pytest.mark.parametrize("table, row, column, figure, target", [
     ("real-time-1024", "trees, 1,024 KiB, `-O2`", "Longest pause", 999_999, "the longest pause"),
     ("real-time-64", "table, 64 KiB half full, `-Os`", "Overruns", 999_999, "with no idle steps"),
-    ("real-time-cases", "300 pins, `-O2`", "Longest pause", 999_999, "the hard cases"),
+    ("real-time-cases", "300 pins, `-O2`", "Longest pause", 999_999, "with pins"),
     ("real-time-cases", "Idle steps, `-Os`", "Largest block, %", 89.9, "block after idle steps"),
     ("real-time-limits", "Cortex-M0, 50,000", "Longest pause", 50_001, "other limits"),
     ("bystander", TENURE, "cycles", 7.1, "does not name it"),

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "fence.hpp"
 #include "meter.hpp"
 
 namespace gc_test::operations_test {
@@ -13,27 +14,12 @@ struct Cell {
   Pointer<Cell> next;
   std::uint32_t data[2] = {};
 };
-struct Post : Immovable {
-  Pointer<Post> next;
-};
 
 Pointer<Cell> MakeOldCells(std::size_t count) {
   Pointer<Cell> list;
   while (count-- != 0) list = Make<Cell>(list);
   GC::Collect();
   return list;
-}
-
-// Leaves a gap after each Post, too short for a Cell.
-Pointer<Post> MakeFence(std::size_t posts) {
-  Pointer<Post> fence;
-  for (std::size_t i = 0; i < 2 * posts; ++i) {
-    const Pointer<Post> post = Make<Post>();
-    post->next = std::exchange(fence, post);
-  }
-  for (Pointer<Post> at = fence; at; at = at->next) at->next = at->next->next;
-  GC::Collect();
-  return fence;
 }
 
 template <typename Operation>

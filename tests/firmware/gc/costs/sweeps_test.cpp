@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fence.hpp"
 #include "meter.hpp"
 
 namespace gc_test::sweeps_test {
@@ -12,9 +13,6 @@ namespace {
 struct Cell {
   Pointer<Cell> next;
   std::uint32_t value;
-};
-struct Post : Immovable {
-  Pointer<Post> next;
 };
 
 template <typename Handle>
@@ -140,17 +138,6 @@ OWN_HEAP_TEST(Sweep, TheObjectsAboveOnePin) {
     below = nullptr;
     return CostOfCollecting();
   });
-}
-
-// Leaves a gap of one Post after each that stays.
-Pointer<Post> MakeFence(std::size_t posts) {
-  Pointer<Post> fence;
-  for (std::size_t i = 0; i < 2 * posts; ++i) {
-    const Pointer<Post> post = Make<Post>();
-    post->next = std::exchange(fence, post);
-  }
-  for (Pointer<Post> at = fence; at; at = at->next) at->next = at->next->next;
-  return fence;
 }
 
 // No Cell fits any gap, so a search from the first gap for each would take their product.

@@ -27,7 +27,7 @@ def _sweep(figure: Figure, figures: Figures) -> None:
     panels[0].set_ylabel("Instructions per step")
     figure.legend(*panels[0].get_legend_handles_labels(), title="Live bytes", frameon=False,
                   loc="center right")
-    figure.subplots_adjust(left=0.08, right=0.83, bottom=0.13, top=0.92, wspace=0.06)
+    figure.subplots_adjust(left=0.08, right=0.8, bottom=0.13, top=0.92, wspace=0.06)
 
 
 def _pauses(figure: Figure, figures: Figures) -> None:
@@ -43,7 +43,7 @@ def _pauses(figure: Figure, figures: Figures) -> None:
     axes.yaxis.set_major_formatter(PLAIN)
     axes.set(xlabel="Instructions", ylabel="Pauses at least this long", ylim=(0.5, None))
     axes.legend(frameon=False, loc="upper right")
-    figure.subplots_adjust(left=0.09, right=0.97, bottom=0.13, top=0.96)
+    figure.subplots_adjust(left=0.11, right=0.97, bottom=0.13, top=0.96)
 
 
 def draw(figures: Figures, directory: Path) -> None:

@@ -14,10 +14,13 @@ if(TENURE_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# tenure_lint_only(<name> <source>...)
+# tenure_lint_only(<name> [TOGETHER] <source>...)
 #
-# Gives clang-tidy a compile command for sources that only scripts compile.
+# Gives clang-tidy a compile command for sources that only scripts or other presets compile. With
+# TOGETHER they are one translation unit, which is much quicker to check.
 function(tenure_lint_only name)
-  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg TOGETHER "" "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${arg_UNPARSED_ARGUMENTS})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${arg_TOGETHER} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE tenure::headers $<TARGET_NAME_IF_EXISTS:board_options>)
 endfunction()

@@ -37,6 +37,9 @@ if(TENURE_PORT STREQUAL "host")
   # Or the sanitizer would report a misaligned Pointer before the heap does.
   target_compile_options(gc_fixture PUBLIC -fno-sanitize=alignment)
 
+  tenure_lint_only(gc_host_topics TOGETHER ${host_topics})
+  target_link_libraries(gc_host_topics PRIVATE gc_fixture)
+
   add_subdirectory(parts)
 
   add_test(NAME gc_in_use_fake_stack COMMAND gc_in_use)
@@ -48,5 +51,3 @@ else()
   target_compile_options(gc_fixture PRIVATE -fno-exceptions -fno-unwind-tables)
 endif()
 
-tenure_lint_only(gc_topics ${optimiser_topics} ${other_topics} ${host_topics})
-target_link_libraries(gc_topics PRIVATE gc_fixture)

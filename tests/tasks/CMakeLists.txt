@@ -53,8 +53,10 @@ if(TENURE_CPU STREQUAL "cortex-m33")
                                           $<TARGET_FILE:tasks_second_core>)
 endif()
 
-tenure_lint_only(tasks_sources ${topics} model_test.cpp preemption_test.cpp second_core_test.cpp
-                 abandon_containers_test.cpp task_program.cpp token_test.cpp
-                 programs/no_heap.cpp programs/no_tasks.cpp programs/vector_register.cpp
-                 ../../src/freertos/hooks.cpp)
-target_link_libraries(tasks_sources PRIVATE kernel_fixture)
+tenure_lint_only(tasks_topics TOGETHER ${topics} token_test.cpp)
+tenure_lint_only(tasks_models TOGETHER abandon_containers_test.cpp model_test.cpp task_program.cpp)
+tenure_lint_only(tasks_sources preemption_test.cpp second_core_test.cpp programs/no_heap.cpp
+                 programs/no_tasks.cpp programs/vector_register.cpp ../../src/freertos/hooks.cpp)
+foreach(target tasks_topics tasks_models tasks_sources)
+  target_link_libraries(${target} PRIVATE kernel_fixture)
+endforeach()

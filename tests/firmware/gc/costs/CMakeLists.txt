@@ -1,7 +1,7 @@
 # These count instructions, so they are built as the published figures are: by GCC for Cortex-M3.
 
 set(costs operations_test.cpp shapes_test.cpp sweeps_test.cpp)
-tenure_lint_only(gc_cost_topics ${costs} pauses_test.cpp)
+tenure_lint_only(gc_cost_topics TOGETHER ${costs} pauses_test.cpp)
 target_link_libraries(gc_cost_topics PRIVATE gc_fixture)
 
 if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

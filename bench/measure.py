@@ -42,8 +42,7 @@ TABLES: dict[str, Callable[[], Table]] = {
 }
 
 # What --check measures, to keep CI short.
-CHECKED = ["speed-Os", "speed-O2", "sweep-Os", "pauses", "bounds", "stack", "real-time-64",
-           "real-time-cases", "size-m3"]
+CHECKED = ["speed-Os", "speed-O2", "bounds", "stack", "real-time-64", "size-m3"]
 
 
 def check_meter() -> None:

@@ -98,7 +98,7 @@ inline Value Reverse(Value list) {
     reversed = list;
     list = rest;
   }
-  return reversed;
+  return reversed;  // NOLINT(clang-analyzer-core.StackAddressEscape): it is the caller's object.
 }
 
 }  // namespace lisp

@@ -1,4 +1,7 @@
-tenure_add_test(gc_model SOURCES model_test.cpp random_program.cpp LIBRARIES tenure::gc)
+# The model is for what an optimiser does to a program, so it is left out of the slow -O0 firmware.
+if(TENURE_PORT STREQUAL "host" OR NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-O0")
+  tenure_add_test(gc_model SOURCES model_test.cpp random_program.cpp LIBRARIES tenure::gc)
+endif()
 
 add_library(gc_fixture OBJECT fixture.cpp)
 target_include_directories(gc_fixture PUBLIC .)
@@ -15,10 +18,14 @@ set(other_topics
 function(add_topics name)
   tenure_add_test(${name} LIBRARIES gc_fixture ${ARGN})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${name} PRIVATE -g1)  # Enough for a backtrace, and quicker.
 endfunction()
 
 add_topics(gc_in_use SOURCES ${optimiser_topics})
 add_topics(gc_contract SOURCES ${other_topics})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # With LTO it takes a biased loop for an overflow.
+  target_link_options(gc_in_use PRIVATE -Wno-stringop-overflow)
+endif()
 
 # These depend on the compiler and hardly on the core, so one core will do.
 if(TENURE_PORT STREQUAL "host" OR TENURE_CPU STREQUAL "cortex-m3")

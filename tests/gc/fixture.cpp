@@ -7,6 +7,13 @@
 namespace gc_test {
 namespace {
 
+// Stress on a real-time heap takes long on QEMU without optimisation. The host runs it at -O0.
+#if defined(__arm__) && !defined(__OPTIMIZE__)
+constexpr bool kIsSlowBuild = true;
+#else
+constexpr bool kIsSlowBuild = false;
+#endif
+
 constexpr std::uint32_t kSeal = 0x05EA1ED5;
 
 using TestHeap = Heap<kHeapBytes>;
@@ -48,7 +55,8 @@ HeapCases::HeapCases(const char* suite, const char* name, void (*body)(), Kinds 
     const bool real_time = kind == HeapKind::kRealTime;
     if (real_time && kinds == kDefault) continue;
     add(kind, real_time ? "RealTime" : "", given == kNone ? kNone : kFresh);
-    if (given == kFreshAndStressed) add(kind, real_time ? "RealTimeStress" : "Stress", given);
+    if (given != kFreshAndStressed || (real_time && kIsSlowBuild)) continue;
+    add(kind, real_time ? "RealTimeStress" : "Stress", given);
   }
 }
 

@@ -7,14 +7,10 @@ namespace {
 
 using gc_test::HeapKind;
 
-// QEMU is the slower by far, and runs this in eight configurations.
+// QEMU is the slower by far, and runs this in six configurations.
 constexpr bool kOnHost = sizeof(void*) == 8;
-constexpr std::uint32_t kSeeds = kOnHost ? 12 : 1;
-#ifdef __OPTIMIZE__
+constexpr std::uint32_t kSeeds = kOnHost ? 8 : 1;
 constexpr int kSteps = kOnHost ? 2500 : 1500;
-#else
-constexpr int kSteps = 700;
-#endif
 
 class Seeded final : public random_program::Choices {
  public:

@@ -15,8 +15,7 @@ namespace {
 // by no more than that object's length. The limit is the largest offset in a Thumb-2 instruction.
 constexpr std::size_t kLargestBias = 4096 / kGranuleBytes;
 
-constexpr Cost kPageCost = 45;
-constexpr Cost kWordCost = 7;
+constexpr Cost kPageCost = 7 * kBitsPerUnit;
 constexpr Cost kProbeCost = 30;
 constexpr Cost kLookUpCost = 75;
 
@@ -62,9 +61,9 @@ Holder::Holder(Range range, std::size_t largest, Among among)
     const Bits exact = roots.SlotsAround(begin);  // These are updated, so they hold nothing.
     const auto* word = reinterpret_cast<const AnyWord*>(begin);
     begin = Min((begin | (kRootPageBytes - 1)) + 1, end);
-    cost_ += kPageCost;
+    cost_ += kLookUpCost;
     if (exact == kAllBits) continue;
-    cost_ += (begin - AddressOf(word)) / kWordBytes * (exact != 0 ? 2 : 1) * kWordCost;
+    cost_ += kPageCost;
     do {
       if (!TENURE_INTERNAL_LIKELY(*word - low >= width) &&
           (exact & BitFor(AddressOf(word) / kWordBytes)) == 0) {

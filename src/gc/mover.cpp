@@ -36,7 +36,7 @@ constexpr std::size_t kUsefulGap = 8;
 // A scan of the stacks costs more the more it covers. So it is for a few objects of about the first
 // one's size, which is as many as a step can move.
 constexpr std::size_t kSmallSize = 8;
-constexpr std::size_t kStretch = 64;
+constexpr std::size_t kStretch = 16;
 
 void RecordStored(Word slot, Word value) { referrers.Record(slot, value); }
 
@@ -321,8 +321,9 @@ void Mover::MoveSome(Budget& budget, const Word* stack) {
         scanned = {from_, Min(object.end + kStretch, window.end)};
         Holder holder(scanned, largest, Holder::Among::kAll);
         holder.HoldByFrames(stack);
-        last_scan_ = kHoldCost + holder.cost();
+        const Cost expected = std::exchange(last_scan_, kHoldCost + holder.cost());
         budget.Spend(last_scan_);
+        if (last_scan_ > expected && !budget.Allows(cost)) return;  // The next may be cheaper.
       }
       budget.Spend(cost);
     }

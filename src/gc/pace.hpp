@@ -29,7 +29,7 @@ inline constexpr std::size_t kLargeHole = 128;
 constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::size_t free,
                                     std::size_t in_large_holes, std::size_t arena) {
   const bool has_large_holes = in_large_holes > arena / 16;
-  return largest < kLargeHole && has_large_holes && room > free - free / 4 ? 32 : 0;
+  return largest < kLargeHole && has_large_holes && room > free / 2 ? 32 : 0;
 }
 
 /// How many holes a request looks at, within the bound.
@@ -68,30 +68,38 @@ constexpr bool IsBuilding(std::size_t nursery, std::size_t room, std::size_t gro
 }
 
 /// What may be allocated between cycles, at most. While the program is building they come early, so
-/// that none has much more to mark than the last.
+/// that none has much more to mark than the last. If the heap shrinks, objects only outlived those.
 constexpr std::size_t FirstNursery(std::size_t arena) { return arena / 16; }
-constexpr std::size_t NextNursery(std::size_t arena, std::size_t nursery, bool is_building) {
-  return is_building ? FirstNursery(arena) : Min(4 * nursery, arena);
+constexpr std::size_t NextNursery(std::size_t arena, std::size_t nursery, bool is_building,
+                                  bool has_shrunk) {
+  if (is_building) return FirstNursery(arena);
+  return has_shrunk ? arena : Min(4 * nursery, arena);
 }
 
-/// The room at which a cycle begins. A later one frees more, and a quarter is enough to spread its
+/// The room at which a cycle begins. A later one frees more, and a fifth is enough to spread its
 /// steps out. But a request pays for one step however large it is, so there must be room for one of
 /// the largest at every step, and as many again.
 constexpr std::size_t Threshold(std::size_t room_after, std::size_t nursery, std::size_t steps,
                                 std::size_t largest) {
   const std::size_t requests = 2 * steps;
   if (requests > room_after / largest) return room_after;
-  return Max(room_after - Min(nursery, room_after - room_after / 4), requests * largest);
+  return Max(room_after - Min(nursery, room_after - room_after / 5), requests * largest);
+}
+
+/// A young cycle can begin later. It needs room for itself, and for a full one in case it frees
+/// nothing, but no spare for that.
+constexpr std::size_t StepsToPlanForYoung(std::size_t young_steps, std::size_t full_steps) {
+  return Min(young_steps + full_steps / 2 + 1, full_steps);
 }
 
 /// What may be allocated before the next step. Most of what is allocated during a cycle outlasts
-/// it, so the steps that are expected are spread over only a sixth of the room. If they are not
-/// enough, each doubling of their number takes a fifth of what is left, which so never runs out. A
-/// step marks more than the program can store meanwhile, even at one object in each granule.
+/// it, so the steps that are expected are spread over only a fifth of the room. If they are not
+/// enough, each doubling of their number takes a quarter of what is left, which so never runs out.
+/// A step marks more than the program can store meanwhile, even at one object in each granule.
 constexpr std::size_t Quantum(std::size_t room, std::size_t largest, std::size_t expected,
                               std::size_t taken, Cost budget) {
   const std::size_t steps = Max(expected, taken / 2);
-  return Min((room - Min(room, 2 * largest)) / (6 * steps), budget / 128);
+  return Min((room - Min(room, 2 * largest)) / (5 * steps), budget / 128);
 }
 
 /// A cycle that began early should also end before much more is allocated.
@@ -140,6 +148,10 @@ constexpr bool IsFragmented(std::size_t room, std::size_t free, std::size_t step
                             std::size_t largest) {
   return room < free / 3 || (room < free - free / 3 && room / largest < 2 * steps);
 }
+
+/// A shorter step has hardly room for a move beside the scan of even a shallow stack, so only idle
+/// ones try.
+constexpr bool AllocationMayMove(Cost budget) { return budget >= 2500; }
 
 /// Just after a cycle there is no garbage, so compaction may then have a quarter of the room.
 constexpr std::size_t ShareOfCompaction(std::size_t room_after) { return room_after / 4; }

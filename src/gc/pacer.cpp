@@ -49,9 +49,15 @@ Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
   MeasureRoom();
   const std::size_t full_steps = StepsOfFull();
   room_after_ = Max(room_after_, room_);
-  credit_ = room_ - Min(room_, pace::Threshold(room_after_, nursery_, full_steps, largest_));
+  const bool young_is_next =
+      largest_ < YoungBuffers::kSmallest && fulls_owed_ == 0 &&
+      pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room_after_);
+  const std::size_t steps =
+      young_is_next ? pace::StepsToPlanForYoung(steps_[0], full_steps) : full_steps;
+  credit_ = room_ - Min(room_, pace::Threshold(room_after_, nursery_, steps, largest_));
 
-  const bool is_fragmented = pace::IsFragmented(room_, space.free(), full_steps, largest_);
+  const bool is_fragmented = pace::AllocationMayMove(budget_) &&
+                             pace::IsFragmented(room_, space.free(), full_steps, largest_);
   const bool is_early =
       space.used() + request_ < used_after_ + pace::ShareOfCompaction(room_after_);
   if ((is_moving || (moving_may_gain && is_fragmented)) && (credit_ >= request_ || is_early)) {
@@ -92,7 +98,9 @@ void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
   steps_[static_cast<std::size_t>(scope)] = Max(taken_ + 1, was_stepped ? 0 : expected_);
   if (was_stepped) {
     SetLargest(Max(pace::Fade(largest_), kSmallGranules));
-    if (!nursery_is_fixed_) nursery_ = pace::NextNursery(arena.granules(), nursery_, is_building_);
+    if (!nursery_is_fixed_)
+      nursery_ =
+          pace::NextNursery(arena.granules(), nursery_, is_building_, space.used() < used_after_);
   }
   last_promotion_ = space.old() - Min(space.old(), old_after_);
   old_after_ = space.old();

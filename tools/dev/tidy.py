@@ -57,8 +57,8 @@ def configuration(source: Path) -> Path:
 
 def main() -> int:
     listed = output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.cpp")
-    names = sys.argv[1:] or [ROOT / name for name in listed.split("\0") if name]
-    sources = {Path(name).resolve() for name in names}
+    named = {Path(name).resolve() for name in sys.argv[1:]}
+    sources = named or {ROOT / name for name in listed.split("\0") if name}
     commands = compile_commands()
     units = choose_units(list(commands), sources)
     unbuilt = sources.difference(*map(members, units))

@@ -102,7 +102,7 @@ TEST(Pace, ACycleBeginsWhileMuchOfTheRoomIsLeft) {
     const std::size_t largest = 1 + s.UpTo(s.arena);
     const std::size_t steps = 1 + s.UpTo(1000);
     const std::size_t threshold = pace::Threshold(room, s.UpTo(s.arena), steps, largest);
-    EXPECT_GE(threshold, room / 4);
+    EXPECT_GE(threshold, room / 5);
     EXPECT_GE(threshold / largest, Min(steps, room / largest));
   });
 }

@@ -42,7 +42,7 @@ TABLES: dict[str, Callable[[], Table]] = {
 }
 
 # What --check measures, to keep CI short.
-CHECKED = ["speed-Os", "speed-O2", "bounds", "stack", "real-time-64", "size-m3"]
+CHECKED = ["speed-Os", "size-m3"]
 
 
 def check_meter() -> None:

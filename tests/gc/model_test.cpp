@@ -7,7 +7,7 @@ namespace {
 
 using gc_test::HeapKind;
 
-// QEMU is the slower by far, and runs this in six configurations.
+// QEMU is the slower by far, and runs this in four configurations.
 constexpr bool kOnHost = sizeof(void*) == 8;
 constexpr std::uint32_t kSeeds = kOnHost ? 8 : 1;
 constexpr int kSteps = kOnHost ? 2500 : 1500;

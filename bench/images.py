@@ -87,7 +87,6 @@ class Build(NamedTuple):
     level: str
     cpu: str = "cortex-m3"
     libc: str = "newlib-nano"
-    source: Path = ROOT
 
     def make(self, *targets: str) -> Path:
         """Gives the directory that holds the images."""
@@ -99,8 +98,8 @@ class Build(NamedTuple):
 @cache
 def _configure(build: Build) -> Path:
     name = f"{build.cpu}-{build.libc}{build.level.replace(' ', '')}"
-    directory = build.source / "build/bench" / name
-    output("cmake", "-S", build.source, "-B", directory, "-G", "Ninja", "--no-warn-unused-cli",
+    directory = ROOT / "build/bench" / name
+    output("cmake", "-S", ROOT, "-B", directory, "-G", "Ninja", "--no-warn-unused-cli",
            "--toolchain", ROOT / "toolchains/arm-gcc.cmake", "-DCMAKE_BUILD_TYPE=Release",
            "-DTENURE_WERROR=ON", "-DTENURE_BUILD_EXAMPLES=ON", f"-DTENURE_CPU={build.cpu}",
            f"-DTENURE_LIBC={build.libc}", f"-DCMAKE_CXX_FLAGS_RELEASE={build.level} -DNDEBUG -g")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import bystander
 import container_tables
 import footprint
 import memory
@@ -34,7 +33,6 @@ TABLES: dict[str, Callable[[], Table]] = {
     **{f"real-time-{kib}": partial(real_time.runs, kib) for kib in real_time.ROUNDS},
     "real-time-limits": real_time.limits,
     "real-time-cases": real_time.cases,
-    "bystander": bystander.cost,
     "size-m3": lambda: footprint.sizes("cortex-m3"),
     "size-m0": lambda: footprint.sizes("cortex-m0"),
     "containers": container_tables.instructions,

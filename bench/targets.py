@@ -86,10 +86,6 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
         share = min(number(cases[f"{name}, `{level}`"][LARGEST]) for level in LEVELS)
         yield Target(f"The largest block after {name.lower()}", f"at least {least}% of free memory",
                      f"{share}%", share >= least)
-    added = figures["bystander"][TENURE.name]
-    yield at_most("What `RealTime` adds to a program that does not name it: instructions a step", 7,
-                  {workload: number(added[workload]) for workload in SIX}, "{:.1f}")
-    yield at_most("The same: bytes of flash", 150, {"": number(added[FLASH])})
     yield at_most("Flash with `RealTime`, `-Os`", 14_000,
                   {"": number(figures["speed-Os"][REAL_TIME.name][FLASH])})
 

@@ -5,11 +5,10 @@ import json
 
 import pytest
 
-import bystander
 import runner
 import sizing
 from compare import regressions
-from images import ROOT, BenchmarkError, Request, Result, heap_sections
+from images import BenchmarkError, Request, Result, heap_sections
 from report import render, with_tables
 from run import PUBLISHED, problems
 from runner import Figures, check_checksum, worst
@@ -131,24 +130,12 @@ def test_only_the_marked_table_is_replaced() -> None:
         "| a |  | out of memory |\n| b | 1.2 | 1,234 |\n\nText.\n")
 
 
-@pytest.mark.parametrize("name", sorted({file for file, _, _ in bystander.EDITS}))
-def test_the_copy_without_real_time_can_still_be_made(name: str) -> None:
-    text = (ROOT / "src/gc" / name).read_text()
-    assert bystander.edited(name, text) != text
-
-
-def test_a_statement_that_has_gone_is_named() -> None:
-    with pytest.raises(BenchmarkError, match="src/gc/roots.cpp has no"):
-        bystander.edited("roots.cpp", "")
-
-
 @pytest.mark.parametrize("table, row, column, figure, target", [
     ("real-time-1024", "trees, 1,024 KiB, `-O2`", "Longest pause", 999_999, "the longest pause"),
     ("real-time-64", "table, 64 KiB half full, `-Os`", "Overruns", 999_999, "with no idle steps"),
     ("real-time-cases", "300 pins, `-O2`", "Longest pause", 999_999, "with pins"),
     ("real-time-cases", "Idle steps, `-Os`", "Largest block, %", 89.9, "block after idle steps"),
     ("real-time-limits", "Cortex-M0, 50,000", "Longest pause", 50_001, "other limits"),
-    ("bystander", TENURE, "cycles", 7.1, "does not name it"),
 ])
 def test_one_bad_run_misses_its_target(figures: Figures, table: str, row: str, column: str,
                                        figure: float, target: str) -> None:

@@ -120,8 +120,10 @@ def heap_sections(link_map: str) -> list[range]:
     """The addresses of all that an image took from the collector. The containers' code is in the
     same library, but it works for the program. Neighbouring sections are joined."""
     placed = link_map.partition("Linker script and memory map")[2]
-    found = re.findall(r"^ \.(?:text|data|bss)\S*\s+(0x\w+) +(0x\w+) "
-                       r"\S*libtenure_gc\w*\.a\((?!container_)", placed, re.M)
+    containers = {source.name for source in ROOT.glob("src/gc/containers/*.cpp")}
+    found = [(at, size) for at, size, source in re.findall(
+        r"^ \.(?:text|data|bss)\S*\s+(0x\w+) +(0x\w+) \S*libtenure_gc\w*\.a\((\w+\.cpp)", placed,
+        re.M) if source not in containers]
     sections: list[range] = []
     for at, size in sorted((int(at, 16), int(size, 16)) for at, size in found):
         is_next = bool(sections) and at - sections[-1].stop < PADDING

@@ -103,7 +103,7 @@ Linker script and memory map
  .text.ANameThatTakesALineOfItsOwn
                 0x00000120        0x8 src/gc/libtenure_gc_archive.a(a.cpp.obj)
  .text.Next     0x0000012a        0x6 src/gc/libtenure_gc_archive.a(b.cpp.obj)
- .text.Rehash   0x00000130       0x10 src/gc/libtenure_gc_archive.a(container_table.cpp.obj)
+ .text.Rehash   0x00000130       0x10 src/gc/libtenure_gc_archive.a(table.cpp.obj)
  .text.Last     0x00000140        0x2 src/gc/libtenure_gc_archive.a(c.cpp.obj)
  .bss.state     0x20000040        0x4 src/gc/libtenure_gc_archive.a(a.cpp.obj)
  .debug_info    0x00000000      0x999 src/gc/libtenure_gc_archive.a(a.cpp.obj)

@@ -18,7 +18,7 @@ def listing(image: str) -> str:
 
 
 @pytest.mark.parametrize("name", [
-    "src/gc/tasks.cpp", "src/gc/token.cpp", "::LockHeap", "::UnlockHeap", "::CurrentTask",
+    "gc/tasks/tasks.cpp", "gc/tasks/token.cpp", "::LockHeap", "::UnlockHeap", "::CurrentTask",
     "::EnterCritical", "::MarkTask", "::sharing_starter"])
 def test_a_program_without_tasks_links_nothing_for_them(name: str) -> None:
     assert name in listing("tasks_freertos")

@@ -39,22 +39,22 @@ struct Progress {
 template <typename T, typename... Args>
 inline Pointer<T> New(IfFull if_full, Args&&... args) {
   static_assert(!std::is_array_v<T>, "Make builds one object: call MakeArray<T>(n)");
-  using Object = std::remove_cv_t<T>;
-  CheckCollectable<Object>();
+  using Plain = std::remove_cv_t<T>;
+  CheckCollectable<Plain>();
 
-  void* const payload = Allocate<Object>(GranulesFor(sizeof(T)), if_full);
-  constexpr bool kMayBeZero = sizeof...(Args) == 0 && std::is_aggregate_v<Object>;
+  void* const payload = Allocate<Plain>(GranulesFor(sizeof(T)), if_full);
+  constexpr bool kMayBeZero = sizeof...(Args) == 0 && std::is_aggregate_v<Plain>;
   using Words = std::make_index_sequence<kMayBeZero ? WordsToZero(sizeof(T)) : 0>;
   bool is_zero = false;
   if (payload != nullptr) {
     // A trivial constructor cannot collect.
-    using Guard = std::conditional_t<std::is_trivially_constructible_v<Object, Args...>, Word, Use>;
+    using Guard = std::conditional_t<std::is_trivially_constructible_v<Plain, Args...>, Word, Use>;
     [[maybe_unused]] const Guard building(Use::HalfBuilt(payload));
-    Progress<Object> progress{payload, static_cast<Object*>(payload), 1};
-    if constexpr (std::is_aggregate_v<Object> && !std::is_constructible_v<Object, Args...>) {
-      ::new (payload) Object{std::forward<Args>(args)...};
+    Progress<Plain> progress{payload, static_cast<Plain*>(payload), 1};
+    if constexpr (std::is_aggregate_v<Plain> && !std::is_constructible_v<Plain, Args...>) {
+      ::new (payload) Plain{std::forward<Args>(args)...};
     } else {
-      ::new (payload) Object(std::forward<Args>(args)...);
+      ::new (payload) Plain(std::forward<Args>(args)...);
     }
     progress.built = 1;
     is_zero = IsKnownZero(static_cast<AnyWord*>(payload), Words());

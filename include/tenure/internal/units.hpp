@@ -17,6 +17,7 @@
 #define TENURE_INTERNAL_ENTRY [[gnu::flatten]] inline
 
 #define TENURE_INTERNAL_LIKELY(condition) (__builtin_expect(static_cast<long>(condition), 1) != 0)
+#define TENURE_INTERNAL_UNLIKELY(condition) (__builtin_expect(static_cast<long>(condition), 0) != 0)
 
 namespace tenure::internal {
 

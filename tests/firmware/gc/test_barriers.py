@@ -19,22 +19,22 @@ class Barrier(NamedTuple):
 
 
 BARRIERS = [
-    Barrier("a field that is set dirties its block", "barrier.cpp",
+    Barrier("a field that is set dirties its block", "roots/barrier.cpp",
             "dirty_blocks.Add(BlockOf(word))"),
-    Barrier("a field that is overwritten dirties its block", "barrier.cpp",
+    Barrier("a field that is overwritten dirties its block", "roots/barrier.cpp",
             "dirty_blocks.Add(BlockOf(at))"),
-    Barrier("a store is reported", "barrier.cpp", "barrier.observer_->stored(address, value)"),
-    Barrier("a recent slot is reported", "barrier.cpp",
+    Barrier("a store is reported", "roots/barrier.cpp", "barrier.observer_->stored(address, value)"),
+    Barrier("a recent slot is reported", "roots/barrier.cpp",
             "observer_->stored(address, *reinterpret_cast<const AnyWord*>(address))"),
-    Barrier("a pin is reported", "anchors.cpp", "barrier.observer()->anchored(anchor)"),
-    Barrier("marking shades what is stored", "cycle.cpp", "Shade(value)"),
-    Barrier("marking shades what is pinned", "cycle.cpp", "Shade(anchor.target())"),
-    Barrier("marking ends with the objects in use", "marker.cpp",
+    Barrier("a pin is reported", "roots/anchors.cpp", "barrier.observer()->anchored(anchor)"),
+    Barrier("marking shades what is stored", "real_time/cycle.cpp", "Shade(value)"),
+    Barrier("marking shades what is pinned", "real_time/cycle.cpp", "Shade(anchor.target())"),
+    Barrier("marking ends with the objects in use", "real_time/step_marker.cpp",
             "all_are_shaded && Shade(address, budget)", "true"),
-    Barrier("moving records what is stored", "mover.cpp", "referrers.Record(slot, value)"),
-    Barrier("moving holds what is pinned", "mover.cpp",
+    Barrier("moving records what is stored", "real_time/mover.cpp", "referrers.Record(slot, value)"),
+    Barrier("moving holds what is pinned", "real_time/mover.cpp",
             "Holder(referrers.window(), 0, Holder::Among::kAll).Hold(anchor)"),
-    Barrier("moving scans the stack", "mover.cpp", "holder.HoldByFrames(stack)"),
+    Barrier("moving scans the stack", "real_time/mover.cpp", "holder.HoldByFrames(stack)"),
 ]
 
 
@@ -59,7 +59,8 @@ def test_stress_exposes_its_absence(barrier: Barrier, program: Path, libraries: 
                                     tmp_path: Path) -> None:
     text = (COLLECTOR / barrier.file).read_text()
     assert text.count(barrier.code + ";") == 1, "BARRIERS is out of date"
-    source = tmp_path / barrier.file
+    source = tmp_path / "broken.cpp"
     source.write_text(text.replace(barrier.code + ";", barrier.instead + ";"))
-    broken = TOOLCHAIN.compile(source, tmp_path / "broken.o", ["-iquote", COLLECTOR])
+    broken = TOOLCHAIN.compile(source, tmp_path / "broken.o",
+                               ["-iquote", (COLLECTOR / barrier.file).parent])
     assert verdict(tmp_path, libraries, program, broken) == "exposed"

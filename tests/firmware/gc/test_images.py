@@ -11,7 +11,7 @@ from images import flash_and_ram
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOOLCHAIN = Toolchain()
-GC_SOURCES = [*ROOT.glob("src/gc/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
+GC_SOURCES = [*ROOT.glob("src/gc/*/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
               *ROOT.glob("src/port/cortex_m/*.cpp")]
 
 
@@ -22,7 +22,7 @@ def compiled(source: Path, directory: Path, *flags: str) -> Path:
 def sources_linked(image: Path) -> set[str]:
     """The stems of the collector's source files that give the image a symbol."""
     listing = run("arm-none-eabi-nm", "--defined-only", "--line-numbers", image)
-    return set(re.findall(r"src/gc/(\w+)\.cpp:", listing))
+    return set(re.findall(r"src/gc/\w+/(\w+)\.cpp:", listing))
 
 
 @pytest.mark.parametrize("startup, flags", [("crt0", ()), ("vendor", ("-DFINALIZE",))])
@@ -57,11 +57,11 @@ def test_optimisation_levels_can_be_mixed(libraries: Path, bare: list[Path],
             assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
 
 
-def test_no_public_header_asks_for_the_optimisation_level() -> None:
+def test_no_shared_code_asks_for_the_optimisation_level() -> None:
     """An inline function would then differ between the objects of such a program."""
-    headers = list(ROOT.glob("include/**/*.hpp"))
-    assert headers
-    assert [header for header in headers if "__OPTIMIZE" in header.read_text()] == []
+    sources = [*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.[ch]pp")]
+    asking = [source.name for source in sources if "__OPTIMIZE" in source.read_text()]
+    assert asking == ["inlining.hpp"], "only the collector's own attributes may depend on it"
 
 
 def test_an_unused_heap_adds_no_byte(libraries: Path, bare: list[Path], tmp_path: Path) -> None:
@@ -81,7 +81,7 @@ FEATURES = {
     "ALIGNED": {"arrays"},
     "TASKS": {"tasks"},
     "TOKEN": {"token"},
-    "REAL_TIME": {"real_time_heap", "cycle", "holes", "mover", "referrers"},
+    "REAL_TIME": {"real_time_heap", "cycle", "holes", "step_marker", "mover", "referrers"},
 }
 
 
@@ -97,7 +97,7 @@ def linked_with(libraries: Path, directory: Path, *features: str) -> Path:
 def test_a_feature_is_linked_only_if_used(libraries: Path, tmp_path: Path, feature: str) -> None:
     linked = sources_linked(linked_with(libraries, tmp_path, feature))
     assert linked & set().union(*FEATURES.values()) == FEATURES.get(feature, set())
-    assert not any(stem.startswith("container") for stem in linked)
+    assert not linked & {source.stem for source in ROOT.glob("src/gc/containers/*.cpp")}
 
 
 def test_each_kind_of_heap_links_none_of_the_other(libraries: Path, tmp_path: Path) -> None:

@@ -1,6 +1,6 @@
 // Bitmap, against an array of bools.
 
-#include "bitmap.hpp"
+#include "memory/bitmap.hpp"
 
 #include <algorithm>
 

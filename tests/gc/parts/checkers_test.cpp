@@ -2,14 +2,14 @@
 
 #include <cstring>
 
-#include "anchors.hpp"
-#include "cycle.hpp"
+#include "default/generations.hpp"
 #include "fixture.hpp"
-#include "generations.hpp"
-#include "holes.hpp"
-#include "mover.hpp"
-#include "root_supply.hpp"
-#include "sweeper.hpp"
+#include "real_time/cycle.hpp"
+#include "real_time/holes.hpp"
+#include "real_time/mover.hpp"
+#include "roots/anchors.hpp"
+#include "roots/root_supply.hpp"
+#include "trace/sweeper.hpp"
 
 namespace gc_test::checkers_test {
 namespace {

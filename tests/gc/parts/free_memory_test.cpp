@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "fixture.hpp"
-#include "holes.hpp"
-#include "space.hpp"
+#include "memory/space.hpp"
+#include "real_time/holes.hpp"
 
 namespace gc_test::free_memory_test {
 namespace {

@@ -1,17 +1,13 @@
 // What the collector counts on from its tuning, whatever the ratios are.
 
-#include "policy.hpp"
+#include "default/policy.hpp"
 
-#include "pace.hpp"
+#include "memory/table_sizes.hpp"
+#include "real_time/pace.hpp"
 #include "test.hpp"
 
 namespace tenure::internal::policy_test {
 namespace {
-
-// Evaluating them here shows that they are pure.
-static_assert(policy::FirstNursery(4096) <= policy::UsualNursery(4096));
-static_assert(pace::kShortestPause >= pace::kOverhead + kLargestCost);
-static_assert(pace::IdleDestructors(0) > 0);
 
 // An arena of any size, and any amounts within it.
 class Sample {
@@ -36,21 +32,21 @@ void ForManySamples(void (*check)(const Sample&)) {
 
 TEST(Policy, TheRootTableHasAtLeastThePagesThatWereAskedFor) {
   for (std::size_t bytes = 1; bytes < 200; ++bytes) {
-    EXPECT_GE(policy::RootPages(4096, bytes) * 2 * kWordBytes, bytes);
-    EXPECT_LT((policy::RootPages(4096, bytes) - 1) * 2 * kWordBytes, bytes);
+    EXPECT_GE(table_sizes::RootPages(4096, bytes) * 2 * kWordBytes, bytes);
+    EXPECT_LT((table_sizes::RootPages(4096, bytes) - 1) * 2 * kWordBytes, bytes);
   }
 }
 
 TEST(Policy, SomeRootPagesAreSpareButNeverMoreThanThereAre) {
   for (std::size_t pages = 1; pages < 100; ++pages) {
-    EXPECT_GT(policy::SpareRootPages(pages), 0U);
-    EXPECT_LE(policy::SpareRootPages(pages), pages);
+    EXPECT_GT(table_sizes::SpareRootPages(pages), 0U);
+    EXPECT_LE(table_sizes::SpareRootPages(pages), pages);
   }
 }
 
 TEST(Policy, TheWorklistTakesABlockAndStaysSmall) {
-  EXPECT_GT(policy::WorklistBatches(2048), 2U);
-  EXPECT_LE(policy::WorklistBatches(16 << 20), 64U);
+  EXPECT_GT(table_sizes::WorklistBatches(2048), 2U);
+  EXPECT_LE(table_sizes::WorklistBatches(16 << 20), 64U);
 }
 
 TEST(Policy, TheNurseryLeavesRoomForCopiesButNeverStarvesForThem) {

@@ -1,6 +1,6 @@
 // The table of roots, by itself.
 
-#include "roots.hpp"
+#include "roots/roots.hpp"
 
 #include <algorithm>
 

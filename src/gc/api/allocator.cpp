@@ -1,0 +1,66 @@
+// Allocation when the inline path does not apply, whatever the kind of heap.
+
+#include "../memory/mode.hpp"
+#include "../memory/space.hpp"
+#include "../memory/table_sizes.hpp"
+#include "../roots/barrier.hpp"
+#include "../roots/root_supply.hpp"
+#include "../roots/stacks.hpp"
+#include "tenure/hooks.hpp"
+#include "tenure/internal/allocate.hpp"
+
+[[gnu::weak]] bool tenure::OnLowMemory(std::size_t /*bytes*/) { return false; }
+
+namespace tenure::internal {
+namespace {
+
+[[gnu::noinline]] void CollectForRoots() {
+  collector.mode().collect(Scope::kYoung);
+  if (root_supply.is_low() || table_sizes::IsShortOfRoomForRoots(space.free())) {
+    collector.mode().collect(Scope::kFull);
+  }
+  if (collector.is_real_time()) collector.CountOverrun();
+  root_supply.NoteCollection();
+}
+
+[[gnu::noinline]] Granule TakeWithHelp(std::size_t size, Moves moves) {
+  for (std::size_t used = ~std::size_t{0}; space.used() < used;) {
+    used = space.used();
+    collector.BeginWork();
+    const bool tries_again = OnLowMemory(size * kGranuleBytes);
+    collector.EndWork();
+    if (!tries_again) break;
+    const Granule at = collector.mode().take(size, moves, Collecting::kAllowed);
+    if (at != kNowhere) return at;
+  }
+  return kNowhere;
+}
+
+Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
+  Admit(stack);
+  const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
+  const Moves moves = NeverMoves(type.mobility) ? Moves::kNever : Moves::kMaybe;
+  const bool may_collect = fast_path.no_collect_scopes == nullptr;
+  Granule at = kNowhere;
+  if (size <= arena.granules()) {
+    if (root_supply.wants_collection() && may_collect) CollectForRoots();
+    at = collector.mode().take(size, moves, Collecting{may_collect});
+    if (at == kNowhere && may_collect) at = TakeWithHelp(size, moves);
+  }
+  if (at == kNowhere) {
+    if (IfFull{if_full != 0} == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
+    return 0;
+  }
+  Barrier::NoteChange();
+  fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
+  return AddressOf(BeginObject(at, type));
+}
+
+}  // namespace
+
+void* AllocateSlowly(const TypeInfo& type, std::size_t granules, IfFull if_full) {
+  return reinterpret_cast<void*>(port::CallWithRegistersOnStack(
+      AddressOf(&type), granules, static_cast<Word>(if_full), Allocate));
+}
+
+}  // namespace tenure::internal

@@ -1,0 +1,77 @@
+// The start and the end of a heap, of any kind.
+
+#include "tenure/gc/heap.hpp"
+
+#include "../memory/mode.hpp"
+#include "../memory/space.hpp"
+#include "../memory/table_sizes.hpp"
+#include "../roots/anchors.hpp"
+#include "../roots/barrier.hpp"
+#include "../roots/root_supply.hpp"
+#include "../roots/uses.hpp"
+#include "../trace/sweeper.hpp"
+#include "../trace/weak.hpp"
+#include "../trace/worklist.hpp"
+#include "heap.hpp"
+
+namespace tenure::internal {
+
+void CheckRegion(void* begin, std::size_t bytes) noexcept {
+  const bool wraps = AddressOf(begin) + bytes < bytes;
+  if (begin == nullptr || bytes < kSmallestHeap || bytes > kLargestHeap || wraps) {
+    Fail(Fault::kBadHeapOptions, begin);
+  }
+}
+
+void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes,
+              const Mode& mode) {
+  const auto* const culprit = reinterpret_cast<void*>(storage.begin);
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, culprit);
+  if (arena.exists()) Fail(Fault::kSecondHeap, culprit);
+  FindMainStack();
+
+  barrier.Open(storage);
+  worklist.Open(storage, table_sizes::WorklistBatches(storage.end - storage.begin));
+  root_supply.Open(storage, root_bytes);
+  arena.Open(storage);
+  if (nursery_bytes > arena.bytes()) Fail(Fault::kBadHeapOptions, culprit);
+
+  auto* const links = reinterpret_cast<BlockLink*>(arena.links());
+  dirty_blocks.Open(links);
+  worklist.OpenPending(links + arena.blocks().size());
+  space.Open();
+  barrier.Unwatch();
+  collector.set_mode(mode);
+}
+
+void DestroyHeap() noexcept {
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
+  if (collector.is_working()) Fail(Fault::kHeapInDestructor);
+  space.CloseRun();
+  barrier.Unwatch();
+  barrier.FileAll();
+
+  // The program may have called `exit` from a constructor.
+  for (const ScopedLink* use = fast_path.uses; use != nullptr; use = use->outer()) {
+    AbandonUse(*static_cast<const Use*>(use));
+  }
+  roots.Clear(0, ~Word{0});
+  root_supply.Close();
+  space.ForgetMarks(Granule{0}, arena.end());
+  sweeper.Condemn(Sweeper::After::kMarking);
+  collector.BeginWork();
+  collector.mode().end();
+
+  // Only now, because an object's destructor may release its own Pin.
+  if (anchors.pins() != nullptr) Fail(Fault::kPinOutlivesHeap, anchors.pins());
+
+  Reset(arena);
+  Reset(space);
+  Reset(roots);
+  Reset(sweeper);
+  Reset(collector);
+  weak_pass = nullptr;
+  space.MoveCursor(Granule{0});
+}
+
+}  // namespace tenure::internal

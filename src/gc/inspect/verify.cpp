@@ -1,0 +1,112 @@
+// Calls each part's checker, and checks what holds between the parts. No check trusts what a later
+// one has yet to check.
+
+#include "../default/generations.hpp"
+#include "../memory/mode.hpp"
+#include "../memory/space.hpp"
+#include "../real_time/cycle.hpp"
+#include "../roots/anchors.hpp"
+#include "../roots/barrier.hpp"
+#include "../roots/roots.hpp"
+#include "../trace/sweeper.hpp"
+#include "../trace/worklist.hpp"
+#include "real_time_hooks.hpp"
+#include "tenure/gc/control.hpp"
+
+namespace tenure::internal {
+
+namespace {
+
+bool IsTracing() { return cycle.phase() == Cycle::Phase::kMarking; }
+bool IsUnmarking() { return cycle.phase() == Cycle::Phase::kUnmarking; }
+
+// The first occupied granule from here on, unless it is only waiting to be swept.
+Granule NextUndead(Granule at) {
+  while ((at = arena.occupied().NextSet(at, arena.end())) != arena.end() && sweeper.IsDead(at) &&
+         !arena.starts().Test(at)) {
+    at += 1;
+  }
+  return at;
+}
+
+// The objects tile the occupied granules exactly, and each is wholly marked or wholly not.
+bool ObjectsAreSound() {
+  constexpr Word kLongest = ~Word{0} / 2;  // In bytes. More could wrap round to a plausible size.
+  Granule end{};
+  for (Granule start{}; (start = arena.starts().NextSet(end, arena.end())) != arena.end();) {
+    const Object object(start);
+    if (NextUndead(end) != start || arena.slots().Test(FirstWord(start))) return false;
+    if (object.header() <= Object::kFlags || object.is_forwarded()) return false;
+    const TypeInfo& type = object.type();
+    if (type.elements_offset != 0 && *object.payload() > kLongest / type.size) return false;
+    if (object.granules() > arena.end() - start) return false;
+    end = start + object.granules();
+    if (arena.occupied().NextClear(start, end) != end) return false;
+    if (arena.starts().NextSet(start + 1, end) != end) return false;
+    const std::size_t marked = arena.marks().Count(start, end);
+    if (marked != 0 && marked != end - start && !IsTracing() && !IsUnmarking()) return false;
+  }
+  return NextUndead(end) == arena.end();
+}
+
+// A weak slot may refer to a dead object until the pass over weak slots has ended.
+bool RefersToObject(Word value) {
+  const bool is_weak = arena.GranuleOf(value) >= arena.end();
+  const Word address = is_weak ? value - arena.bytes() : value;
+  const Granule target = arena.GranuleOf(address);
+  if (!space.IsOccupied(target)) return false;
+  if (sweeper.IsDead(target)) return is_weak && cycle.phase() == Cycle::Phase::kClearingWeak;
+  const Object object = Object::Around(target);
+  return address - AddressOf(object.payload()) < object.payload_bytes();
+}
+
+bool FieldIsSound(WordIndex slot) {
+  const Granule at = GranuleOf(slot);
+  const Word value = *arena.At(slot);
+  if (!space.IsOccupied(at)) return false;
+  if (sweeper.IsDead(at)) return cycle.phase() < Cycle::Phase::kSweeping;
+  if (!RefersToObject(value)) return false;
+  const bool is_old_to_young = arena.marks().Test(at) && !arena.marks().Test(arena.TargetOf(value));
+  return !is_old_to_young || IsUnmarking() || dirty_blocks.Contains(BlockOf(slot)) ||
+         worklist.WillFollow(slot);
+}
+
+bool FieldsAreSound() {
+  bool sound = true;
+  arena.slots().ForEach(WordIndex{0}, arena.words_end(),
+                        [&sound](WordIndex slot) { sound = sound && FieldIsSound(slot); });
+  return sound;
+}
+
+bool RootsReferToObjects() {
+  for (RootPage* page = roots.top(); page != nullptr; page = Roots::Below(page)) {
+    for (Bits slots = page->slots; slots != 0;) {
+      if (!RefersToObject(page->words()[TakeFirstBit(slots)])) return false;
+    }
+  }
+  for (const SlotAddress* recent = fast_path.recent_top; *recent != SlotAddress{}; --recent) {
+    if (!RefersToObject(*reinterpret_cast<const AnyWord*>(*recent))) return false;
+  }
+  for (const Anchor* pin = anchors.pins(); pin != nullptr; pin = pin->next()) {
+    if (!RefersToObject(pin->target())) return false;
+  }
+  return true;
+}
+
+bool ModeIsSound() {
+  return collector.is_real_time() ? RealTimeHeapIsSound()
+                                  : generations.IsSound(evacuator.first_aged());
+}
+
+}  // namespace
+}  // namespace tenure::internal
+
+bool tenure::GC::Verify() noexcept {
+  using namespace internal;
+  if (!arena.exists()) return true;
+  if (IsInDestructor()) Fail(Fault::kHeapInDestructor);
+  space.Record();
+  return space.IsSound(!IsUnmarking()) && ObjectsAreSound() && roots.IsSound() &&
+         barrier.IsSound() && worklist.IsSound(IsTracing()) && FieldsAreSound() &&
+         RootsReferToObjects() && ModeIsSound();
+}

@@ -1,0 +1,291 @@
+// The real-time heap: which work each step does, and what happens when steps are not enough.
+
+#include "../../port/speed.hpp"
+#include "../api/heap.hpp"
+#include "../memory/mode.hpp"
+#include "../memory/space.hpp"
+#include "../roots/barrier.hpp"
+#include "../roots/root_supply.hpp"
+#include "../roots/stacks.hpp"
+#include "../trace/compactor.hpp"
+#include "../trace/sweeper.hpp"
+#include "../trace/worklist.hpp"
+#include "cycle.hpp"
+#include "holes.hpp"
+#include "mover.hpp"
+#include "pacer.hpp"
+#include "referrers.hpp"
+#include "step_marker.hpp"
+#include "tenure/gc/heap.hpp"
+#include "young_buffers.hpp"
+
+namespace tenure::internal {
+namespace {
+
+// The hole that the run lies in. It is on no list until what is left of it is taken back.
+Range lent{};
+
+// Whether moving may still gain something, for allocation and for an idle step.
+bool may_gain_room = false;
+bool may_gain_at_idle = false;
+
+void TakeBackRun() {
+  if (lent.empty()) return;
+  pacer.Charge(Space::cursor() - lent.begin);
+  holes.Add(Space::cursor(), lent.end);
+  lent = {};
+}
+
+// Only a cycle that allocation asks for may leave anything young.
+void BeginCycle(Scope scope, bool is_paced) {
+  mover.EndRound();
+  pacer.NoteCycleBegan(scope);
+  young_buffers.Allow(is_paced);
+  cycle.Begin(scope);
+}
+
+void AdvanceCycle(Budget budget) {
+  if (!cycle.Advance(budget)) return pacer.NoteCycleStep();
+  pacer.NoteCycleEnded(cycle.scope(), true);
+  may_gain_room = true;
+  if (cycle.scope() == Scope::kFull) may_gain_at_idle = true;
+}
+
+Mover::Progress AdvanceMover(Budget budget) {
+  const Mover::Progress progress = mover.Advance(budget, collector.stack());
+  if (progress != Mover::Progress::kUnderWay) may_gain_room = false;
+  return progress;
+}
+
+// Or the new object's Pointer would have the recent slots filed on top of this step.
+void KeepARecentSlotFree(Budget& budget) {
+  if (!barrier.is_full()) return;
+  cycle.phase() == Cycle::Phase::kMarking ? StepMarker::FileNewest(budget)
+                                          : barrier.FileNewest(budget);
+}
+
+[[gnu::noinline]] void PayForStep(std::size_t size) {
+  using Work = Pacer::Work;
+  const Work work =
+      cycle.is_idle() ? pacer.Choose(mover.is_in_round(), may_gain_room) : Work::kNone;
+  if (work == Work::kNone && cycle.is_idle()) return;
+  if (work >= Work::kYoungCycle) BeginCycle(Scope{work == Work::kFullCycle}, true);
+  collector.BeginWork();
+  Budget budget(pace::BudgetBeside(pacer.budget(), size), pacer.Destructors());
+  KeepARecentSlotFree(budget);
+  if (!cycle.is_idle()) AdvanceCycle(budget);
+  if (work == Work::kMoving) AdvanceMover(budget);
+  collector.EndWork();
+}
+
+// A full cycle if anything has changed, and then passes of compaction for as long as they gain.
+Word IdleStep(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* stack) {
+  Admit(stack);
+  TakeBackRun();
+  if (!mover.is_in_round() && pace::IsCompact(holes.SizeOfALargeOne(), space.free())) {
+    may_gain_at_idle = false;
+  }
+  const bool moves = mover.is_in_round() || may_gain_at_idle;
+  if (cycle.is_idle() && !moves) {
+    if (!Barrier::has_changed()) return 0;
+    mover.Rewind();
+    BeginCycle(Scope::kFull, false);
+  }
+  collector.BeginWork();
+  if (!cycle.is_idle()) {
+    AdvanceCycle({pacer.budget(), pace::IdleDestructors(pacer.budget())});
+  } else if (const Mover::Progress progress = AdvanceMover({pacer.budget(), 0});
+             progress != Mover::Progress::kUnderWay) {
+    may_gain_at_idle = progress == Mover::Progress::kPassGained && !Barrier::has_changed();
+  }
+  if (mover.is_in_round()) pacer.CancelCredit();  // Stores are slow until it has ended.
+  collector.EndWork();
+  return 1;
+}
+
+bool Step() {
+  const bool has_work =
+      !cycle.is_idle() || mover.is_in_round() || may_gain_at_idle || Barrier::has_changed();
+  return has_work && port::CallWithRegistersOnStack(0, 0, 0, IdleStep) != 0;
+}
+
+// Between `BeginWork` and `EndWork`.
+void FinishCycle() {
+  if (cycle.is_idle()) return;
+  for (Budget budget = Budget::Ample(); !cycle.Advance(budget);) budget = Budget::Ample();
+  pacer.NoteCycleEnded(cycle.scope(), false);
+}
+
+void Renew() {
+  lent = {};
+  Barrier::CloseYoungWindow();
+  holes.Rebuild();
+  mover.Rewind();
+  pacer.NoteCycleEnded(Scope::kFull, false);
+  may_gain_room = may_gain_at_idle = false;
+}
+
+void CollectAll() {
+  do {
+    while (root_supply.Shrink()) {
+    }
+    BeginCycle(Scope::kFull, false);
+    FinishCycle();
+    barrier.FileAll();
+  } while (Barrier::has_changed());  // A destructor has dropped a reference.
+  Budget budget = Budget::Ample();
+  mover.Unflag(budget);
+  Compact(collector.stack());
+  Renew();
+}
+
+void Collect(Scope scope) {
+  TakeBackRun();
+  collector.BeginWork();
+  FinishCycle();
+  if (scope == Scope::kFull) {
+    CollectAll();
+  } else {
+    BeginCycle(Scope::kYoung, false);
+    FinishCycle();
+  }
+  collector.EndWork();
+}
+
+// No hole was found within the bound. It tries every hole, then the end of a full cycle under way,
+// and then a whole collection.
+[[gnu::noinline]] Range Overrun(std::size_t size, Collecting collecting) {
+  constexpr std::size_t kEvery = ~std::size_t{0};
+  Range hole = holes.Take(size, size, kEvery);
+  if (collecting == Collecting::kForbidden) return hole;
+  collector.CountOverrun();
+  if (hole.empty() && !cycle.is_idle() && cycle.scope() == Scope::kFull) {
+    collector.BeginWork();
+    FinishCycle();
+    collector.EndWork();
+    hole = holes.Take(size, size, kEvery);
+  }
+  if (!hole.empty()) return hole;
+  Collect(Scope::kFull);
+  return holes.Take(size, size, kEvery);
+}
+
+// Where the sweep has yet to come, an unmarked object would be taken for dead.
+TENURE_INLINE bool MustStartOld(Granule end) { return sweeper.condemned().Contains(end - 1); }
+
+void OpenRun(const Range& hole, std::size_t size) {
+  const Granule at = hole.begin;
+  const bool is_old = MustStartOld(at + size);
+  Granule limit = at + Min(Max(size, Min(pacer.credit(), pace::kLongestRun)), hole.size());
+  if (!is_old && MustStartOld(limit)) limit = sweeper.condemned().begin;
+  lent = hole;
+  space.OpenRun(at, size, limit);
+  if (is_old) space.MakeRunOld();
+  if (is_old || limit - at < kHalfBlock) {
+    Barrier::CloseYoungWindow();
+  } else {
+    barrier.SetYoungWindow(at, limit);
+  }
+  if (size < YoungBuffers::kSmallest) return;
+  space.Record();
+  if (is_old && size <= YoungBuffers::kLargest) young_buffers.OfferNew(at, size);
+}
+
+Granule Take(std::size_t size, Moves moves, Collecting collecting) {
+  TakeBackRun();
+  pacer.NoteRequest(size);
+  if (pacer.credit() < size && collecting == Collecting::kAllowed) PayForStep(size);
+  Range hole =
+      holes.Take(size, moves == Moves::kMaybe ? pacer.preferred_hole() : size, pace::kHoleTries);
+  if (hole.empty()) hole = Overrun(size, collecting);
+  if (hole.empty()) return kNowhere;
+  if (moves == Moves::kMaybe) {
+    OpenRun(hole, size);
+    return hole.begin;
+  }
+
+  // No run is opened, because the root table may be growing in the middle of a step.
+  const Granule end = hole.begin + size;
+  space.Occupy(hole.begin, end);
+  if (MustStartOld(end)) space.MakeOld(hole.begin, end);
+  Barrier::CloseYoungWindow();
+  holes.Add(end, hole.end);
+  pacer.Charge(size);
+  space.CloseRun();
+  return hole.begin;
+}
+
+void GiveBack(Granule begin, Granule end) { holes.Free(begin, end); }
+
+void End() {
+  Budget budget = Budget::Ample();
+  Blocks blocks = arena.blocks();
+  Sweeper::NullSlots(blocks, budget);
+  blocks = arena.blocks();
+  sweeper.Destroy(blocks, budget);
+  Reset(cycle);
+  Reset(mover);
+  Reset(worklist);
+  Reset(young_buffers);
+}
+
+constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, Renew, End, Step};
+
+}  // namespace
+
+void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
+                        const HeapOptions& options) noexcept {
+  constexpr std::size_t kLongestPause = std::size_t{1} << 28;
+  const Cost cost = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
+  if (cost < pace::kShortestPause) Fail(Fault::kBadHeapOptions, region);
+
+  Storage storage = StorageOf(region, bytes);
+  const std::size_t entries = pace::ReferrerEntries(bytes);
+  void* const table = storage.Carve<Word>(Referrers::BytesFor(entries) / kWordBytes + 1);
+  OpenHeap(storage, options.nursery_bytes, options.root_bytes, kRealTimeHeap);
+  referrers.Open(table, entries);
+  mover.Open(cost - pace::kOverhead);
+  holes.Rebuild();
+  pacer.Open(cost - pace::kOverhead, options.nursery_bytes / kGranuleBytes);
+  Renew();
+}
+
+// For verify.cpp.
+bool RealTimeHeapIsSound() {
+  const Range unused = lent.empty() ? lent : Range{Space::cursor(), lent.end};
+  return (cycle.is_idle() || !mover.is_in_round()) && holes.IsSound(unused) && mover.IsSound();
+}
+
+// For stress.cpp. The program runs while marking is all but done, or a round is about to move, or
+// neither, so that only the dirty blocks lead to its newest object. The choice is hashed, or a loop
+// in the program could keep step with it.
+void BeginRehearsal(std::size_t serial) {
+  const std::uint32_t choice = (static_cast<std::uint32_t>(serial) * 0x9E3779B1U) >> 30;
+  if (choice == 0) return;
+  if (choice == 1) return mover.Prepare();
+  Budget budget = Budget::Ample();
+  BeginCycle(Scope::kYoung, false);
+  StepMarker::Advance(budget);
+}
+
+void FinishRehearsal() {
+  TakeBackRun();
+  collector.BeginWork();
+  while (mover.is_in_round()) AdvanceMover({pacer.budget(), 0});
+  if (cycle.is_idle()) BeginCycle(Scope::kYoung, false);
+  FinishCycle();
+  collector.EndWork();
+}
+
+// The object that was allocated meanwhile is young again, as it would have been without stress.
+void CancelRehearsal(Granule newest) {
+  mover.EndRound();
+  if (cycle.is_idle()) return;
+  space.Record();
+  cycle.Cancel();
+  if (newest == kNowhere || !arena.marks().Test(newest)) return;
+  const std::size_t size = Object(newest).granules();
+  space.MakeYoung(newest, newest + size, size);
+}
+
+}  // namespace tenure::internal

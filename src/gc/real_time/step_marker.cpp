@@ -1,0 +1,190 @@
+#include "step_marker.hpp"
+
+#include "../memory/object.hpp"
+#include "../memory/space.hpp"
+#include "../roots/anchors.hpp"
+#include "../roots/uses.hpp"
+#include "../trace/marker.hpp"
+#include "../trace/worklist.hpp"
+#include "young_buffers.hpp"
+
+namespace tenure::internal {
+namespace {
+
+// With a budget, a larger object is marked one block at a time.
+constexpr std::size_t kLargestAtOnce = YoungBuffers::kLargest;
+
+constexpr Cost kSlotCost = 37 + port::kFindBitCost;
+constexpr Cost kRememberCost = 110;
+constexpr Cost kSmallObjectCost = 58;
+constexpr Cost kAcrossCost = 112;
+constexpr Cost kMiddleCost = 210;
+constexpr Cost kReachCost = kSlotCost + kMiddleCost;
+constexpr Cost kLargeObjectCost = 260;
+constexpr Cost kScanCost = 11;      // For each block.
+constexpr Cost kPostponeCost = 14;  // Likewise.
+constexpr Cost kWorstObjectCost = kLargeObjectCost + 32 * (kScanCost + kPostponeCost);
+constexpr Cost kPieceCost = 150;
+constexpr Cost kSpreadCost = 60;
+constexpr std::size_t kPlainBlocks = 16;
+constexpr Cost kPlainCost = 700;
+constexpr Cost kShadeCost = 50;
+
+// Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
+[[gnu::noinline]] void MarkPiece(Granule at) {
+  space.Record();  // The barrier may have found the object in the open run.
+  const Granule first = FirstGranule(BlockOf(at));
+  const Bits starts = arena.starts().UnitOf(at);
+  const Bits after = BitsFrom(Number(at)) >> 1;
+  const Bits before = starts & ~after;
+  const Bits beyond = (starts | ~arena.occupied().UnitOf(at)) & after;
+  const std::size_t begin =
+      before != 0 ? kBitsPerUnit - 1 - static_cast<std::size_t>(__builtin_ctz(before)) : 0;
+  space.MakeOld(first + begin, first + (beyond != 0 ? FirstBit(beyond) : kBlockGranules));
+  worklist.Postpone(BlockOf(at));
+}
+
+// From the first granule of a block, marks some whole blocks of its object that have no slots.
+// Gives where it stopped, which is still in the object.
+[[gnu::noinline]] Granule MarkPlainBlocks(Granule begin) {
+  Granule end =
+      arena.starts().NextSet(begin, Min(begin + kPlainBlocks * kBlockGranules, arena.end()));
+  end = arena.marks().NextSet(begin, arena.occupied().NextClear(begin, end));
+  end = FirstGranule(BlockOf(arena.slots().NextSet(FirstWord(begin), FirstWord(end) - 1)));
+  space.MakeOld(begin, end);
+  return end;
+}
+
+// Takes the marking of large objects across both edges of a pending block.
+void Spread(Block block, Budget& budget) {
+  budget.Spend(kSpreadCost);
+  for (const Granule edge : {FirstGranule(block), FirstGranule(block + 1)}) {
+    if (edge >= arena.end() || arena.starts().Test(edge) || !arena.occupied().Test(edge)) continue;
+    const bool is_marked = arena.marks().Test(edge);
+    if (is_marked == arena.marks().Test(edge - 1)) continue;
+    Granule at = is_marked ? edge - 1 : edge;
+    if (!is_marked && budget.Allows(kPlainCost + 2 * kPieceCost)) {
+      at = MarkPlainBlocks(edge);
+      budget.Spend(kPlainCost / 3 + (at - edge) / kBlockGranules * (kPlainCost / kPlainBlocks));
+    }
+    MarkPiece(at);
+    budget.Spend(kPieceCost);
+  }
+}
+
+// For a weak slot, or one that may refer to a buffer that stays young.
+[[gnu::noinline]] Cost Remember(const AnyWord* slot) {
+  const Granule holder = arena.GranuleOf(AddressOf(slot));
+  const Granule target = arena.TargetOf(*slot);
+  if (holder >= arena.end()) return kSlotCost / 2;
+  if (!arena.marks().Test(target) || young_buffers.Contain(target)) {
+    dirty_blocks.Add(BlockOf(holder));
+  }
+  return kRememberCost;
+}
+
+// Marks any object, or a piece of it, leaves its slots to the worklist, and gives the cost.
+[[gnu::noinline]] Cost MarkAny(Granule at) {
+  const Granule start = arena.starts().PreviousSet(at, at - Min(Number(at), kLargestAtOnce));
+  const std::size_t size = start != kNowhere ? Object(start).granules() : kLargestAtOnce + 1;
+  if (size > kLargestAtOnce) {
+    MarkPiece(at);
+    return kPieceCost + (start != kNowhere ? at - start : kLargestAtOnce) / 4 +
+           kLargeObjectCost / 2;
+  }
+  const std::size_t blocks = size / kBlockGranules;
+  const WordIndex end = FirstWord(start + size);
+  if (size >= YoungBuffers::kSmallest && arena.slots().NextSet(FirstWord(start), end) == end) {
+    space.MakeOld(start, start + size);
+    young_buffers.Offer(start, size);
+    return kLargeObjectCost + blocks * kScanCost + (at - start) / 4;
+  }
+  worklist.Add(AddressOf(&Object(start).header()), Worklist::Mark(start, size));
+  if (size <= kHalfBlock) return kAcrossCost + kShadeCost + kSlotCost;
+  return kLargeObjectCost + blocks * (kScanCost + kPostponeCost);
+}
+
+// Marks the object that this slot refers to, unless another has, and gives its first batch.
+TENURE_INLINE Batch Reach(AnyWord* slot, Budget& budget) {
+  budget.Spend(kSlotCost);
+  const Granule target = arena.GranuleOf(*slot);
+  if (TENURE_INTERNAL_LIKELY(target < arena.end())) {
+    if (!arena.marks().Test(target)) {
+      TENURE_ASSERT(space.IsOccupied(target));
+      const Object object(target);
+      const std::size_t size = arena.starts().Test(target) ? object.granules() : kLargestAtOnce;
+      if (TENURE_INTERNAL_LIKELY(size < YoungBuffers::kSmallest)) {
+        const bool is_across = Number(target) % kHalfBlock + size > kHalfBlock;
+        budget.Spend(!is_across           ? kSmallObjectCost
+                     : size <= kHalfBlock ? kAcrossCost
+                                          : kMiddleCost);
+        return {AddressOf(&object.header()), Worklist::Mark(target, size)};
+      }
+      return Worklist::kNotHere;
+    }
+    if (!young_buffers.hull().Contains(target)) return {};
+  }
+  budget.Spend(Remember(slot));
+  return {};
+}
+
+// Gives the slot at which it stopped for `MarkAny`, or null. The budget is copied so that it can be
+// in a register.
+[[gnu::noinline]] const AnyWord* Follow(Budget& whole) {
+  Budget budget = whole;
+  const AnyWord* const stopped = worklist.Drain<kReachCost>(
+      budget, [&budget](AnyWord* slot) TENURE_INLINE_LAMBDA { return Reach(slot, budget); });
+  whole = budget;
+  return stopped;
+}
+
+}  // namespace
+
+bool StepMarker::Shade(Word address, Budget& budget) {
+  const Granule at = arena.GranuleOf(address);
+  if (!space.IsOccupied(at) || arena.marks().Test(at)) return true;
+  if (!budget.Allows(kWorstObjectCost)) return false;
+  budget.Spend(MarkAny(at));
+  return true;
+}
+
+// It is shaded first, so that the barrier finds nothing to do outside the budget.
+bool StepMarker::FileNewest(Budget& budget) {
+  const auto slot = static_cast<Word>(*fast_path.recent_top);
+  const bool must_shade = slot % kWordBytes == 0 && IsTraced(slot);  // Or filing it is a fault.
+  return (!must_shade || Shade(*reinterpret_cast<const AnyWord*>(slot), budget)) &&
+         barrier.FileNewest(budget);
+}
+
+bool StepMarker::Advance(Budget& budget) {
+  worklist.Resume();
+  while (budget.Allows(kLargeObjectCost + kReachCost + kShadeCost)) {
+    if (!worklist.is_empty()) {
+      budget.Spend(kShadeCost);
+      const AnyWord* const slot = Follow(budget);
+      if (slot != nullptr && !Shade(*slot, budget)) break;
+      continue;
+    }
+    const BlockList::Position pending = worklist.pending().first();
+    budget.Spend(Worklist::kRefillCost);
+    if (worklist.Refill()) {
+      if (pending != BlockList::kEnd) Spread(BlockList::At(pending), budget);
+    } else if (const Anchor* const pin = anchors.walk()) {
+      if (!Shade(pin->target(), budget)) break;
+      anchors.Walk();
+    } else if (Barrier::has_recent()) {
+      if (!FileNewest(budget)) break;
+    } else {
+      // No barrier sees a use begin, so all of them are looked at in the step that ends marking.
+      bool all_are_shaded = true;
+      ForEachUse([&](Word address) { all_are_shaded = all_are_shaded && Shade(address, budget); });
+      if (!all_are_shaded) break;
+      if (!worklist.is_drained()) continue;
+      marker.NoteEnd();
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace tenure::internal

@@ -1,0 +1,47 @@
+// Which stacks may use the heap. Without tasks that is the main stack alone.
+
+#ifndef TENURE_SRC_GC_ROOTS_STACKS_HPP_
+#define TENURE_SRC_GC_ROOTS_STACKS_HPP_
+
+#include <cstdint>
+
+#include "../../port/stack.hpp"
+
+namespace tenure::internal {
+
+/// Whether the caller has the heap, on a stack that can be scanned. If not: `kUnknownStack`.
+bool StackIsKnown();
+
+/// The same, and false in a handler. Stress mode asks this when a Pointer changes.
+bool CallerMayChangePointers();
+
+/// Faults unless the caller has the heap; the second also in a collected object's destructor.
+void RequireHeap();
+void RequireHeapOutsideDestructor();
+
+/// Faults unless the caller may allocate and collect.
+void CheckCaller();
+
+/// The same, and closes the run. `stack` is from `port::CallWithRegistersOnStack`.
+void Admit(const std::uintptr_t* stack);
+
+/// Makes the next allocation check who is calling. There need be no heap.
+void SuspendAllocation();
+
+/// Calls `scan` on the caller's frames from `stack` up, and on those of every blocked task. The
+/// caller's stack is known.
+void ForEachStack(const std::uintptr_t* stack, port::Visitor scan, std::uintptr_t context);
+
+/// What tasks.cpp adds. It is reached only through `sharing`, so other programs do not link it.
+struct Sharing {
+  std::uintptr_t (*stack_base)();  // Where the caller's frames end, or zero without the heap.
+  void (*scan_blocked_tasks)(port::Visitor scan, std::uintptr_t context);
+};
+extern const Sharing* sharing;
+
+/// Where the frames that may use the heap end. Zero if the caller's is not among them.
+std::uintptr_t StackBase();
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_ROOTS_STACKS_HPP_

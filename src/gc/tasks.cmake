@@ -1,1 +1,0 @@
-list(APPEND gc_sources tasks.cpp token.cpp)

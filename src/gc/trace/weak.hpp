@@ -1,0 +1,36 @@
+// The pass over weak slots, which comes between a trace and its sweep. Only a program that makes a
+// `WeakPointer` links it.
+
+#ifndef TENURE_SRC_GC_TRACE_WEAK_HPP_
+#define TENURE_SRC_GC_TRACE_WEAK_HPP_
+
+#include "../memory/budget.hpp"
+
+namespace tenure::internal {
+
+struct WeakPass {
+  /// Each weak root, and each weak slot in a dirty block, follows its object if that was copied,
+  /// and is cleared if it is dead. `advance` gives true when that is done.
+  void (*begin)();
+  bool (*advance)(Budget& budget);
+
+  /// Does the same for the weak ones among a dead object's slots, so that its destructor can use
+  /// them. Gives the slots that are still to be nulled.
+  Bits (*spare)(AnyWord* words, Bits slots);
+};
+inline constexpr Cost kSpareCostPerSlot = 30;
+
+/// Null until the first weak slot is made.
+inline const WeakPass* weak_pass = nullptr;
+
+/// The whole pass at once.
+inline void UpdateWeakSlots() {
+  if (weak_pass == nullptr) return;
+  Budget budget = Budget::Ample();
+  weak_pass->begin();
+  weak_pass->advance(budget);
+}
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_TRACE_WEAK_HPP_

@@ -48,6 +48,9 @@ class BlockedScope {
 /// Notes which task the main stack belongs to, since a second core's looks no different.
 void StartSharing() noexcept;
 
+/// `AbandonStack()`, for an adapter to call as its kernel starts.
+void LeaveMainStack() noexcept;
+
 struct SharingStarter {
   SharingStarter() noexcept { StartSharing(); }
 };

@@ -37,6 +37,7 @@ namespace {
 }
 
 Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
+  if (sharing != nullptr) sharing->offer_heap(stack);
   Admit(stack);
   const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
   const Moves moves = NeverMoves(type.mobility) ? Moves::kNever : Moves::kMaybe;
@@ -51,6 +52,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
     if (IfFull{if_full != 0} == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
     return 0;
   }
+  if (sharing != nullptr) sharing->note_new_run();
   Barrier::NoteChange();
   fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
   return AddressOf(BeginObject(at, type));

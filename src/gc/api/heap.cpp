@@ -8,11 +8,13 @@
 #include "../roots/anchors.hpp"
 #include "../roots/barrier.hpp"
 #include "../roots/root_supply.hpp"
+#include "../roots/stacks.hpp"
 #include "../roots/uses.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/weak.hpp"
 #include "../trace/worklist.hpp"
 #include "heap.hpp"
+#include "tenure/gc/run_with_heap.hpp"
 
 namespace tenure::internal {
 
@@ -44,8 +46,9 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
   collector.set_mode(mode);
 }
 
-void DestroyHeap() noexcept {
-  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
+namespace {
+
+void CloseHeap() {
   if (collector.is_working()) Fail(Fault::kHeapInDestructor);
   space.CloseRun();
   barrier.Unwatch();
@@ -73,5 +76,16 @@ void DestroyHeap() noexcept {
   weak_pass = nullptr;
   space.MoveCursor(Granule{0});
 }
+
+}  // namespace
+
+void DestroyHeap() noexcept {
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
+  sharing != nullptr ? sharing->run_with_heap(CloseHeap) : CloseHeap();
+}
+
+// A kernel's adapter refers to this weakly. It is here so that the linker finds it, and the code
+// for tasks through it, in the programs that have a heap and in no others.
+void LeaveMainStack() noexcept { AbandonStack(); }
 
 }  // namespace tenure::internal

@@ -36,6 +36,17 @@ void ForEachStack(const std::uintptr_t* stack, port::Visitor scan, std::uintptr_
 struct Sharing {
   std::uintptr_t (*stack_base)();  // Where the caller's frames end, or zero without the heap.
   void (*scan_blocked_tasks)(port::Visitor scan, std::uintptr_t context);
+
+  // These two bracket the slow path of allocation. The first may let other tasks use the heap, so
+  // nothing that was read before it still holds. `stack` is as for `Admit`.
+  //
+  // A task that waits for the heap stores zero in `fast_path.limit`, at any moment, to bring the
+  // holder here. So all that reads that word, `Space::IsSound` too, must accept zero. A new run
+  // overwrites the zero, and the second call, which follows every `Space::OpenRun`, restores it.
+  void (*offer_heap)(const std::uintptr_t* stack);
+  void (*note_new_run)();
+
+  void (*run_with_heap)(void (*function)());
 };
 extern const Sharing* sharing;
 

@@ -104,7 +104,16 @@ void ScanBlockedTasks(port::Visitor scan, Address context) {
   }
 }
 
-constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks};
+// No turn can be preempted yet.
+void OfferHeap(const Address* /*stack*/) {}
+void NoteNewRun() {}
+
+void CallWithHeap(void (*function)()) {
+  const StackScope scope(__builtin_dwarf_cfa());
+  CallInNewFrame(function);
+}
+
+constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap, NoteNewRun, CallWithHeap};
 
 void ForgetArea(Address begin, Address end, Address /*context*/) { ForgetStack(begin, end); }
 

@@ -55,7 +55,6 @@ static_assert(!std::is_convertible_v<Pointer<Node>, Node*>);
 static_assert(!std::is_convertible_v<Pointer<Node>, bool>);
 static_assert(!std::is_convertible_v<Pointer<Shape>, Pointer<Square>>);
 static_assert(!std::is_convertible_v<Pointer<const Node>, Pointer<Node>>);
-static_assert(!std::is_default_constructible_v<std::hash<Pointer<Node>>>);
 static_assert(std::is_nothrow_move_constructible_v<Pointer<Node>>);
 
 Pointer<Node> global;

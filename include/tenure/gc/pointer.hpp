@@ -2,7 +2,12 @@
 #define TENURE_GC_POINTER_HPP_
 
 #include <cstddef>
+#include <optional>  // The lightest freestanding header that declares `std::hash`.
 #include <type_traits>
+
+#if __cplusplus > 201703L
+#include <compare>
+#endif
 
 #include "tenure/internal/addresses.hpp"
 #include "tenure/internal/slot.hpp"
@@ -10,6 +15,10 @@
 #include "tenure/internal/use.hpp"
 
 namespace tenure {
+
+template <typename T>
+class WeakPointer;
+
 namespace internal {
 
 /// The type that `new (p) U` would have made, if there can be one.
@@ -44,6 +53,18 @@ class InUse {
 template <typename From, typename To>
 using IfConverts = std::enable_if_t<std::is_convertible_v<From*, To*>>;
 
+/// The number by which a `Pointer` is hashed and ordered: its address, as a `Raw`. That must not
+/// change afterwards, so the object stays in place for as long as it lives.
+template <typename Raw, typename Handle>
+Word IdentityOf(const Handle& handle) noexcept {
+  FixInPlace(reinterpret_cast<void*>(Access::SlotOf(handle).value()));
+  return reinterpret_cast<Word>(static_cast<Raw>(handle.get()));
+}
+
+/// What the addresses in two handles are compared as.
+template <typename A, typename B>
+using CommonAddress = std::common_type_t<typename A::element_type*, typename B::element_type*>;
+
 }  // namespace internal
 
 /// A one-word handle to a collected object. Outside the heap it is a root; inside a collected
@@ -56,6 +77,7 @@ class Pointer : public internal::PointerBase {
 
  public:
   using element_type = T;
+  using weak_type = WeakPointer<T>;
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
@@ -78,6 +100,21 @@ class Pointer : public internal::PointerBase {
     *this = raw;
   }
 
+  /// Points to a part of `owner`'s object, such as a member, and keeps the whole object alive. The
+  /// object is found from `inside` alone: if that lies in another collected object, then that other
+  /// object is kept alive, and if it lies in none, it is `kForeignPointer`.
+  template <typename U>
+  Pointer(const Pointer<U>& /*owner*/, T* inside) noexcept {
+    internal::Adopt(inside, nullptr, this);
+    slot_.Set(Bits(inside));
+  }
+#if __cplusplus > 201703L
+  template <typename U>
+  Pointer(Pointer<U>&& owner, T* inside) noexcept : Pointer(owner, inside) {
+    owner.reset();
+  }
+#endif
+
   Pointer& operator=(std::nullptr_t) noexcept {
     reset();
     return *this;
@@ -90,7 +127,13 @@ class Pointer : public internal::PointerBase {
     return *this;
   }
 
-  /// The object's address for now. It stays right in a local; anywhere else it needs a `Pin`.
+  void swap(Pointer& other) noexcept {
+    const internal::Word value = slot_.value();
+    slot_.Set(other.slot_.value());
+    other.slot_.Set(value);
+  }
+
+  /// The object's address. It is valid for as long as the object lives, and does not keep it alive.
   T* get() const noexcept { return reinterpret_cast<T*>(slot_.value()); }
 
   /// Null is `kNullPointer`.
@@ -122,6 +165,11 @@ class Pointer : public internal::PointerBase {
 
 template <typename T>
 inline constexpr bool internal::kNeedsDestroying<Pointer<T>> = false;
+
+template <typename T>
+void swap(Pointer<T>& a, Pointer<T>& b) noexcept {
+  a.swap(b);
+}
 
 template <typename T, typename U>
 bool operator==(const Pointer<T>& a, const Pointer<U>& b) noexcept {
@@ -165,16 +213,34 @@ bool operator!=(std::nullptr_t, const Pointer<T>& b) noexcept {
   return static_cast<bool>(b);
 }
 
+/// An order by identity, in which null comes first. Both objects stay in place from then on.
+template <typename T, typename U>
+bool operator<(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  using Raw = internal::CommonAddress<Pointer<T>, Pointer<U>>;
+  return internal::IdentityOf<Raw>(a) < internal::IdentityOf<Raw>(b);
+}
+template <typename T, typename U>
+bool operator>(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  return b < a;
+}
+template <typename T, typename U>
+bool operator<=(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  return !(b < a);
+}
+template <typename T, typename U>
+bool operator>=(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  return !(a < b);
+}
+#if __cplusplus > 201703L
+template <typename T, typename U>
+std::strong_ordering operator<=>(const Pointer<T>& a, const Pointer<U>& b) noexcept {
+  using Raw = internal::CommonAddress<Pointer<T>, Pointer<U>>;
+  return internal::IdentityOf<Raw>(a) <=> internal::IdentityOf<Raw>(b);
+}
+#endif
+
 // Compilers quote the line of a deleted function, so each carries its advice.
 // clang-format off
-template <typename T, typename U>
-void operator<(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
-template <typename T, typename U>
-void operator>(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
-template <typename T, typename U>
-void operator<=(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
-template <typename T, typename U>
-void operator>=(const Pointer<T>&, const Pointer<U>&) = delete;  // Objects move: order by a field.
 template <typename T>
 void operator+(const Pointer<T>&, std::ptrdiff_t) = delete;  // No arithmetic: index a Pointer<T[]>.
 template <typename T>
@@ -201,5 +267,13 @@ Pointer<T> ConstPointerCast(const Pointer<U>& pointer) noexcept {
 }
 
 }  // namespace tenure
+
+/// By identity. The object stays in place from then on.
+template <typename T>
+struct std::hash<tenure::Pointer<T>> {
+  std::size_t operator()(const tenure::Pointer<T>& pointer) const noexcept {
+    return tenure::internal::IdentityOf<std::remove_extent_t<T>*>(pointer);
+  }
+};
 
 #endif  // TENURE_GC_POINTER_HPP_

@@ -19,6 +19,15 @@ Word FromWeak(Word value) noexcept;
 /// The value for a copy of a weak slot.
 Word CopyWeak(Word value) noexcept;
 
+/// The value for an address that the program gives, which is checked as `Pointer(T*)` checks it.
+inline Word WeakFromRaw(const volatile void* raw) noexcept {
+  const auto address = reinterpret_cast<Word>(raw);
+  const bool is_in_heap = address - fast_path.guard_base < fast_path.guard_bytes;
+  if (is_in_heap && !IsInObject(address)) return 0;  // The object has been found dead.
+  Adopt(raw, nullptr, nullptr);
+  return CopyWeak(ToWeak(address));
+}
+
 }  // namespace internal
 
 /// A one-word handle that does not keep its object alive. The collection that finds the object dead
@@ -29,6 +38,8 @@ class WeakPointer {
   using IfConverts = std::enable_if_t<std::is_convertible_v<Pointer<U>, Pointer<T>>>;
 
  public:
+  using element_type = std::remove_extent_t<T>;
+
   constexpr WeakPointer() noexcept = default;
   constexpr WeakPointer(std::nullptr_t) noexcept {}
 
@@ -52,13 +63,29 @@ class WeakPointer {
   template <typename U, typename = IfConverts<U>>
   WeakPointer(const WeakPointer<U>& other) noexcept : WeakPointer(other.Lock()) {}
 
+  /// From an address in a collected object, such as `this`. In that object's destructor the result
+  /// has expired. Any other address but null is `kForeignPointer`.
+  template <typename U, typename = internal::IfConverts<U, T>>
+  WeakPointer(U* raw) noexcept : slot_(internal::WeakFromRaw(static_cast<T*>(raw))) {}
+
   /// The object, or null once it has been collected.
   Pointer<T> Lock() const noexcept {
     const internal::Word address = internal::FromWeak(slot_.value());
     return internal::Access::Wrap<Pointer<T>>(reinterpret_cast<void*>(address));
   }
 
+  /// Whether `Lock` would give null. An object that nothing refers to expires only when a
+  /// collection finds it dead.
+  [[nodiscard]] bool expired() const noexcept { return internal::FromWeak(slot_.value()) == 0; }
+
   void reset() noexcept { slot_.Take(); }
+
+  void swap(WeakPointer& other) noexcept {
+    const internal::Word value = internal::CopyWeak(slot_.value());
+    slot_.Set(internal::CopyWeak(other.slot_.value()));
+    other.slot_.Set(value);
+  }
+  friend void swap(WeakPointer& a, WeakPointer& b) noexcept { a.swap(b); }
 
  private:
   static internal::Word Encode(const Pointer<T>& pointer) noexcept {

@@ -26,9 +26,6 @@ inline constexpr bool kIsPair<std::pair<First, Second>> = true;
 /// set's `const Key`, or a map's pair.
 template <typename Self, typename Key, typename Element, typename Hash, typename Equal>
 class HashTable : public TableOwner {
-  static_assert(!kHashesAnAddress<Key, Hash>,
-                "Objects move, so a Pointer has no hash: give a Hash that reads a field");
-
  protected:
   static constexpr bool kIsSet = std::is_const_v<Element>;
   using Rules = Functors<Key, Hash, Equal>;

@@ -134,12 +134,6 @@ struct Functors {
   Equal equal;
 };
 
-template <typename Key, typename Hash>
-inline constexpr bool kHashesAnAddress = false;
-template <typename T>
-inline constexpr bool kHashesAnAddress<Pointer<T>, std::hash<Pointer<T>>> =
-    !std::is_default_constructible_v<std::hash<Pointer<T>>>;
-
 }  // namespace tenure::internal
 
 #endif  // TENURE_INTERNAL_CONTAINERS_HASHING_HPP_

@@ -14,8 +14,8 @@ else()
   set(chosen "")
 endif()
 
-set(topics exhaustion_test.cpp function_test.cpp lifetime_test.cpp sequence_test.cpp
-           string_test.cpp table_test.cpp)
+set(topics exhaustion_test.cpp format_test.cpp function_test.cpp lifetime_test.cpp
+           sequence_test.cpp string_test.cpp table_test.cpp)
 set(model model/elements.cpp model/hazards.cpp model/sequence.cpp model/table.cpp)
 set(plain model/plain_programs.cpp model/function.cpp model/string.cpp)
 set(awkward model/awkward_programs.cpp)
@@ -37,6 +37,9 @@ endfunction()
 
 if(contract IN_LIST chosen)
   add_container_test(containers_contract SOURCES ${topics})
+  if(TENURE_LIBC STREQUAL "newlib-nano")  # The tests compare `AppendFixed` with its `printf`.
+    target_link_options(containers_contract PRIVATE -u _printf_float)
+  endif()
   list(REMOVE_ITEM chosen contract)
 endif()
 
@@ -63,9 +66,16 @@ if(build STREQUAL "GNU cortex-m3" OR (TENURE_ALL_CONTAINER_TESTS AND TENURE_CPU)
   tenure_add_firmware_test(containers_modern SOURCES programs/modern.cpp LIBRARIES tenure::gc)
   set_target_properties(containers_modern PROPERTIES CXX_STANDARD 20)
 
+  # The containers' own sources are compiled again with the option, and take the archive's place.
+  file(GLOB container_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/gc/containers/*.cpp")
+  tenure_add_firmware_test(containers_aligned_only LIBRARIES tenure::gc tenure::atexit
+                           SOURCES programs/aligned_only.cpp ${container_sources})
+  target_compile_options(containers_aligned_only PRIVATE -mno-unaligned-access)
+  set_target_properties(containers_aligned_only PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
   tenure_add_firmware(containers_printed SOURCES programs/printed.cpp
                       LIBRARIES tenure::gc tenure::atexit)
-  tenure_add_pytest(containers_tools test_printers.py test_refusals.py)
+  tenure_add_pytest(containers_tools test_freestanding.py test_printers.py test_refusals.py)
 endif()
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
@@ -77,7 +87,8 @@ endif()
 
 tenure_lint_only(containers_topics TOGETHER ${topics})
 tenure_lint_only(containers_models TOGETHER model_test.cpp ${model} ${plain} ${awkward} ${other})
-tenure_lint_only(containers_programs programs/all_six.cpp programs/printed.cpp)
+tenure_lint_only(containers_programs programs/aligned_only.cpp programs/all_six.cpp
+                 programs/printed.cpp)
 foreach(target containers_topics containers_models containers_programs)
   target_compile_definitions(${target} PRIVATE MODEL_SEEDS=1)
   target_link_libraries(${target} PRIVATE gc_fixture)

@@ -41,6 +41,7 @@ HEAP_TEST(Function, IsEmptyWhenMadeOfNothing) {
   int (*const none)(int) = nullptr;
   EXPECT_FALSE(Function<int(int)>(none));
   EXPECT_FALSE(Function<long(int)>(Function<int(int)>()));
+  EXPECT_FALSE(Function<int(int)>(std::function<int(int)>()));
   EXPECT_EQ(Survivors(), 0U);
 }
 

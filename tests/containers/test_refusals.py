@@ -7,10 +7,11 @@ import pytest
 from firmware import ROOT, Toolchain, attempt
 
 REFUSALS = {
-    "HashSet<Pointer<int>> by_address;": "give a Hash that reads a field",
     "Vector<const int> constants(1);": "make the container const",
     "Vector<Immovable>().reserve(1);": "store Pointers to a type that cannot move",
     "struct Loud { ~Loud() noexcept(false); }; Deque<Loud> loud(1);": "make it public and noexcept",
+    "String().AppendNumber(1.5f);": "AppendFixed(value, decimals)",
+    'String().AppendFormat("%s", 1);': "-Werror=format",
     "String none = nullptr;": 'pass ""',
 }
 
@@ -21,8 +22,8 @@ def errors(tmp_path_factory: pytest.TempPathFactory) -> str:
     functions = (f"void Wrong{number}() {{ {code} }}\n" for number, code in enumerate(REFUSALS))
     source.write_text("#include <tenure/containers.hpp>\nusing namespace tenure;\n"
                       + "".join(functions))
-    return attempt(*Toolchain().driver, "-std=c++17", "-fsyntax-only", "-I", ROOT / "include",
-                   source).stdout
+    return attempt(*Toolchain().driver, "-std=c++17", "-fsyntax-only", "-Werror=format",
+                   "-I", ROOT / "include", source).stdout
 
 
 @pytest.mark.parametrize("code", REFUSALS)

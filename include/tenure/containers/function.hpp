@@ -21,13 +21,14 @@ inline constexpr bool kIsLeafHandle<Function<Signature>> = true;
 template <typename Signature>
 inline constexpr bool kNeedsDestroying<Function<Signature>> = false;
 
-/// Whether a `T` can be null, and so stand for no function.
-template <typename T>
+/// Whether a `T` can be null, and so stand for no function. `Function` and `std::function` are
+/// known by their shape, because a freestanding build does not declare the latter.
+template <typename T, typename = void>
 inline constexpr bool kMayBeNull = std::is_pointer_v<T> || std::is_member_pointer_v<T>;
-template <typename Signature>
-inline constexpr bool kMayBeNull<Function<Signature>> = true;
-template <typename Signature>
-inline constexpr bool kMayBeNull<std::function<Signature>> = true;
+template <template <typename> class Wrapper, typename Signature>
+inline constexpr bool kMayBeNull<
+    Wrapper<Signature>, decltype(void(std::declval<const Wrapper<Signature>&>() == nullptr))> =
+    std::is_function_v<Signature>;
 
 /// Only its type is used: the signature of a call operator.
 template <typename R, typename Class, bool kNoexcept, typename... Args>

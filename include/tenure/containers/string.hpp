@@ -1,10 +1,10 @@
 #ifndef TENURE_CONTAINERS_STRING_HPP_
 #define TENURE_CONTAINERS_STRING_HPP_
 
+#include <cstdarg>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iosfwd>
 #include <iterator>
 #include <string_view>
 #include <type_traits>
@@ -15,6 +15,9 @@
 #include "tenure/internal/containers/text.hpp"
 
 namespace tenure {
+namespace internal {
+struct Real;
+}  // namespace internal
 
 /// A `std::string` of one word, whose characters lie in the collected heap. docs/containers.md
 /// lists what differs from the model.
@@ -112,6 +115,11 @@ class String {
   /// Up to `count` characters, the string then allocates nothing.
   void reserve(size_type count) { Reserve(count, internal::Room::kTotal); }
 
+#if __cplusplus <= 201703L
+  /// C++17 lets this shrink the string, or do nothing. It does nothing.
+  void reserve() noexcept {}
+#endif
+
   /// The same, but gives false and changes nothing if there is no room.
   [[nodiscard]] bool try_reserve(size_type count) {
     return Reserve(count, internal::Room::kTryTotal);
@@ -129,8 +137,7 @@ class String {
 
   // Access.
 
-  /// These give the characters' address for now. It stays right in a local; anywhere else it needs
-  /// a `Pin`.
+  /// These are valid for as long as those of a `std::string` would be.
   TENURE_INTERNAL_FAST char* data() noexcept { return Data(); }
   TENURE_INTERNAL_FAST const char* data() const noexcept { return Data(); }
   TENURE_INTERNAL_FAST const char* c_str() const noexcept { return Data(); }
@@ -207,6 +214,29 @@ class String {
   String& AppendNumber(unsigned long number, int base = 10) { return AppendInteger(number, base); }
   String& AppendNumber(unsigned long long number, int base = 10) {
     return AppendInteger(number, base);
+  }
+
+  template <typename Real, typename = std::enable_if_t<std::is_floating_point_v<Real>>>
+  String& AppendNumber(Real, int = 0) = delete;  // Not an integer: AppendFixed(value, decimals).
+
+  /// Appends what `printf("%.*f", decimals, value)` prints, for every value: the exact number,
+  /// rounded to the nearest with halves going to an even digit, or `inf` or `nan`. It links neither
+  /// `printf` nor floating-point arithmetic. Negative `decimals` are `kOutOfRange`.
+  String& AppendFixed(float value, int decimals);
+  String& AppendFixed(double value, int decimals);
+
+  /// Appends what the C library's `vsnprintf` prints. An argument may be this string's `c_str()`.
+  /// A format that the C library rejects is `kOutOfRange`. A result of 64 characters or more needs
+  /// one character of spare capacity besides its own.
+  [[gnu::format(printf, 2, 3)]] String& AppendFormat(const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    // `vsnprintf` is named only here, so a program that makes no such call links none of it.
+    AppendPrinted(format, arguments, [](char* to, size_type room, const char* f, std::va_list a) {
+      return __builtin_vsnprintf(to, room, f, a);
+    });
+    va_end(arguments);
+    return *this;
   }
 
   // Editing by index.
@@ -403,11 +433,11 @@ class String {
     return std::move(a += b);
   }
 
-  /// For a host test's messages.
-  template <typename Traits>
-  friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
-                                                      const String& string) {
-    return stream << std::basic_string_view<char, Traits>(string.data(), string.size());
+  /// For any stream that takes a `string_view`. A freestanding build has no `std::ostream` to name.
+  template <typename Stream, typename = typename Stream::traits_type>
+  friend auto operator<<(Stream& stream, const String& string)
+      -> decltype(stream << std::string_view()) {
+    return stream << string.view();
   }
 
  private:
@@ -454,6 +484,9 @@ class String {
   void MoveTailTo(size_type position, size_type count, size_type tail) noexcept;
   String& AppendDigits(std::uint32_t magnitude, bool is_negative, int base);
   String& AppendDigits(std::uint64_t magnitude, bool is_negative, int base);
+  String& AppendReal(const internal::Real& real, int decimals);
+  void AppendPrinted(const char* format, std::va_list arguments,
+                     int (*print)(char*, size_type, const char*, std::va_list));
 
   template <typename Integer>
   TENURE_INTERNAL_FAST String& AppendInteger(Integer number, int base) {

@@ -1,5 +1,4 @@
 #include <cstdint>
-#include <cstring>
 #include <utility>
 
 #include "allocate.hpp"
@@ -199,7 +198,7 @@ String& String::replace(size_type position, size_type count, size_type copies, c
     if (position > size()) position = size();
     count = Text(*this).Part(position, count).size;
   }
-  std::memset(Reshape(position, count, copies), character, copies);
+  __builtin_memset(Reshape(position, count, copies), character, copies);
   return *this;
 }
 

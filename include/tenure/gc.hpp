@@ -13,6 +13,7 @@
 #include "tenure/gc/new.hpp"
 #include "tenure/gc/pin.hpp"
 #include "tenure/gc/pointer.hpp"
+#include "tenure/gc/ram_range.hpp"
 #include "tenure/gc/run_with_heap.hpp"
 #include "tenure/gc/token.hpp"
 #include "tenure/gc/weak_pointer.hpp"

@@ -1,0 +1,34 @@
+// Which RAM outside the heap is searched for raw pointers before anything moves.
+
+#ifndef TENURE_SRC_GC_ROOTS_RAM_HPP_
+#define TENURE_SRC_GC_ROOTS_RAM_HPP_
+
+#include "../../port/ram.hpp"
+#include "../memory/arena.hpp"
+
+namespace tenure::internal {
+
+/// Calls `visit` on static data, `malloc`'s memory and the program's `RamRange`s, less the ranges
+/// with no pointers and the heap's own storage. Each area is whole words, and none is empty.
+/// `visit` must not call `malloc` or `free`.
+///
+/// Gives false, perhaps after some calls, if part of that memory cannot be found. Then nothing may
+/// move.
+bool ForEachSearchedArea(port::Visitor visit, Word context);
+
+/// Whether `address` is in one of those areas.
+bool IsSearched(Word address);
+
+/// The size of those areas, or zero if nothing may move.
+std::size_t SearchedBytes();
+
+/// Whether `address` is in a `RamRange` with no pointers.
+bool IsLeftOut(Word address);
+
+/// Stands in for `port::ForEachRamArea` once the program has made a `RamRange`. It is a pointer so
+/// that other programs do not link the code for ranges.
+inline bool (*for_each_area_with_ranges)(port::Visitor visit, Word context) = nullptr;
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_ROOTS_RAM_HPP_

@@ -33,7 +33,9 @@ template <typename First, typename Second>
   Second b;
   // A 64-bit operand gets an address in the instruction's range. The others say what it reads.
   const auto* const both = static_cast<const std::uint64_t*>(static_cast<const void*>(&first));
-  asm("ldrd %0, %1, %2" : "=r"(a), "=r"(b) : "m"(*both), "m"(first), "m"(second));
+  // The first output may not be the base register: Cortex-M3 up to r2p0 can then restart an
+  // interrupted `ldrd` with the wrong base (erratum 602117).
+  asm("ldrd %0, %1, %2" : "=&r"(a), "=r"(b) : "m"(*both), "m"(first), "m"(second));
   return {a, b};
 #else
   return {first, second};

@@ -8,6 +8,7 @@ option(TENURE_INSTALL "Give Tenure install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Components.cmake)
 include(cmake/TenureAudit.cmake)
+include(cmake/TenureWholePointers.cmake)
 set_property(GLOBAL PROPERTY TENURE_AUDIT_SCRIPT "${PROJECT_SOURCE_DIR}/tools/tenure-audit")
 set_property(GLOBAL PROPERTY TENURE_PORT ${TENURE_PORT})
 

@@ -33,6 +33,7 @@ endfunction()
 # Adds the allocators `tenure` and `real_time`, whose images share the workloads' very code.
 function(add_tenure_benchmark set allocator_header source)
   compile_workloads(${set}_tenure ${allocator_header} ${source})
+  target_link_libraries(${set}_tenure PRIVATE tenure::gc)  # For its compiler options.
   foreach(heap tenure real_time)
     link_benchmark(bench_${set}_${heap} ${set}_tenure bench_heap bench_heap_${heap} ${ARGN}
                    tenure::gc)

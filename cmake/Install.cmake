@@ -28,7 +28,7 @@ configure_package_config_file(cmake/tenure-config.cmake.in tenure-config.cmake
 write_basic_package_version_file(tenure-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/tenure-config.cmake"
               "${PROJECT_BINARY_DIR}/tenure-config-version.cmake" cmake/TenureAudit.cmake
-        DESTINATION ${package_dir})
+              cmake/TenureWholePointers.cmake DESTINATION ${package_dir})
 
 # Installs libtenure_<name>.a. A linker takes an archive's member only for a symbol that is missing
 # just then, so an override would lose silently in the wrong order. For those components the file is

@@ -22,6 +22,9 @@ function(add_topics name)
 endfunction()
 
 add_topics(gc_in_use SOURCES ${optimiser_topics})
+# These test what the collector can do by itself, with no help from the compiler's flags.
+set_target_properties(gc_in_use PROPERTIES TENURE_ALLOW_BIASED_POINTERS ON)
+add_topics(gc_raw_loops SOURCES raw_loops_test.cpp)
 add_topics(gc_contract SOURCES ${other_topics})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # With LTO it takes a biased loop for an overflow.
   target_link_options(gc_in_use PRIVATE -Wno-stringop-overflow)

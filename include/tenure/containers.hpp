@@ -8,6 +8,9 @@
 #include "tenure/containers/hash_map.hpp"
 #include "tenure/containers/hash_set.hpp"
 #include "tenure/containers/string.hpp"
+#include "tenure/containers/tree_map.hpp"
+#include "tenure/containers/tree_multi_map.hpp"
+#include "tenure/containers/tree_set.hpp"
 #include "tenure/containers/vector.hpp"
 
 #endif  // TENURE_CONTAINERS_HPP_

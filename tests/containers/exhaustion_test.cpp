@@ -82,10 +82,11 @@ OWN_HEAP_TEST(Exhaustion, StringTry) {
   EXPECT_EQ(AllocationMark(), before);
 }
 
-OWN_HEAP_TEST(Exhaustion, TableTry) {
+template <typename Set>
+void TryAndThenUseASet() {
   const auto heap = NewHeap<kSmallHeap>();
-  HashSet<int> numbers = {1, 2, 3};
-  const HashSet<int> original = numbers;
+  Set numbers = {1, 2, 3};
+  const Set original = numbers;
   const int failures = FailuresOf([&] { return numbers.try_reserve(12); },
                                   [&] { EXPECT_TRUE(numbers == original); });
   EXPECT_GT(failures, 18);
@@ -97,6 +98,9 @@ OWN_HEAP_TEST(Exhaustion, TableTry) {
   numbers = original;
   EXPECT_EQ(AllocationMark(), before);
 }
+
+OWN_HEAP_TEST(Exhaustion, TableTry) { TryAndThenUseASet<HashSet<int>>(); }
+OWN_HEAP_TEST(Exhaustion, TreeTry) { TryAndThenUseASet<TreeSet<int>>(); }
 
 OWN_HEAP_TEST(Exhaustion, FunctionTry) {
   const auto heap = NewHeap<kSmallHeap>();
@@ -119,6 +123,8 @@ HEAP_TEST(Exhaustion, ATryThatOverflowsFails) {
     EXPECT_FALSE(Vector<int>{1}.try_reserve(count));
     EXPECT_FALSE(String("a").try_reserve(count));
     EXPECT_FALSE(HashSet<int>().try_reserve(count));
+    EXPECT_FALSE(TreeSet<int>().try_reserve(count));
+    EXPECT_FALSE(Deque<int>{1}.try_reserve(count));
   }
 }
 

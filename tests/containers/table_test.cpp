@@ -138,6 +138,34 @@ HEAP_TEST(HashMap, LetsALoopAllocate) {
   EXPECT_TRUE(scores == Scores({{"a", 1}, {"bb", 4}, {"ccc", 9}}));
 }
 
+HEAP_TEST(HashMap, TakesPointersAsKeys) {
+  Vector<Pointer<Node>> nodes;
+  HashMap<Pointer<Node>, int> values;
+  for (int i = 0; i < 12; ++i) values[nodes.emplace_back(Make<Node>(Allocating(i)))] = i;
+  Shake();
+  for (const auto& node : nodes) EXPECT_EQ(values.at(node), node->value);
+  EXPECT_FALSE(values.contains(Make<Node>()));
+}
+
+// Growth takes several insertions, so keys come and go while a successor is half filled.
+OWN_HEAP_TEST(HashSet, StaysWholeWhileItGrows) {
+  const auto heap = NewHeap<32 * kKiB>();
+  constexpr std::uint32_t kKeys = 900;
+  bool is_there[kKeys] = {};
+  HashSet<std::uint32_t> keys;
+  test::Random random(3);
+  for (int step = 0; step != 3000; ++step) {
+    const std::uint32_t key = random.Below(kKeys);
+    const bool adds = random.Below(5) < 3;
+    const bool has_changed = adds ? keys.insert(key).second : keys.erase(key) == 1;
+    ASSERT_EQ(has_changed, std::exchange(is_there[key], adds) != adds);
+    if (step % 50 != 0) continue;
+    for (std::uint32_t i = 0; i != kKeys; ++i) ASSERT_EQ(keys.contains(i), is_there[i]);
+  }
+  EXPECT_GT(keys.size(), 300U);
+  for (std::uint32_t i = 0; i != kKeys; ++i) ASSERT_EQ(keys.erase(i) == 1, is_there[i]);
+}
+
 HEAP_TEST(HashSet, GivesBackItsSpareRoom) {
   HashSet<int> numbers = {1, 2};
   numbers.reserve(20);

@@ -17,6 +17,9 @@ EXPECTED = {
     "output deque": "Deque of 3, capacity 3 = {1, 2, 3}",
     "output map": 'HashMap of 1 = {["one"] = 1}',
     "output aligned": "HashMap of 1 = {[1] = {value = 7}}",
+    "output tree": 'TreeMap of 2 = {["a"] = 1, ["b"] = 2}',
+    "output multi": "TreeMultiMap of 2 = {[1] = {value = 8}, [1] = {value = 9}}",
+    "output sorted": "TreeSet of 6 = {1, 2, 3, 4, 5, 6}",
     "output function": "Function at @ @ <Twice(int)>",
     "output no_function": "nullptr",
     "output device": 'Device at @ {name = "hub", peers = Vector of 1, capacity 4 = '

@@ -1,19 +1,20 @@
-// Links, unlinks and stocks the nodes of a `HashMap` or a `HashSet`. table.hpp draws the list.
+// Links the nodes of a `HashMap` or a `HashSet`, and grows its buckets. table.hpp draws the list.
 
-#include <new>
-
-#include "allocate.hpp"
-#include "tenure/internal/addresses.hpp"
 #include "tenure/internal/containers/table.hpp"
+
+#include <initializer_list>
+#include <new>
+#include <utility>
+
+#include "nodes.hpp"
 
 namespace tenure::internal {
 namespace {
 
 constexpr std::size_t kFewestBuckets = 4;
 
-const TableType& TypeOfTable(const Table* table) {
-  return static_cast<const TableType&>(TypeOf(table));
-}
+// This bounds an insertion's work. Meanwhile the table overfills by one part in as many.
+constexpr std::size_t kSplitsPerInsertion = 16;
 
 // At most one element to a bucket, on average.
 std::size_t BucketsFor(std::size_t count) {
@@ -22,51 +23,49 @@ std::size_t BucketsFor(std::size_t count) {
   return buckets;
 }
 
-bool HasBucketsFor(const Slot& owner, std::size_t count) {
-  return owner.value() != 0 && TargetOf<Table>(owner)->word >= count;
-}
-
-Table* NewTable(const TableType& type, std::size_t buckets) {
+// Its buckets are not constructed yet.
+Table* NewTable(const HeadType& type, std::size_t buckets) {
   void* const payload = AllocateArray(type, buckets, IfFull::kGiveNull);
   if (payload == nullptr) return nullptr;
   const auto shift = static_cast<std::uint16_t>(__builtin_clz(static_cast<unsigned>(buckets)) + 1);
-  auto* const table = ::new (payload) Table{{buckets, {}}, 0, shift, 1, 0, 0, {}, {}};
-  for (std::size_t i = 0; i != buckets; ++i) ::new (table->buckets() + i) Slot();
+  return ::new (payload) Table{{{buckets, {}}, 0, 0, 0, 0, 1, shift, {}, {}}, {}};
+}
+
+Head* NewEmptyTable(const HeadType& type, std::size_t count) {
+  Table* const table = NewTable(type, BucketsFor(count));
+  if (table == nullptr) return nullptr;
+  for (std::size_t i = 0; i != table->word; ++i) ::new (table->buckets() + i) Slot();
   return table;
 }
 
-Link* NewNode(const TableType& type) {
-  void* const payload = AllocateObject(*type.node, IfFull::kGiveNull);
-  return payload != nullptr ? ::new (payload) Link{0, {}} : nullptr;
+// Points the two buckets of the successor that replace this one to their runs of nodes.
+void Split(Table* table, Table* larger, std::size_t index) {
+  const Link* before[2] = {};
+  for (const Link* link = TargetOf<Link>(table->buckets()[index]); link != nullptr;) {
+    const Link* const node = NextOf(link);
+    if (node == nullptr || table->IndexOf(node->word) != index) break;
+    const Link*& half = before[larger->IndexOf(node->word) % 2];
+    if (half == nullptr) half = link;
+    link = node;
+  }
+  larger->buckets()[2 * index].Set(WordOf(before[0]));
+  larger->buckets()[2 * index + 1].Set(WordOf(before[1]));
 }
 
-TENURE_INTERNAL_FAST void Push(Slot& list, Link* node) {
-  node->next.Set(list.value());
-  list.Set(WordOf(node));
-}
-
-// A node joins the front of its bucket, or of the whole list if that bucket was empty.
-void LinkIn(Table* table, Link* node) {
-  Slot& bucket = table->buckets()[table->IndexOf(node->word)];
-  Link* before = TargetOf<Link>(bucket);
-  if (before == nullptr) {
-    before = table;
-    bucket.Set(WordOf(table));
-    if (const Link* const first = NextOf(table)) {
-      table->buckets()[table->IndexOf(first->word)].Set(WordOf(node));
+// Linking or unlinking `node` changes its bucket, and that of the node after it.
+[[gnu::noinline]] void SplitAgain(Table* table, const Link* node, const Link* after) {
+  Table* const larger = TargetOf<Table>(table->larger);
+  for (const Link* const changed : {node, after}) {
+    if (changed != nullptr && table->IndexOf(changed->word) < larger->size) {
+      Split(table, larger, table->IndexOf(changed->word));
     }
   }
-  Push(before->next, node);
 }
 
-// Moves everything to `table`. That runs none of the program's code, as nodes keep their hashes.
-void Rehash(Slot& owner, Table* table) {
+// Puts `table`, which has the nodes already, in the place of the owner's.
+void Succeed(Slot& owner, Table* table) {
   if (Table* const old = TargetOf<Table>(owner)) {
-    for (auto* node = reinterpret_cast<Link*>(old->next.Take()); node != nullptr;) {
-      Link* const next = NextOf(node);
-      LinkIn(table, node);
-      node = next;
-    }
+    if (old->owners != 1) Fail(Fault::kOutOfRange, old);  // A copy is reading from it.
     table->size = std::exchange(old->size, 0);
     table->reserved = std::exchange(old->reserved, 0);
     table->spares = old->spares;
@@ -76,101 +75,55 @@ void Rehash(Slot& owner, Table* table) {
   owner.Set(WordOf(table));
 }
 
-// The node is in no list. Its `next` is left as it is: nothing follows it from an empty node.
-void DestroyElement(Table* table, const TableType& type, Link* node) {
-  node->word = 0;
-  if (type.destroys_quietly) {
-    if (type.destroy_element != nullptr) type.destroy_element(node);
-  } else {
-    const Use use_table(table);
-    const Use use(node);
-    type.destroy_element(node);
-  }
-  if (table->reserved != 0) ReturnNode(table, node);
-}
-
-std::size_t NodesIn(const Slot& owner) {
-  const Table* const table = TargetOf<Table>(owner);
-  return table != nullptr ? table->size + table->spares : 0;
-}
-
-// Gives false if there is no room. Each allocation may erase, and so add to what is missing.
-bool TryReserve(Slot& owner, const TableType& type, std::size_t count) {
-  if (count > kTooManyBytes / type.node->size) return false;
-  const Use use(&owner);
-  Slot next_table;
-  Slot stock;
-  for (std::size_t stocked = 0;;) {
-    if (!HasBucketsFor(owner, count) && next_table.value() == 0) {
-      next_table.Set(WordOf(NewTable(type, BucketsFor(count))));
-      if (next_table.value() == 0) return false;
-    } else if (NodesIn(owner) + stocked < count) {
-      Link* const node = NewNode(type);
-      if (node == nullptr) return false;
-      Push(stock, node);
-      ++stocked;
-    } else {
-      break;
+// Moves everything to an empty table of any size. That runs none of the program's code, as nodes
+// keep their hashes.
+void Rehash(Slot& owner, Head* head) {
+  auto* const table = static_cast<Table*>(head);
+  if (Table* const old = TargetOf<Table>(owner)) {
+    for (auto* node = reinterpret_cast<Link*>(old->next.Take()); node != nullptr;) {
+      Link* const next = NextOf(node);
+      InsertNode(table, node);
+      node = next;
     }
   }
+  Succeed(owner, table);
+}
 
-  if (next_table.value() != 0) Rehash(owner, TargetOf<Table>(next_table));
+// Gives the owner's full table a successor, unless a destructor changes that table meanwhile.
+void StartGrowing(Slot& owner, const HeadType& type) {
+  const std::size_t buckets = TargetOf<Table>(owner)->word;
+  Table* const larger = NewTable(type, 2 * buckets);
   Table* const table = TargetOf<Table>(owner);
-  if (table->reserved < count) table->reserved = count;
-  while (Link* const node = TargetOf<Link>(stock)) {
-    stock = node->next;
-    ReturnNode(table, node);
-  }
-  return true;
-}
-
-[[gnu::noinline]] Link* TakeNodeSlowly(Slot& owner, const TableType& type) {
-  for (bool has_failed = false;; has_failed = true) {  // A failure's erasures may leave a spare.
-    if (Table* const table = TargetOf<Table>(owner); table != nullptr && table->spares != 0) {
-      Link* const node = TargetOf<Link>(table->spare);
-      table->spare = node->next;
-      --table->spares;
-      return node;
-    }
-    if (has_failed) Fail(Fault::kOutOfMemory);
-    if (Link* const node = NewNode(type)) return node;
-  }
+  if (table == nullptr || table->word != buckets || table->larger.value() != 0) return;
+  if (larger == nullptr && table->size >= buckets) Fail(Fault::kOutOfMemory);
+  table->larger.Set(WordOf(larger));
 }
 
 }  // namespace
 
-Link* TakeNode(Slot& owner, const TableType& type) noexcept {
-  if (owner.value() != 0 && TargetOf<Table>(owner)->spares == 0) {
-    void* const payload = AllocateFromRun(*type.node, GranulesFor(type.node->size));
-    if (payload != nullptr) return ::new (payload) Link{0, {}};
+// A node whose bucket was empty joins the front of the whole list.
+void InsertNode(Table* table, Link* node) noexcept {
+  const std::size_t hash = node->word;
+  const std::size_t shift = table->shift;
+  Slot& bucket = table->buckets()[hash >> shift];
+  Link* before = TargetOf<Link>(bucket);
+  if (before == nullptr) {
+    before = table;
+    bucket.Set(WordOf(table));
   }
-  return TakeNodeSlowly(owner, type);
-}
-
-void ReturnNode(Table* table, Link* node) noexcept {
-  if (table == nullptr || table->size + table->spares >= table->reserved) return;
-  Push(table->spare, node);
-  ++table->spares;
-}
-
-void MakeBuckets(Slot& owner, const TableType& type, std::size_t count) noexcept {
-  if (HasBucketsFor(owner, count)) return;
-  const Use use(&owner);
-  Table* const table = NewTable(type, BucketsFor(count));
-  if (table == nullptr) Fail(Fault::kOutOfMemory);
-  Rehash(owner, table);
-}
-
-void InsertNode(Slot& owner, const TableType& type, Link* node) noexcept {
-  Table* table = TargetOf<Table>(owner);
-  if (!TENURE_INTERNAL_LIKELY(table != nullptr && table->size != table->word)) {
-    Table* const larger = NewTable(type, table != nullptr ? 2 * table->word : kFewestBuckets);
-    if (larger != nullptr) Rehash(owner, larger);
-    table = TargetOf<Table>(owner);  // Even a failure may have made room, by erasing.
-    if (table == nullptr || table->size == table->word) Fail(Fault::kOutOfMemory);
+  Link* after = NextOf(before);
+  for (; after != nullptr; before = after, after = NextOf(after)) {
+    if ((after->word ^ hash) >> shift != 0) {
+      table->buckets()[after->word >> shift].Set(WordOf(node));
+      break;
+    }
+    if (after->word >= hash) break;
   }
-  LinkIn(table, node);
+  node->next.Set(WordOf(after));
+  before->next.Set(WordOf(node));
   ++table->size;
+  ++table->changes;
+  if (table->larger.value() != 0) SplitAgain(table, node, after);
 }
 
 void EraseNode(Table* table, Link* node) noexcept {
@@ -186,63 +139,76 @@ void EraseNode(Table* table, Link* node) noexcept {
     if (after != nullptr) table->buckets()[table->IndexOf(after->word)].Set(WordOf(before));
     if (before == TargetOf<Link>(bucket)) bucket.Take();
   }
-  before->next.Set(WordOf(after));
+  before->next.Set(WordOf(after));  // The node's own is left: nothing follows an empty node's.
   --table->size;
-  DestroyElement(table, TypeOfTable(table), node);
+  ++table->changes;
+  if (table->larger.value() != 0) SplitAgain(table, node, after);
+  DestroyElement(table, node);
 }
 
-void DiscardNode(Table* table, Link* node, const Link* twin) noexcept {
-  const Use use(twin);
-  DestroyElement(table, TypeOfTable(table), node);
-  if (twin->word == 0) Fail(Fault::kOutOfRange, twin);
+void GrowTable(Slot& owner, const HeadType& type) noexcept {
+  const Use use(&owner);
+  if (owner.value() != 0 && TargetOf<Table>(owner)->larger.value() == 0) StartGrowing(owner, type);
+  if (owner.value() == 0) {
+    Head* const first = NewEmptyTable(type, 0);
+    if (first == nullptr) Fail(Fault::kOutOfMemory);
+    if (owner.value() == 0) owner.Set(WordOf(first));
+  }
+
+  Table* const table = TargetOf<Table>(owner);
+  Table* const larger = TargetOf<Table>(table->larger);
+  if (larger == nullptr) return;
+  for (std::size_t left = kSplitsPerInsertion; larger->size != table->word; --left) {
+    if (left == 0) return;
+    ::new (larger->buckets() + 2 * larger->size) Slot();
+    ::new (larger->buckets() + 2 * larger->size + 1) Slot();
+    Split(table, larger, larger->size++);
+  }
+  larger->next.Set(table->next.Take());
+  if (const Link* const first = NextOf(larger)) {
+    larger->buckets()[larger->IndexOf(first->word)].Set(WordOf(larger));
+  }
+  Succeed(owner, larger);
 }
 
-void ClearTable(Table* table) noexcept {
+void MakeBuckets(Slot& owner, const HeadType& type, std::size_t count) noexcept {
+  if (HasRoomFor(owner, count)) return;
+  const Use use(&owner);
+  Head* const table = NewEmptyTable(type, count);
+  if (table == nullptr) Fail(Fault::kOutOfMemory);
+  Rehash(owner, table);
+}
+
+void ClearTable(Head* head) noexcept {
+  auto* const table = static_cast<Table*>(head);
   const Use use(table);
-  const TableType& type = TypeOfTable(table);
   Slot rest;
   rest.Set(table->next.Take());
   for (const Link* node = TargetOf<Link>(rest); node != nullptr; node = NextOf(node)) {
     table->buckets()[table->IndexOf(node->word)].Take();
   }
+  table->larger.Take();
   table->size = 0;
+  ++table->changes;
   while (Link* const node = TargetOf<Link>(rest)) {
     rest = node->next;
-    DestroyElement(table, type, node);
+    DestroyElement(table, node);
   }
 }
 
-void InstallTable(Slot& owner, Table* table) noexcept {
-  Table* const old = TargetOf<Table>(owner);
-  owner.Set(WordOf(table));
-  if (old != nullptr) Release(old);
-}
-
-// Elements with no destructor are left as they are, for an old iterator.
-void Release(Table* table) noexcept {
-  if (--table->owners != 0 || TypeOfTable(table).destroy_element == nullptr) return;
-  table->reserved = 0;
-  ClearTable(table);
-}
-
-bool ReserveTable(Slot& owner, const TableType& type, std::size_t count, IfFull if_full) noexcept {
-  if (count == 0 || TryReserve(owner, type, count)) return true;
-  if (if_full == IfFull::kFault) Fail(Fault::kOutOfMemory);
-  return false;
+bool ReserveTable(Slot& owner, const HeadType& type, std::size_t count) noexcept {
+  return ReserveNodes(owner, type, count, NewEmptyTable, Rehash);
 }
 
 void ShrinkTable(Slot& owner) noexcept {
+  DropSpares(owner);
   Table* const table = TargetOf<Table>(owner);
   if (table == nullptr) return;
-  table->reserved = 0;
-  table->spares = 0;
-  table->spare.Take();
-  if (table->size == 0 && table->functors.value() == 0) return InstallTable(owner, nullptr);
-  if (BucketsFor(table->size) == table->word) return;
+  table->larger.Take();
+  if (BucketsFor(table->size) >= table->word) return;
 
   const Use use(&owner);
-  Table* const smaller = NewTable(TypeOfTable(table), BucketsFor(table->size));
-  if (smaller != nullptr) Rehash(owner, smaller);
+  if (Head* const smaller = NewEmptyTable(TypeOfHead(table), table->size)) Rehash(owner, smaller);
 }
 
 }  // namespace tenure::internal

@@ -10,6 +10,7 @@ const Program kAwkwardPrograms[] = {
     {"VectorOfFragile", sequence::SubjectOf<tenure::Vector<Fragile>>::Run},
     {"DequeOfMoveOnly", sequence::SubjectOf<tenure::Deque<MoveOnly>>::Run},
     {"SetOfFragile", table::SubjectOf<tenure::HashSet<Fragile, Remainder, SameValue>>::Run},
+    {"TreeSetOfFragile", table::SubjectOf<tenure::TreeSet<Fragile, ByValue>>::Run},
 };
 
 }  // namespace

@@ -83,6 +83,17 @@ struct SameValue {
   }
 };
 
+/// An order with state, which allocates and so lets a destructor erase in the middle of a search.
+struct ByValue {
+  template <typename T>
+  bool operator()(const T& a, const T& b) const {
+    const bool is_less = Read(a) < Read(b);
+    if (Read(a) % period == 0) Element<Boxed>(1);
+    return is_less;
+  }
+  int period;
+};
+
 }  // namespace model
 
 #endif  // TENURE_TESTS_CONTAINERS_MODEL_ELEMENTS_HPP_

@@ -17,6 +17,8 @@ const Program kOtherPrograms[] = {
     {"MapOfPointerToMoveOnly",
      table::SubjectOf<tenure::HashMap<Boxed, MoveOnly, Remainder, SameValue>>::Run},
     {"SetOfString", table::SubjectOf<tenure::HashSet<tenure::String>>::Run},
+    {"TreeOfIntToFragile", table::SubjectOf<tenure::TreeMap<int, Fragile>>::Run},
+    {"TreeOfPointerToMoveOnly", table::SubjectOf<tenure::TreeMap<Boxed, MoveOnly, ByValue>>::Run},
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ const Program kPlainPrograms[] = {
     {"VectorOfInt", sequence::SubjectOf<tenure::Vector<int>>::Run},
     {"DequeOfPointer", sequence::SubjectOf<tenure::Deque<Boxed>>::Run},
     {"MapOfStringToPointer", table::SubjectOf<tenure::HashMap<tenure::String, Boxed>>::Run},
+    {"TreeOfStringToPointer", table::SubjectOf<tenure::TreeMap<tenure::String, Boxed>>::Run},
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Chooses the steps for a `HashMap` or a `HashSet`, and judges the outcome.
+// Chooses the steps for a map or a set with unique keys, and judges the outcome.
 
 #include "table.hpp"
 

@@ -1,4 +1,4 @@
-// The calls of a random program on a `HashMap` or a `HashSet`. The same code makes them on the
+// The calls of a random program on a map or a set with unique keys. The same code makes them on the
 // model.
 
 #ifndef TENURE_TESTS_CONTAINERS_MODEL_TABLE_HPP_
@@ -49,6 +49,11 @@ inline constexpr bool kIsMap =
 template <typename Table>
 inline constexpr bool kIsTenure = sizeof(Table) == sizeof(void*);
 
+template <typename Table, typename = void>
+inline constexpr bool kIsOrdered = false;
+template <typename Table>
+inline constexpr bool kIsOrdered<Table, std::void_t<typename Table::key_compare>> = true;
+
 /// A set's elements all have the value zero.
 template <typename T>
 std::pair<int, int> ReadEntry(const T& key) {
@@ -67,8 +72,10 @@ int Summary(const std::pair<Iterator, bool>& result) {
 
 template <typename Table>
 Table EmptyTable() {
-  if constexpr (std::is_same_v<typename Table::hasher, Remainder>) {
+  if constexpr (std::is_constructible_v<Table, std::size_t, Remainder>) {
     return Table(0, Remainder{7});
+  } else if constexpr (std::is_constructible_v<Table, ByValue>) {
+    return Table(ByValue{5});
   } else {
     return Table();
   }
@@ -139,13 +146,15 @@ int Apply(Table& main, Table& other, const Step& step) {
       break;
     case kFind: {
       const auto found = std::as_const(main).find(key);
-      MODEL_CHECK(main.count(key) == (found != main.end() ? 1U : 0U));
-      return found != main.end() ? ReadEntry(*found).second : -1;
+      const int value = found != main.end() ? ReadEntry(*found).second : -1;
+      const int erased_before = erasures;  // A comparison may set off an erasure.
+      MODEL_CHECK(main.count(key) == (value != -1 ? 1U : 0U) || erasures != erased_before);
+      return value;
     }
     case kEraseKey:
       return static_cast<int>(main.erase(key));
     case kErasePosition:
-      if (!main.empty()) main.erase(main.find(key));
+      if (const auto found = main.find(key); found != main.end()) main.erase(found);
       break;
     case kEraseSome:
       return EraseSome(main, 2 + step.value % 4);
@@ -177,8 +186,10 @@ Contents ContentsOf(const Table& table) {
   Contents contents;
   for (int& value : contents.values) value = Contents::kAbsent;
   std::size_t size = 0;
+  int previous = -1;
   for (const auto& element : table) {
     const auto [key, value] = ReadEntry(element);
+    MODEL_CHECK(!kIsOrdered<Table> || std::exchange(previous, key) < key);
     MODEL_CHECK(key < kKeys);
     MODEL_CHECK(contents.values[key] == Contents::kAbsent);
     contents.values[key] = value;

@@ -21,6 +21,9 @@ tenure::Deque<int> deque;
 tenure::HashMap<tenure::String, int> map;
 tenure::HashMap<int, Line> aligned;
 tenure::HashSet<int> set;
+tenure::TreeMap<tenure::String, int> tree;
+tenure::TreeMultiMap<int, Line> multi;
+tenure::TreeSet<int> sorted;
 tenure::Function<int(int)> closure, function, no_function;
 tenure::Pointer<Device> device;
 
@@ -36,6 +39,9 @@ int main(int count, char** /*arguments*/) {
   map = {{"one", 1}};
   aligned[1].value = 7;
   set = {5, 6, 7};
+  tree = {{"b", 2}, {"a", 1}};
+  multi = {{1, {8}}, {1, {9}}};
+  sorted = {4, 2, 6, 1, 3, 5};
   closure = [gain = 3, unit = tenure::String("mV")](int n) { return gain * n + unit[0]; };
   function = Twice;
   device = tenure::Make<Device>("hub", tenure::Vector<tenure::Pointer<Device>>());

@@ -1,4 +1,4 @@
-"""Prints a String, Vector, Deque, HashMap, HashSet or Function as what it holds."""
+"""Prints a String, a container or a Function as what it holds."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from . import program
 from .heap import HEADER_FLAGS, Heap, Object
 
 Children = Iterator[tuple[str, gdb.Value]]
+
+TEMPLATES = "Vector|Deque|HashMap|HashSet|TreeMap|TreeMultiMap|TreeSet|Function"
 
 
 def _target(slot: gdb.Value) -> int:
@@ -75,30 +77,53 @@ class _Sequence:
         return "array"
 
 
-class _Table:
-    def __init__(self, kind: str, address: int, element: gdb.Type) -> None:
+def _table_nodes(head: gdb.Value) -> Iterator[int]:
+    link = head
+    while node := _target(link["next"]):
+        yield node
+        link = _view(node, "Link")
+
+
+def _tree_nodes(head: gdb.Value) -> Iterator[int]:
+    """In order. A path longer than any balanced tree's means that the tree is damaged."""
+    path: list[int] = []
+    node = _target(head["next"])
+    while node or path:
+        while node:
+            if len(path) > 64:
+                raise gdb.GdbError("the tree is damaged")
+            path.append(node)
+            node = _target(_view(node, "Branch")["children"][0])
+        yield path[-1]
+        node = _target(_view(path.pop(), "Branch")["children"][1])
+
+
+class _Keyed:
+    def __init__(self, kind: str, address: int, container: gdb.Type) -> None:
         self._kind = kind
-        self._element = element
-        self._table = _view(_object(address).payload, "Table")
+        self._head = _view(_object(address).payload, "Head")
+        while not re.match("tenure::internal::(HashTable|SearchTree)<", container.tag or ""):
+            container = container.fields()[0].type.strip_typedefs()
+        self._element = container.template_argument(2)
 
     def to_string(self) -> str:
-        return f"{self._kind} of {int(self._table['size'])}"
+        return f"{self._kind} of {int(self._head['size'])}"
 
     def children(self) -> Children:
-        offset = max(program.library_type("Link").sizeof, self._element.alignof)
-        link = self._table
-        for index in range(int(self._table["size"])):
-            node = _target(link["next"])
+        is_tree = self._kind.startswith("Tree")
+        start = program.library_type("Branch" if is_tree else "Link").sizeof
+        offset = max(start, self._element.alignof)
+        nodes = _tree_nodes(self._head) if is_tree else _table_nodes(self._head)
+        for index, node in zip(range(int(self._head["size"])), nodes):
             element = program.value_at(node + offset, self._element)
-            if self._kind == "HashMap":
+            if self._kind.endswith("Map"):
                 yield f"key {index}", element["first"]
                 yield f"value {index}", element["second"]
             else:
                 yield f"[{index}]", element
-            link = _view(node, "Link")
 
     def display_hint(self) -> str:
-        return "map" if self._kind == "HashMap" else "array"
+        return "map" if self._kind.endswith("Map") else "array"
 
 
 def _describe_closure(address: int) -> str:
@@ -124,14 +149,13 @@ def _printer(kind: str, container: gdb.Type, address: int) -> object:
         return _Text(_describe_closure(address))
     if kind in ("Vector", "Deque"):
         return _Sequence(kind, address, container.template_argument(0))
-    return _Table(kind, address, container.fields()[0].type.template_argument(2))
+    return _Keyed(kind, address, container)
 
 
 def tenure_containers(value: gdb.Value) -> object:
     """GDB lists a printer by its function's name."""
     container = value.type.strip_typedefs()
-    match = re.fullmatch(r"tenure::(String|(?:Vector|Deque|HashMap|HashSet|Function)(?=<))(<.*>)?",
-                         container.tag or "")
+    match = re.fullmatch(rf"tenure::(String|(?:{TEMPLATES})(?=<))(<.*>)?", container.tag or "")
     if match is None:
         return None
     word = value["slot_"]["value_"]

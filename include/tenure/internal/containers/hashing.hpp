@@ -26,11 +26,6 @@ TENURE_INTERNAL_FAST std::uint32_t Mix(Integer hash) noexcept {
   return (bits ^ (bits >> 15)) * kGolden | 1;
 }
 
-template <typename Functor, typename = void>
-inline constexpr bool kIsTransparent = false;
-template <typename Functor>
-inline constexpr bool kIsTransparent<Functor, std::void_t<typename Functor::is_transparent>> = true;
-
 /// Converts to a `string_view`, and so not to a `String`, which would take two conversions.
 struct OnlyAView {
   operator std::string_view() const;
@@ -73,39 +68,23 @@ struct KeyTraits {
   }
 };
 
-template <typename Key, typename Hash, typename Equal>
-inline constexpr bool kFindsText = KeyTraits<Key, Hash, Equal>::FindsText();
-
-/// Whether a `Query` finds a key as it is. Any other is converted to a key.
-template <typename Query, typename Key, typename Hash, typename Equal>
-inline constexpr bool kFinds =
-    !std::is_same_v<Query, Key> && ((kFindsText<Key, Hash, Equal> && kIsText<Query>) ||
-                                    (kIsTransparent<Hash> && kIsTransparent<Equal>));
-
 /// A table's hash and comparison.
 template <typename Key, typename Hash, typename Equal>
 struct Functors {
   using Traits = KeyTraits<Key, Hash, Equal>;
-  static constexpr bool kFindsText = Traits::FindsText();
+
+  static constexpr bool kHaveDefault =
+      std::is_default_constructible_v<Hash> && !std::is_pointer_v<Hash> &&
+      std::is_default_constructible_v<Equal> && !std::is_pointer_v<Equal>;
+  TENURE_INTERNAL_FAST static Functors Default() { return {Hash(), Equal()}; }
 
   /// Whether they can be made when they are needed, and so need no storing.
   static constexpr bool kAreStateless =
-      std::is_empty_v<Hash> && std::is_default_constructible_v<Hash> && std::is_empty_v<Equal> &&
-      std::is_default_constructible_v<Equal>;
+      kHaveDefault && std::is_empty_v<Hash> && std::is_empty_v<Equal>;
 
   /// Whether a comparison runs none of the program's code, and so allocates and erases nothing.
   static constexpr bool kComparesQuietly =
       Traits::kEqualIsStandard && (std::is_scalar_v<Key> || Traits::kIsString);
-
-  /// What is hashed and compared in the place of `query`.
-  template <typename Query>
-  TENURE_INTERNAL_FAST static decltype(auto) Probe(const Query& query) {
-    if constexpr (kFindsText && kIsText<Query>) {
-      return Text(query).view();
-    } else {
-      return query;
-    }
-  }
 
   template <typename Query>
   TENURE_INTERNAL_FAST std::uint32_t HashOf(const Query& probe) {

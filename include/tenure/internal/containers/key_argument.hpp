@@ -1,4 +1,4 @@
-// The argument of a `HashMap`'s `[]`. It is a `Lease`, which `[]` cannot take as a second argument.
+// The argument of a map's `[]`. It is a `Lease`, which `[]` cannot take as a second argument.
 
 #ifndef TENURE_INTERNAL_CONTAINERS_KEY_ARGUMENT_HPP_
 #define TENURE_INTERNAL_CONTAINERS_KEY_ARGUMENT_HPP_

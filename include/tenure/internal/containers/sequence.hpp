@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "tenure/internal/containers/lexicographic.hpp"
 #include "tenure/internal/containers/sequence_storage.hpp"
 #include "tenure/internal/containers/shuffle.hpp"
 
@@ -16,7 +17,7 @@ namespace tenure::internal {
 
 /// `Self` is the class that derives from this one.
 template <typename Self, typename T, bool kIsRing>
-class Sequence : public SequenceStorage<T, kIsRing> {
+class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, T> {
   using Storage = SequenceStorage<T, kIsRing>;
   using Layout = BufferLayout<T, kIsRing>;
   using Position = const BufferPosition<T, kIsRing>&;  // Either kind of iterator.
@@ -53,7 +54,7 @@ class Sequence : public SequenceStorage<T, kIsRing> {
     this->CreateFromRange(std::move(first), last);
   }
 
-  Sequence(const Sequence& other) : Storage() {
+  Sequence(const Sequence& other) : Storage(), Lexicographic<Self, T>() {
     if (!other.empty()) this->CopyFrom(other.buffer());
   }
   Sequence(Sequence&&) noexcept = default;
@@ -250,40 +251,6 @@ class Sequence : public SequenceStorage<T, kIsRing> {
     }
     return EraseEqual(sequence, value);
   }
-
-  friend bool operator==(const Self& a, const Self& b) {
-    if (a.size() != b.size()) return false;
-    const_iterator j = b.begin();
-    for (const T& element : a) {
-      if (!(element == *j)) return false;
-      ++j;
-    }
-    return true;
-  }
-  friend bool operator<(const Self& a, const Self& b) {
-    const_iterator i = a.begin();
-    const_iterator j = b.begin();
-    for (size_type left = a.size() < b.size() ? a.size() : b.size(); left != 0; --left, ++i, ++j) {
-      if (*i < *j) return true;
-      if (*j < *i) return false;
-    }
-    return a.size() < b.size();
-  }
-  friend bool operator!=(const Self& a, const Self& b) { return !(a == b); }
-  friend bool operator>(const Self& a, const Self& b) { return b < a; }
-  friend bool operator<=(const Self& a, const Self& b) { return !(b < a); }
-  friend bool operator>=(const Self& a, const Self& b) { return !(a < b); }
-#if __cplusplus > 201703L
-  template <typename U = T>
-  friend std::compare_three_way_result_t<U> operator<=>(const Self& a, const Self& b) {
-    const_iterator i = a.begin();
-    const_iterator j = b.begin();
-    for (size_type left = a.size() < b.size() ? a.size() : b.size(); left != 0; --left, ++i, ++j) {
-      if (const auto order = *i <=> *j; order != 0) return order;
-    }
-    return a.size() <=> b.size();
-  }
-#endif
 
  protected:
   /// The buffer, which has an element at `index`, or else it is `kOutOfRange`.

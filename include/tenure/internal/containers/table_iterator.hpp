@@ -11,7 +11,7 @@
 
 namespace tenure::internal {
 
-/// A node, which it keeps alive and in place, or the end. An iterator and a `const_iterator` both
+/// A node, which it keeps alive, or the end. An iterator and a `const_iterator` both
 /// derive from it, so a container takes either without making a copy.
 template <typename Element>
 class TablePosition {
@@ -53,16 +53,11 @@ class TableIterator : public TablePosition<Element> {
   using pointer = Shown*;
   using reference = Shown&;
 
-  /// Lets a `pair` build its iterator in place.
-  struct At {
-    Link* node;
-  };
-
   TENURE_INTERNAL_FAST TableIterator() noexcept {}
   TableIterator(const TableIterator&) noexcept = default;
   TableIterator& operator=(const TableIterator&) noexcept = default;
   TENURE_INTERNAL_FAST ~TableIterator() = default;
-  TENURE_INTERNAL_FAST TableIterator(At at) noexcept : TablePosition<Element>(at.node) {}
+  TENURE_INTERNAL_FAST TableIterator(NodeIn at) noexcept : TablePosition<Element>(at.node) {}
 
   template <typename U, typename = IfAddsConst<U, Shown>>
   TableIterator(const TableIterator<Element, U>& other) noexcept : TablePosition<Element>(other) {}

@@ -12,10 +12,9 @@ namespace {
 
 constexpr int kLinks = 40;
 
-// Long enough for a step to move a Link.
-constexpr RealTime kPause{kShortestPause.pause / 5 * 7};
+constexpr RealTime kPause = kShortestPause;
 
-// Every step of the cycle, and then ever fewer of those that move, which come in rounds.
+// Every one of the first steps, and then ever fewer.
 int NextToTry(int steps) { return steps + 1 + steps / 16; }
 
 struct Link : Counted {
@@ -260,18 +259,28 @@ TEST(Weak, CopyingADoomedOneBetweenAllStepsDoesNotStallTheCollection) {
   }
 }
 
-// The links' own moves are the proof that these tests can fail.
-TEST(Moving, TakesMostOfTheLinks) {
+// Only a whole collection compacts, and the program may ask for one between any two steps.
+void Compact() {
+  ScrubStack();
+  GC::Collect();
+}
+
+TEST(Moving, IsLeftToAWholeCollection) {
   const Heap<kHeapBytes> heap{kPause};
   static Place places[kLinks];
   InOwnFrame([] {
     Build(true);
     for (int i = 0; i < kLinks; ++i) places[i] = PlaceOf(Pointer<Link>(&At(i)));
   });
+  const auto count_moved = [] {
+    int moved = 0;
+    for (int i = 0; i < kLinks; ++i) moved += PlaceOf(Pointer<Link>(&At(i))) != places[i] ? 1 : 0;
+    return moved;
+  };
   FinishSteps();
-  int moved = 0;
-  for (int i = 0; i < kLinks; ++i) moved += PlaceOf(Pointer<Link>(&At(i))) != places[i] ? 1 : 0;
-  EXPECT_GT(moved, kLinks / 3);
+  EXPECT_EQ(count_moved(), 0);
+  Compact();
+  EXPECT_GT(count_moved(), kLinks / 3);
 }
 
 TEST(Moving, LeavesAnIntegerThatReplacedAPointerToTheObject) {
@@ -282,7 +291,7 @@ TEST(Moving, LeavesAnIntegerThatReplacedAPointerToTheObject) {
         At(i).previous = addresses[i] = reinterpret_cast<std::uintptr_t>(&At(i - 1));
       }
     });
-    FinishSteps();
+    Compact();
     for (int i = 1; i < kLinks; ++i) EXPECT_EQ(*std::get_if<0>(&At(i).previous), addresses[i]);
   });
 }
@@ -314,7 +323,7 @@ TEST(Moving, UpdatesEveryKindOfNewReferrer) {
       for (int i = 0; i < kLinks; ++i) weak[i] = roots[i] = fields[i] = &At(i);
       local.emplace(head->next);
     });
-    FinishSteps();
+    Compact();
     EXPECT_TRUE(*local == &At(1));
     for (int i = 0; i < kLinks; ++i) {
       EXPECT_TRUE(roots[i] == &At(i));
@@ -328,7 +337,7 @@ TEST(Moving, SparesWhatTheStackNowPointsTo) {
   AtEveryStep([] {
     Link* volatile raw[4];
     for (int i = 0; i < 4; ++i) raw[i] = &At(i * kLinks / 4);
-    FinishSteps();
+    Compact();
     for (int i = 0; i < 4; ++i) EXPECT_TRUE(raw[i] == &At(i * kLinks / 4));
   });
 }
@@ -342,7 +351,7 @@ TEST(Moving, SparesWhatIsNowPinnedOrPointsIntoItself) {
         At(i + 2).raw = &At(i + 2).next;
       }
     });
-    FinishSteps();
+    Compact();
     for (int i = 0; i < kLinks; i += 4) {
       EXPECT_TRUE(pins[i / 4].get() == &At(i));
       EXPECT_TRUE(At(i + 2).raw == &At(i + 2).next);
@@ -357,7 +366,7 @@ TEST(Moving, SparesWhatAnIteratorNowCrosses) {
   AtEveryStep(
       [] {
         InOwnFrame([] { iterator = numbers.begin(); });
-        FinishSteps();
+        Compact();
         EXPECT_TRUE(&*iterator == numbers.data());
         iterator = {};
       },

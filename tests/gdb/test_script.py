@@ -216,7 +216,7 @@ def steps(source: str, tmp_path_factory: pytest.TempPathFactory) -> list[dict[st
 def test_names_each_phase_of_a_real_time_heap(steps: list[dict[str, str]]) -> None:
     phases = [re.findall(r"Real time: (.*), overruns: 0", step["tenure heap"])[0] for step in steps]
     assert phases[0] == phases[-1] == "idle"
-    assert {"marking", "clearing WeakPointers", "sweeping", "moving"} <= set(phases)
+    assert {"marking", "clearing WeakPointers", "sweeping"} <= set(phases)
 
 
 def test_agrees_with_the_library_between_any_two_steps(steps: list[dict[str, str]]) -> None:

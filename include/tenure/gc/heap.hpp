@@ -17,10 +17,10 @@ struct HeapOptions {
   std::size_t root_bytes = 0;
 };
 
-/// Makes a heap collect and compact in steps. docs/real-time.md says how to size one.
+/// Makes a heap collect in steps. docs/real-time.md says how to size one.
 struct RealTime {
-  /// The most instructions in a step, apart from the program's destructors and the scan of its
-  /// stacks. One that is too short to work is `kBadHeapOptions`.
+  /// The most instructions in a step, apart from the program's destructors. One that is too short
+  /// to work is `kBadHeapOptions`.
   std::size_t pause;
 };
 

@@ -170,10 +170,6 @@ std::size_t Holes::InHolesOf(std::size_t size) const {
   return total;
 }
 
-std::size_t Holes::SizeOfALargeOne() const {
-  return filled_ != 0 ? SizeOf(first_[ClassOf(filled_)]) : 0;
-}
-
 bool Holes::IsSound(const Range& lent) const {
   std::size_t all = 0;
   for (std::size_t size_class = 0; size_class != kClasses; ++size_class) {

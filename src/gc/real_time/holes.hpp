@@ -39,9 +39,6 @@ class Holes {
   /// How many are in holes of at least `size`, a power of two.
   std::size_t InHolesOf(std::size_t size) const;
 
-  /// A hole of the highest class that has any.
-  std::size_t SizeOfALargeOne() const;
-
   /// `lent` is free, but on no list.
   bool IsSound(const Range& lent) const;
 

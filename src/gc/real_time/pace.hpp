@@ -35,9 +35,6 @@ constexpr std::size_t PreferredHole(std::size_t largest, std::size_t room, std::
 /// How many holes a request looks at, within the bound.
 inline constexpr std::size_t kHoleTries = 24;
 
-/// About 1.5% of the heap. A pass of compaction then takes some tens of rounds, at any size.
-constexpr std::size_t ReferrerEntries(std::size_t heap_bytes) { return 4 + heap_bytes / 640; }
-
 /// Objects and elements destroyed in an idle step: 8 at the usual pause of 5,000.
 constexpr std::size_t IdleDestructors(Cost budget) { return Max<std::size_t>(budget / 512, 8); }
 
@@ -141,23 +138,6 @@ constexpr std::size_t FadeSteps(std::size_t steps, std::size_t least) {
 
 /// The largest recent request fades at each cycle, so that one does not hurry the heap for ever.
 constexpr std::size_t Fade(std::size_t largest) { return largest - largest / 4; }
-
-/// Moving an object costs as much as marking ten. So allocation pays for it only once it cannot use
-/// most of the free memory, or a good part that a cycle may need.
-constexpr bool IsFragmented(std::size_t room, std::size_t free, std::size_t steps,
-                            std::size_t largest) {
-  return room < free / 3 || (room < free - free / 3 && room / largest < 2 * steps);
-}
-
-/// A shorter step has hardly room for a move beside the scan of even a shallow stack, so only idle
-/// ones try.
-constexpr bool AllocationMayMove(Cost budget) { return budget >= 2500; }
-
-/// Just after a cycle there is no garbage, so compaction may then have a quarter of the room.
-constexpr std::size_t ShareOfCompaction(std::size_t room_after) { return room_after / 4; }
-
-/// Idle steps compact until nearly all of it is in one piece.
-constexpr bool IsCompact(std::size_t hole, std::size_t free) { return hole >= free - free / 64; }
 
 }  // namespace tenure::internal::pace
 

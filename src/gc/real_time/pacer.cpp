@@ -45,7 +45,7 @@ bool Pacer::YoungWillDo(std::size_t full_steps) const {
   return is_building_ || !pace::IsWorthFreeing(last_promotion_, room_);
 }
 
-Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
+Pacer::Work Pacer::Choose() {
   MeasureRoom();
   const std::size_t full_steps = StepsOfFull();
   room_after_ = Max(room_after_, room_);
@@ -55,15 +55,6 @@ Pacer::Work Pacer::Choose(bool is_moving, bool moving_may_gain) {
   const std::size_t steps =
       young_is_next ? pace::StepsToPlanForYoung(steps_[0], full_steps) : full_steps;
   credit_ = room_ - Min(room_, pace::Threshold(room_after_, nursery_, steps, largest_));
-
-  const bool is_fragmented = pace::AllocationMayMove(budget_) &&
-                             pace::IsFragmented(room_, space.free(), full_steps, largest_);
-  const bool is_early =
-      space.used() + request_ < used_after_ + pace::ShareOfCompaction(room_after_);
-  if ((is_moving || (moving_may_gain && is_fragmented)) && (credit_ >= request_ || is_early)) {
-    credit_ = Min(credit_, pace::Quantum(room_, largest_, 2 * full_steps, 0, budget_));
-    return Work::kMoving;
-  }
   if (credit_ >= request_) return Work::kNone;
   return YoungWillDo(full_steps) ? Work::kYoungCycle : Work::kFullCycle;
 }

@@ -34,10 +34,10 @@ class Pacer {
     credit_ = 0;
   }
 
-  enum class Work : std::uint8_t { kNone, kMoving, kYoungCycle, kFullCycle };
+  enum class Work : std::uint8_t { kNone, kYoungCycle, kFullCycle };
 
   /// Between cycles: what the request should pay for. The credit is set, unless that is a cycle.
-  Work Choose(bool is_moving, bool moving_may_gain);
+  Work Choose();
 
   void NoteCycleBegan(Scope scope);
   std::size_t Destructors() const;

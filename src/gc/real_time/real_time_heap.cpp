@@ -12,9 +12,7 @@
 #include "../trace/worklist.hpp"
 #include "cycle.hpp"
 #include "holes.hpp"
-#include "mover.hpp"
 #include "pacer.hpp"
-#include "referrers.hpp"
 #include "step_marker.hpp"
 #include "tenure/gc/heap.hpp"
 #include "young_buffers.hpp"
@@ -25,10 +23,6 @@ namespace {
 // The hole that the run lies in. It is on no list until what is left of it is taken back.
 Range lent{};
 
-// Whether moving may still gain something, for allocation and for an idle step.
-bool may_gain_room = false;
-bool may_gain_at_idle = false;
-
 void TakeBackRun() {
   if (lent.empty()) return;
   pacer.Charge(Space::cursor() - lent.begin);
@@ -38,7 +32,6 @@ void TakeBackRun() {
 
 // Only a cycle that allocation asks for may leave anything young.
 void BeginCycle(Scope scope, bool is_paced) {
-  mover.EndRound();
   pacer.NoteCycleBegan(scope);
   young_buffers.Allow(is_paced);
   cycle.Begin(scope);
@@ -47,14 +40,6 @@ void BeginCycle(Scope scope, bool is_paced) {
 void AdvanceCycle(Budget budget) {
   if (!cycle.Advance(budget)) return pacer.NoteCycleStep();
   pacer.NoteCycleEnded(cycle.scope(), true);
-  may_gain_room = true;
-  if (cycle.scope() == Scope::kFull) may_gain_at_idle = true;
-}
-
-Mover::Progress AdvanceMover(Budget budget) {
-  const Mover::Progress progress = mover.Advance(budget, collector.stack());
-  if (progress != Mover::Progress::kUnderWay) may_gain_room = false;
-  return progress;
 }
 
 // Or the new object's Pointer would have the recent slots filed on top of this step.
@@ -65,48 +50,28 @@ void KeepARecentSlotFree(Budget& budget) {
 }
 
 [[gnu::noinline]] void PayForStep(std::size_t size) {
-  using Work = Pacer::Work;
-  const Work work =
-      cycle.is_idle() ? pacer.Choose(mover.is_in_round(), may_gain_room) : Work::kNone;
-  if (work == Work::kNone && cycle.is_idle()) return;
-  if (work >= Work::kYoungCycle) BeginCycle(Scope{work == Work::kFullCycle}, true);
+  if (cycle.is_idle()) {
+    const Pacer::Work work = pacer.Choose();
+    if (work == Pacer::Work::kNone) return;
+    BeginCycle(Scope{work == Pacer::Work::kFullCycle}, true);
+  }
   collector.BeginWork();
   Budget budget(pace::BudgetBeside(pacer.budget(), size), pacer.Destructors());
   KeepARecentSlotFree(budget);
-  if (!cycle.is_idle()) AdvanceCycle(budget);
-  if (work == Work::kMoving) AdvanceMover(budget);
+  AdvanceCycle(budget);
   collector.EndWork();
 }
 
-// A full cycle if anything has changed, and then passes of compaction for as long as they gain.
-Word IdleStep(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* stack) {
-  Admit(stack);
-  TakeBackRun();
-  if (!mover.is_in_round() && pace::IsCompact(holes.SizeOfALargeOne(), space.free())) {
-    may_gain_at_idle = false;
-  }
-  const bool moves = mover.is_in_round() || may_gain_at_idle;
-  if (cycle.is_idle() && !moves) {
-    if (!Barrier::has_changed()) return 0;
-    mover.Rewind();
-    BeginCycle(Scope::kFull, false);
-  }
-  collector.BeginWork();
-  if (!cycle.is_idle()) {
-    AdvanceCycle({pacer.budget(), pace::IdleDestructors(pacer.budget())});
-  } else if (const Mover::Progress progress = AdvanceMover({pacer.budget(), 0});
-             progress != Mover::Progress::kUnderWay) {
-    may_gain_at_idle = progress == Mover::Progress::kPassGained && !Barrier::has_changed();
-  }
-  if (mover.is_in_round()) pacer.CancelCredit();  // Stores are slow until it has ended.
-  collector.EndWork();
-  return 1;
-}
-
+// Begins a full cycle if anything has changed.
 bool Step() {
-  const bool has_work =
-      !cycle.is_idle() || mover.is_in_round() || may_gain_at_idle || Barrier::has_changed();
-  return has_work && port::CallWithRegistersOnStack(0, 0, 0, IdleStep) != 0;
+  if (cycle.is_idle() && !Barrier::has_changed()) return false;
+  space.CloseRun();
+  TakeBackRun();
+  if (cycle.is_idle()) BeginCycle(Scope::kFull, false);
+  collector.BeginWork();
+  AdvanceCycle({pacer.budget(), pace::IdleDestructors(pacer.budget())});
+  collector.EndWork();
+  return true;
 }
 
 // Between `BeginWork` and `EndWork`.
@@ -120,9 +85,7 @@ void Renew() {
   lent = {};
   Barrier::CloseYoungWindow();
   holes.Rebuild();
-  mover.Rewind();
   pacer.NoteCycleEnded(Scope::kFull, false);
-  may_gain_room = may_gain_at_idle = false;
 }
 
 void CollectAll() {
@@ -133,8 +96,6 @@ void CollectAll() {
     FinishCycle();
     barrier.FileAll();
   } while (Barrier::has_changed());  // A destructor has dropped a reference.
-  Budget budget = Budget::Ample();
-  mover.Unflag(budget);
   Compact(collector.stack());
   Renew();
 }
@@ -224,7 +185,6 @@ void End() {
   blocks = arena.blocks();
   sweeper.Destroy(blocks, budget);
   Reset(cycle);
-  Reset(mover);
   Reset(worklist);
   Reset(young_buffers);
 }
@@ -239,12 +199,7 @@ void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
   const Cost cost = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
   if (cost < pace::kShortestPause) Fail(Fault::kBadHeapOptions, region);
 
-  Storage storage = StorageOf(region, bytes);
-  const std::size_t entries = pace::ReferrerEntries(bytes);
-  void* const table = storage.Carve<Word>(Referrers::BytesFor(entries) / kWordBytes + 1);
-  OpenHeap(storage, options.nursery_bytes, options.root_bytes, kRealTimeHeap);
-  referrers.Open(table, entries);
-  mover.Open(cost - pace::kOverhead);
+  OpenHeap(StorageOf(region, bytes), options.nursery_bytes, options.root_bytes, kRealTimeHeap);
   holes.Rebuild();
   pacer.Open(cost - pace::kOverhead, options.nursery_bytes / kGranuleBytes);
   Renew();
@@ -253,16 +208,14 @@ void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
 // For verify.cpp.
 bool RealTimeHeapIsSound() {
   const Range unused = lent.empty() ? lent : Range{Space::cursor(), lent.end};
-  return (cycle.is_idle() || !mover.is_in_round()) && holes.IsSound(unused) && mover.IsSound();
+  return holes.IsSound(unused);
 }
 
-// For stress.cpp. The program runs while marking is all but done, or a round is about to move, or
-// neither, so that only the dirty blocks lead to its newest object. The choice is hashed, or a loop
-// in the program could keep step with it.
+// For stress.cpp. The program runs either while marking is all but done, or between cycles, so that
+// only the dirty blocks lead to its newest object. The choice is hashed, or a loop in the program
+// could keep step with it.
 void BeginRehearsal(std::size_t serial) {
-  const std::uint32_t choice = (static_cast<std::uint32_t>(serial) * 0x9E3779B1U) >> 30;
-  if (choice == 0) return;
-  if (choice == 1) return mover.Prepare();
+  if ((static_cast<std::uint32_t>(serial) * 0x9E3779B1U) >> 31 == 0) return;
   Budget budget = Budget::Ample();
   BeginCycle(Scope::kYoung, false);
   StepMarker::Advance(budget);
@@ -271,7 +224,6 @@ void BeginRehearsal(std::size_t serial) {
 void FinishRehearsal() {
   TakeBackRun();
   collector.BeginWork();
-  while (mover.is_in_round()) AdvanceMover({pacer.budget(), 0});
   if (cycle.is_idle()) BeginCycle(Scope::kYoung, false);
   FinishCycle();
   collector.EndWork();
@@ -279,7 +231,6 @@ void FinishRehearsal() {
 
 // The object that was allocated meanwhile is young again, as it would have been without stress.
 void CancelRehearsal(Granule newest) {
-  mover.EndRound();
   if (cycle.is_idle()) return;
   space.Record();
   cycle.Cancel();

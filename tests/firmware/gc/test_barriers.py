@@ -31,10 +31,6 @@ BARRIERS = [
     Barrier("marking shades what is pinned", "real_time/cycle.cpp", "Shade(anchor.target())"),
     Barrier("marking ends with the objects in use", "real_time/step_marker.cpp",
             "all_are_shaded && Shade(address, budget)", "true"),
-    Barrier("moving records what is stored", "real_time/mover.cpp", "referrers.Record(slot, value)"),
-    Barrier("moving holds what is pinned", "real_time/mover.cpp",
-            "Holder(referrers.window(), 0, Holder::Among::kAll).Hold(anchor)"),
-    Barrier("moving scans the stack", "real_time/mover.cpp", "holder.HoldByFrames(stack)"),
 ]
 
 

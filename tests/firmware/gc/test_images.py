@@ -81,7 +81,7 @@ FEATURES = {
     "ALIGNED": {"arrays"},
     "TASKS": {"tasks"},
     "TOKEN": {"token"},
-    "REAL_TIME": {"real_time_heap", "cycle", "holes", "step_marker", "mover", "referrers"},
+    "REAL_TIME": {"real_time_heap", "cycle", "holes", "step_marker"},
 }
 
 

@@ -6,7 +6,6 @@
 #include "fixture.hpp"
 #include "real_time/cycle.hpp"
 #include "real_time/holes.hpp"
-#include "real_time/mover.hpp"
 #include "roots/anchors.hpp"
 #include "roots/root_supply.hpp"
 #include "trace/sweeper.hpp"
@@ -190,15 +189,6 @@ TEST(HolesChecker, NoticesABadListOrAWriteToFreeMemory) {
   }
   ExpectNoticed(&holes.filled_, Bits{1} << 20, is_sound);
   ExpectNoticed(&holes.totals_[0], std::uint32_t{1}, is_sound);
-}
-
-TEST(MoverChecker, NoticesARoundThatNoBarrierReportsTo) {
-  const Heap<kHeapBytes> heap{kShortestPause};
-  Pointer<Node> below = MakeChain(100);
-  const Pointer<Node> above = MakeChain(100);
-  below = nullptr;
-  while (!mover.is_in_round()) ASSERT_TRUE(GC::Step());
-  ExpectNoticed(&barrier.observer_, AddressOf(barrier.observer()), [] { return mover.IsSound(); });
 }
 
 // The head is marked and its field followed, while the list's tail is not marked yet.

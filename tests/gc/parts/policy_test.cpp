@@ -130,14 +130,5 @@ TEST(Pace, OneLargeRequestIsForgotten) {
   EXPECT_LE(largest, 8U);
 }
 
-TEST(Pace, IdleStepsGoFurtherThanAllocationPaysFor) {
-  ForManySamples([](const Sample& s) {
-    const std::size_t hole = s.UpTo(s.arena);
-    if (!pace::IsCompact(hole, s.arena)) return;
-    EXPECT_FALSE(pace::IsFragmented(hole, s.arena, s.UpTo(1000), 1 + s.UpTo(s.arena)));
-    EXPECT_GE(hole, s.arena / 10 * 9);
-  });
-}
-
 }  // namespace
 }  // namespace tenure::internal::policy_test

@@ -127,9 +127,7 @@ class Heap:
         if int(self._collector["mode_"]["step"]) == 0:
             return None
         phase = str(_part("cycle", "Cycle")["phase_"]).rpartition("::k")[2]
-        if phase != "Idle":
-            return re.sub(r"\B(?=[A-Z])", " ", phase).lower().replace("weak", "WeakPointers")
-        return "idle" if str(_part("mover", "Mover")["phase_"]).endswith("Seeking") else "moving"
+        return re.sub(r"\B(?=[A-Z])", " ", phase).lower().replace("weak", "WeakPointers")
 
     @property
     def overruns(self) -> int:

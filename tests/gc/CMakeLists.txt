@@ -12,6 +12,7 @@ set(other_topics
   aligned_test.cpp array_test.cpp control_test.cpp exhaustion_test.cpp exit_test.cpp fault_test.cpp
   heap_test.cpp lifetime_test.cpp low_memory_test.cpp make_test.cpp malloc_memory_test.cpp
   mobility_test.cpp new_test.cpp packed_test.cpp pin_test.cpp placement_test.cpp pointer_test.cpp
+  raw_pointer_test.cpp
   region_heap_test.cpp roots_test.cpp shared_ptr_api_test.cpp step_test.cpp weak_pointer_test.cpp)
 
 # The topics are compiled together, which halves the time. So each has a namespace of its own.

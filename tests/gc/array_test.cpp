@@ -159,7 +159,7 @@ HEAP_TEST(Array, StaysWhileACollectedObjectHoldsAnIterator) {
 }
 
 HEAP_TEST(Array, AnIteratorDoesNotKeepItAlive) {
-  const auto iterator = MakeArray<Node>(3).begin();
+  [[maybe_unused]] const volatile auto iterator = MakeArray<Node>(3).begin();
   EXPECT_EQ(Survivors(), 0U);
 }
 

@@ -174,7 +174,7 @@ TEST(Stress, CollectsAndMovesAtEveryAllocation) {
 
 TEST(Stress, PoisonsWhatIsVacated) {
   const Heap<kHeapBytes> heap;
-  static const std::uint8_t* volatile unpinned[kBatch];
+  static volatile std::uintptr_t disguised[kBatch];
   const auto arrays = MakeArray<Pointer<std::uint8_t[]>>(kBatch);
   InOwnFrame([&] {
     for (int i = 0; i < kBatch; ++i) arrays[i] = MakeArray<std::uint8_t>(20);
@@ -182,13 +182,16 @@ TEST(Stress, PoisonsWhatIsVacated) {
   GC::SetStress(true);
   for (int round = 0; round < 6; ++round) {
     InOwnFrame([&] {
-      for (int i = 0; i < kBatch; ++i) unpinned[i] = &arrays[i][19];
+      for (int i = 0; i < kBatch; ++i)
+        disguised[i] = ~reinterpret_cast<std::uintptr_t>(&arrays[i][19]);
     });
     InOwnFrame([] { Make<char>(); });
     int poisoned = 0;
     InOwnFrame([&] {
-      for (int i = 0; i < kBatch; ++i)
-        poisoned += *unpinned[i] == 0xDB && arrays[i][19] == 0 ? 1 : 0;
+      for (int i = 0; i < kBatch; ++i) {
+        const std::uint8_t left = *reinterpret_cast<const std::uint8_t*>(~disguised[i]);
+        poisoned += left == 0xDB && arrays[i][19] == 0 ? 1 : 0;
+      }
     });
     EXPECT_GE(poisoned, kMost);
   }
@@ -210,6 +213,24 @@ TEST(Stress, MovesObjectsWhateverStaysAboveThem) {
     }
   }
 }
+
+OWN_HEAP_TEST(Stress, MayTakeOneAllocationInSeveral) {
+  const auto heap = NewHeap();
+  GC::SetStress(true, 10);
+  const Pointer<Node> chain = MakeChain(9);
+  EXPECT_EQ(Collections(kOldest), 0U);
+  Make<Node>();
+  const std::size_t each = Collections(kOldest);
+  EXPECT_GT(each, 0U);
+  MakeChain(29);
+  EXPECT_LE(Collections(kOldest), 4 * each + 2);
+  EXPECT_EQ(Counted::alive, 9 + 29);
+  GC::SetStress(true);
+  Make<Node>();
+  EXPECT_EQ(Counted::alive, 9 + 1);
+}
+
+HEAP_FAULT_TEST(Stress, OfNoAllocation, Fault::kBadHeapOptions) { GC::SetStress(true, 0); }
 
 OWN_HEAP_TEST(Stress, EndsOnRequestAndWithTheHeap) {
   for (int life = 0; life < 2; ++life) {

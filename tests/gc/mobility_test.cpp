@@ -144,8 +144,11 @@ HEAP_TEST(Mobility, AnObjectMovesOnceItNoLongerPointsIntoItself) {
 
 HEAP_TEST(Mobility, RelocatableLetsExactlyThatTypeMove) {
   EXPECT_GE(CountMoves<Exempt>(), kMost);
-  EXPECT_GE(CountMoves<ExemptLookalike>(), kMost);
   EXPECT_EQ(CountMoves<DerivedFromExempt>(), 0);
+}
+
+HEAP_TEST(Mobility, RelocatableDoesNotOverrideARawPointer) {
+  EXPECT_EQ(CountMoves<ExemptLookalike>(), 0);
 }
 
 }  // namespace

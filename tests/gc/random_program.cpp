@@ -1,5 +1,6 @@
 #include "random_program.hpp"
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -18,23 +19,30 @@ constexpr std::size_t kIds = 160;
 constexpr std::size_t kRoots = 24;
 constexpr std::size_t kPins = 3;
 constexpr std::size_t kWeakRoots = 4;
+constexpr std::size_t kRawPointers = 3;  // In static data, and as many in malloc memory.
 constexpr std::size_t kLargestFan = 48;
 constexpr std::size_t kDeepestCall = 3;
 constexpr int kMostSteps = 100'000;
 
+// An address that the model keeps is disguised, or it would hold its object in place.
+enum class Place : std::uintptr_t {};
+Place PlaceOf(const void* address) {
+  return Place{address != nullptr ? ~reinterpret_cast<std::uintptr_t>(address) : 0};
+}
+
 // The model of one Item that has not been destroyed.
 struct Record {
   std::size_t size;  // Zero while the id is free.
-  const void *address, *aligned_bytes;
+  Place place, aligned_bytes;
   bool stays, reached;
   bool found_dead;  // A WeakPointer to it has read null.
-  Id next, maybe, weak, fan[kLargestFan];
+  Id next, maybe, weak, raw, fan[kLargestFan];
   std::size_t fan_size, byte_count;
 };
 
 struct Model {
   Record records[kIds];
-  Id roots[kRoots], pins[kPins], weak_roots[kWeakRoots];
+  Id roots[kRoots], pins[kPins], weak_roots[kWeakRoots], raw[2 * kRawPointers];
   Id in_use[kDeepestCall];  // By a method or a constructor that is running.
   Coverage coverage;
 } model;
@@ -74,7 +82,10 @@ struct Item {
   tenure::WeakPointer<Item> weak;
   Pointer<Pointer<Item>[]> fan;
   Pointer<std::uint8_t[]> bytes;
+  const Item* raw = nullptr;
 };
+
+const Item* raw_globals[kRawPointers];
 
 Id IdOf(const Item* item) { return item != nullptr ? item->id : Id{0}; }
 
@@ -105,6 +116,10 @@ Item::~Item() {
   };
   for (Record& record : model.records) forget(record.weak);
   for (Id& weak_id : model.weak_roots) forget(weak_id);
+
+  // The raw pointers themselves are left to dangle.
+  for (Record& record : model.records) record.raw = record.raw != id ? record.raw : Id{0};
+  for (Id& raw_id : model.raw) raw_id = raw_id != id ? raw_id : Id{0};
 }
 
 template <std::size_t kBytes>
@@ -151,7 +166,7 @@ class Program {
   // Goes on for a while with `item` in use, and perhaps with no Pointer to it.
   void AdvanceInside(Item& item) {
     model.in_use[depth_] = item.id;
-    model.records[item.id].address = in_use_[depth_++] = &item;
+    model.records[item.id].place = PlaceOf(in_use_[depth_++] = &item);
     for (std::uint32_t count = choices_.Below(8); count != 0; --count) Advance();
     if (choices_.Below(4) == 0) {
       const std::size_t root = AnyRoot();
@@ -165,7 +180,7 @@ class Program {
 
  private:
   void Operate() {
-    switch (choices_.Below(28)) {
+    switch (choices_.Below(29)) {
       case 0:
         return Unpin();
       case 1:
@@ -202,6 +217,8 @@ class Program {
         return choices_.Below(4) == 0 ? Idle() : Load();
       case 20:
         return choices_.Below(4) == 0 ? ScatterRoots() : Store();
+      case 21:
+        return SetRaw();
       default:
         return MakeItem();
     }
@@ -217,6 +234,19 @@ class Program {
     for (std::size_t i = 0; i != depth_; ++i) Reach(in_use_[i], model.in_use[i]);
     for (std::size_t i = 0; i != kWeakRoots; ++i) Lock(weak_roots_[i], model.weak_roots[i]);
     while (waiting_count_ != 0) CompareFields(*std::exchange(waiting_[--waiting_count_], nullptr));
+    for (std::size_t i = 0; i != 2 * kRawPointers; ++i) CompareRaw(RawPointer(i), model.raw[i]);
+  }
+
+  // Call it once the places are up to date. The target may be garbage that is not yet destroyed.
+  static void CompareRaw(const Item* raw, Id id) {
+    if (id == 0) return;
+    CHECK(raw->id == id);
+    CHECK(!model.records[id].reached || PlaceOf(raw) == model.records[id].place);
+    ++model.coverage.raw_checked;
+  }
+
+  const Item*& RawPointer(std::size_t index) {
+    return index < kRawPointers ? raw_globals[index] : raw_in_malloc_[index - kRawPointers];
   }
 
   // Only a real-time heap leaves time between finding an object dead and destroying it.
@@ -237,10 +267,11 @@ class Program {
     if (id == 0 || std::exchange(record.reached, true)) return;
     CHECK(record.size != 0);
     CHECK(!record.found_dead);
-    if (std::exchange(record.address, item) != item) {
+    if (std::exchange(record.place, PlaceOf(item)) != PlaceOf(item)) {
       CHECK(!record.stays);
       for (const Id pinned : model.pins) CHECK(pinned != id);
       for (const Id used : model.in_use) CHECK(used != id);
+      for (const Record& other : model.records) CHECK(other.raw != id);
       ++model.coverage.moved;
     }
     waiting_[waiting_count_++] = item;
@@ -251,9 +282,10 @@ class Program {
     Reach(item.next.get(), record.next);
     Reach(item.maybe ? item.maybe->get() : nullptr, record.maybe);
     Lock(item.weak, record.weak);
+    if (record.raw != 0) CHECK(item.raw->id == record.raw);
     CHECK(item.fan.size() == record.fan_size);
     CHECK(item.bytes.size() == record.byte_count);
-    if (record.aligned_bytes != nullptr) CHECK(item.bytes.data() == record.aligned_bytes);
+    if (record.aligned_bytes != Place{}) CHECK(PlaceOf(item.bytes.data()) == record.aligned_bytes);
     for (std::size_t i = 0; i != record.fan_size; ++i) Reach(item.fan[i].get(), record.fan[i]);
     for (std::size_t i = 0; i < record.byte_count; i += 5)
       CHECK(item.bytes[i] == ByteFor(item.id, i));
@@ -266,7 +298,7 @@ class Program {
     Pointer<Item> item = tenure::TryMake<T>(id, more...);
     if (item) {
       model.records[id].size = sizeof(T);
-      model.records[id].address = item.get();
+      model.records[id].place = PlaceOf(item.get());
       model.records[id].stays = stays;
     }
     ++(item ? model.coverage.made : model.coverage.refused);
@@ -394,7 +426,7 @@ class Program {
       CHECK(GC::GetStats().largest_free_bytes < count + padding || GC::GetFreeBytes() == 0);
       ++model.coverage.refused;
     }
-    model.records[item->id].aligned_bytes = aligned;
+    model.records[item->id].aligned_bytes = PlaceOf(aligned);
     model.records[item->id].byte_count = item->bytes.size();
     for (std::size_t i = 0; i < item->bytes.size(); i += 5) {
       CHECK(std::exchange(item->bytes[i], ByteFor(item->id, i)) == 0);
@@ -407,7 +439,24 @@ class Program {
     pins_[pin] = tenure::Pin(roots_[root]);
     model.pins[pin] = model.roots[root];
     Record& record = model.records[model.roots[root]];
-    if (!record.stays) record.address = pins_[pin].get();
+    if (!record.stays) record.place = PlaceOf(pins_[pin].get());
+  }
+
+  // Stores a raw pointer in a global, in malloc memory or in a field.
+  void SetRaw() {
+    const std::size_t root = AnyRoot();
+    const Item* const target = roots_[root].get();
+    const std::size_t index = choices_.Below(4 * kRawPointers);
+    Item* const parent = roots_[AnyRoot()].get();
+    if (index < 2 * kRawPointers) {
+      RawPointer(index) = target;
+      model.raw[index] = model.roots[root];
+    } else if (parent != nullptr) {
+      parent->raw = target;
+      model.records[parent->id].raw = model.roots[root];
+    }
+    Record& record = model.records[model.roots[root]];
+    if (!record.stays) record.place = PlaceOf(target);
   }
 
   void Unpin() {
@@ -512,6 +561,7 @@ class Program {
   std::size_t waiting_count_ = 0;
   const Item* in_use_[kDeepestCall] = {};
   std::size_t depth_ = 0;
+  std::unique_ptr<const Item*[]> raw_in_malloc_ = std::make_unique<const Item*[]>(kRawPointers);
 };
 
 void Item::Host(Program& program) { program.AdvanceInside(*this); }

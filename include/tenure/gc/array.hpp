@@ -2,10 +2,10 @@
 #define TENURE_GC_ARRAY_HPP_
 
 #include <cstddef>
+#include <iterator>
 #include <type_traits>
 
 #include "tenure/gc/pointer.hpp"
-#include "tenure/internal/array_iterator.hpp"
 
 namespace tenure {
 namespace internal {
@@ -39,7 +39,7 @@ template <typename T>
 class Pointer<T[]> : public internal::PointerBase {
  public:
   using element_type = T;
-  using iterator = internal::ArrayIterator<T>;
+  using iterator = T*;
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
@@ -66,8 +66,7 @@ class Pointer<T[]> : public internal::PointerBase {
     return *this ? Layout::Length(slot_.value()) : 0;
   }
 
-  /// The first element's address for now. It stays right in a local; anywhere else it needs a
-  /// `Pin`.
+  /// Like any raw pointer, the result holds the array in place but does not keep it alive.
   T* data() const noexcept { return *this ? Layout::Elements(slot_.value()) : nullptr; }
   T* get() const noexcept { return data(); }
 
@@ -78,9 +77,8 @@ class Pointer<T[]> : public internal::PointerBase {
     return ElementAt(subscript);
   }
 
-  /// The array stays in place while an iterator over it exists.
-  iterator begin() const noexcept { return {slot_.value(), data()}; }
-  iterator end() const noexcept { return {slot_.value(), data() + size()}; }
+  iterator begin() const noexcept { return data(); }
+  iterator end() const noexcept { return data() + size(); }
 
  private:
   friend internal::Access;

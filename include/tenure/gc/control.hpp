@@ -25,18 +25,24 @@ struct HeapStats {
   std::size_t largest_free_bytes;  // The longest byte array that fits without a collection.
   Generation generations[2];
   std::size_t overruns = 0;  // Allocations that had to exceed a `RealTime` heap's pause.
+
+  /// The RAM outside the heap that is searched for raw pointers before objects move. Zero means
+  /// that it could not be found, so that nothing can move: see `RamRange`.
+  std::size_t searched_bytes = 0;
+  std::size_t held = 0;  // How many objects the last copy had to leave in place.
 };
 
 class GC {
  public:
   GC() = delete;
 
-  /// Destroys every unreachable object and compacts the rest. Linear in the heap's size, and
-  /// repeated while destructors release Pointers.
+  /// Destroys every unreachable object and compacts the rest. Linear in the heap and the RAM
+  /// that is searched, and repeated while destructors release Pointers.
   static void Collect() noexcept { Collect(GetMaxGeneration()); }
 
   /// Collects generations 0, the youngest, to `generation`, which is clamped to those that exist.
-  /// The work for generation 0 does not depend on the older objects.
+  /// For generation 0 it marks no older object. The default heap then evacuates the survivors, if
+  /// there are any, and for that it searches all RAM.
   static void Collect(int generation) noexcept;
 
   /// Does one step of a `RealTime` heap's work, and gives whether there is more. On another heap it
@@ -61,9 +67,11 @@ class GC {
   /// Checks every invariant, and gives true if they hold. Linear in the heap's size.
   static bool Verify() noexcept;
 
-  /// While on, every allocation collects, moves all that can move, and fills what is vacated with
-  /// 0xDB, which exposes most missing `Pin`s. It ends with the `Heap`.
-  static void SetStress(bool on) noexcept;
+  /// While on, one allocation in `every` collects, moves all that can move, and fills what is
+  /// vacated with 0xDB, which exposes most missing `Pin`s. A `Pointer` in RAM that is not searched
+  /// is then `kUnsearchedRam`. Stress ends with the `Heap`. An `every` of zero is
+  /// `kBadHeapOptions`.
+  static void SetStress(bool on, std::size_t every = 1) noexcept;
 };
 
 /// While one exists, nothing moves or is destroyed: allocation takes what is free, and

@@ -11,7 +11,7 @@ void FixInPlace(void* address) noexcept;
 }  // namespace internal
 
 /// An empty base or member that keeps a type in place, and every type that contains it. A type
-/// needs it if memory outside the object points back in, as with `std::list` and `std::map`.
+/// needs it only if its address is kept where no search finds it: in hardware, or in a disguise.
 class Immovable {
  public:
   // The deleted copy tells `Make` about most containing types. This covers one that defines its
@@ -23,8 +23,8 @@ class Immovable {
   Immovable& operator=(const Immovable&) = delete;
 };
 
-/// Specialise it to true to let exactly `T` move as bytes, though it cannot be copied or seems to
-/// point into itself. That also spares the collector the search for such a pointer.
+/// Specialise it to true to let exactly `T` move as bytes, though it cannot be copied or contains
+/// an `Immovable`. A raw pointer to such an object still holds it in place.
 template <typename T>
 inline constexpr bool kRelocatable = false;
 

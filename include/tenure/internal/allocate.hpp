@@ -15,6 +15,10 @@ inline constexpr std::size_t kSmallGranules = 4;
 /// More than any heap has. A request that would overflow asks for about this much instead.
 inline constexpr std::size_t kTooManyBytes = std::size_t{1} << 30;
 
+/// The index of any granule fits in so many bits. A handler's number, shifted by them, is therefore
+/// beyond any limit, and sends the handler down the slow path to its fault.
+inline constexpr unsigned kGranuleBits = 22;
+
 /// Makes every check, and collects if it must. Gives the payload, or null.
 void* AllocateSlowly(const TypeInfo& type, std::size_t granules, IfFull if_full);
 
@@ -41,9 +45,8 @@ void ZeroWords(void* first, std::size_t bytes) noexcept;
 
 /// Starts an object at this granule, and gives its payload.
 TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
-  const auto [first_payload, starts] = port::LoadPair(fast_path.first_payload, fast_path.starts);
-  auto* const payload =
-      reinterpret_cast<const TypeInfo**>(first_payload + Number(at) * kGranuleBytes);
+  const auto [base, starts] = port::LoadPair(fast_path.base, fast_path.starts);
+  auto* const payload = reinterpret_cast<const TypeInfo**>(base + Number(at) * kGranuleBytes) + 1;
   starts[Number(at) / kBitsPerUnit] |= BitFor(Number(at));
   payload[-1] = &type;
   if (payload == nullptr) __builtin_unreachable();
@@ -53,7 +56,7 @@ TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
 /// Moves the cursor past `granules`, unless that takes the slow path. Gives where it was in `at`.
 TENURE_INTERNAL_FAST bool Bump(std::size_t granules, Granule& at) {
   const auto [cursor, limit] = port::LoadPair(fast_path.cursor, fast_path.limit);
-  const std::size_t too_far_in_a_handler = std::size_t{port::ExceptionNumber()} << 22;
+  const std::size_t too_far_in_a_handler = std::size_t{port::ExceptionNumber()} << kGranuleBits;
   at = cursor;
   if (!TENURE_INTERNAL_LIKELY((Number(at + granules) | too_far_in_a_handler) <= Number(limit))) {
     return false;

@@ -1,18 +1,17 @@
 #ifndef TENURE_INTERNAL_ANCHOR_HPP_
 #define TENURE_INTERNAL_ANCHOR_HPP_
 
-#include "tenure/internal/fast_path.hpp"
+#include "tenure/internal/units.hpp"
 
 namespace tenure::internal {
 
-/// A list node that keeps its target in place, wherever the node is stored. An object that contains
-/// a linked one stays too, because the neighbours point into it.
+/// The list node in a `Pin`, which keeps its target alive and in place wherever the node is stored.
+/// An object that contains a linked one stays too, because the neighbours point into it.
 class Anchor {
  public:
   constexpr Anchor() noexcept = default;
   Anchor(const Anchor&) = delete;
   Anchor& operator=(const Anchor&) = delete;
-  ~Anchor() { Unlink(); }
 
   Word target() const noexcept { return target_; }
   Anchor* next() const noexcept { return next_; }
@@ -25,7 +24,7 @@ class Anchor {
     next_ = list;
     link_ = &list;
     if (next_ != nullptr) next_->link_ = &next_;
-    ListLocal(list, this);
+    list = this;
   }
 
  private:
@@ -40,11 +39,8 @@ class Anchor {
   Anchor** link_ = nullptr;  // What points to this node.
 };
 
-/// Points an anchor on the list of pins, which are roots too, at `target`, or at nothing.
+/// Points an anchor at `target`, or at nothing.
 void SetPin(Anchor& pin, Word target) noexcept;
-
-/// The same, but it only keeps `target` in place. Something else must keep it alive.
-void SetHold(Anchor& hold, Word target) noexcept;
 
 }  // namespace tenure::internal
 

@@ -12,14 +12,13 @@ namespace tenure::internal {
 /// A type of its own, so that the compiler knows that no other store changes a recent slot.
 enum class SlotAddress : Word {};
 
-class Anchor;
 class ScopedLink;
 
 /// Each group has one owner in src/gc. All zero sends every operation down its slow path.
 struct FastPath {
   // Space: the free granules that allocation bumps through.
   Granule cursor, limit;
-  Word first_payload;         // The address of an object at granule 0.
+  Word base;                  // The address of granule 0.
   Bits* starts;               // Per granule: an object begins here.
   std::size_t largest_young;  // An object of more granules takes the slow path.
   Word young_destructible;    // Made non-zero when an object with a destructor is allocated.
@@ -35,11 +34,10 @@ struct FastPath {
 
   // Mutators: the program's own list nodes. They may outlast a heap.
   ScopedLink *uses, *no_collect_scopes;
-  Anchor* iterators;
 };
 
 static_assert(offsetof(FastPath, limit) == offsetof(FastPath, cursor) + kWordBytes &&
-                  offsetof(FastPath, starts) == offsetof(FastPath, first_payload) + kWordBytes &&
+                  offsetof(FastPath, starts) == offsetof(FastPath, base) + kWordBytes &&
                   offsetof(FastPath, young_words) == offsetof(FastPath, young_base) + kWordBytes &&
                   offsetof(FastPath, guard_bytes) == offsetof(FastPath, guard_base) + kWordBytes &&
                   offsetof(FastPath, recent_end) == offsetof(FastPath, recent_top) + kWordBytes,

@@ -11,9 +11,8 @@
 namespace tenure::internal {
 
 enum class Mobility : std::uint8_t {
-  kRelocatable,     // Moves whatever it holds.
-  kPlain,           // Cannot hold a raw pointer.
-  kMayPointInside,  // Stays while it holds its own address.
+  kRelocatable,  // Movable, whatever `Immovable`s it contains.
+  kMovable,
   kImmovable,
   kUnclaimed,  // Made by `new (p)`, and described by a `Ticket` so far.
   kOwnLines,   // Made by `MakeAlignedArray`: see `AlignedLayout`.
@@ -22,6 +21,15 @@ enum class Mobility : std::uint8_t {
 constexpr bool NeverMoves(Mobility mobility) {
   return mobility == Mobility::kImmovable || mobility == Mobility::kOwnLines;
 }
+
+/// What an object is to the program. A cycle of dead objects is cut only where the program can see
+/// a null handle, and never inside a container.
+enum class Role : std::uint8_t {
+  kObject,   // Made by the program.
+  kPart,     // A container's buffer, table or node.
+  kClosure,  // What a `Function` calls.
+  kHold,     // Keeps alive an object whose address a closure has captured.
+};
 
 /// Destroys the first of a block's `dead` objects, and the next ones while they have the same
 /// header. Gives those that are left.
@@ -41,7 +49,8 @@ struct alignas(8) TypeInfo {
   std::uint32_t size;             // Of the object, or of one element.
   std::uint16_t elements_offset;  // An array's capacity comes first. Zero for a single object.
   Mobility mobility;
-  std::uint8_t alignment_log2;
+  std::uint8_t alignment_log2 : 6;
+  Role role : 2;  // Assign it: GCC refuses an enumerator in the braces for a bit-field.
 };
 
 /// The type of the object that has this payload.
@@ -58,12 +67,9 @@ constexpr Mobility MobilityOf() {
   using Element = std::remove_all_extents_t<T>;
   if (alignof(T) > kGranuleBytes) return Mobility::kImmovable;
   if (kRelocatable<T> || kRelocatable<Element>) return Mobility::kRelocatable;
-  if (std::is_arithmetic_v<Element> || std::is_enum_v<Element> || kIsPointer<Element>) {
-    return Mobility::kPlain;
-  }
   const bool can_move =
       std::is_move_constructible_v<Element> || std::is_copy_constructible_v<Element>;
-  return can_move && !std::is_base_of_v<Immovable, Element> ? Mobility::kMayPointInside
+  return can_move && !std::is_base_of_v<Immovable, Element> ? Mobility::kMovable
                                                             : Mobility::kImmovable;
 }
 
@@ -121,8 +127,13 @@ inline constexpr auto kAlignmentLog2 = static_cast<std::uint8_t>(__builtin_ctz(a
 template <typename Element>
 constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, DestroyElements destroy) {
   const auto offset = static_cast<std::uint16_t>(elements_offset);
-  return {DestroyArray,           destroy, sizeof(Element), offset, MobilityOf<Element>(),
-          kAlignmentLog2<Element>};
+  return {DestroyArray,
+          destroy,
+          sizeof(Element),
+          offset,
+          MobilityOf<Element>(),
+          kAlignmentLog2<Element>,
+          {}};
 }
 
 /// The same for elements that need no destroying.

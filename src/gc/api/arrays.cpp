@@ -69,7 +69,6 @@ bool TryGrowArray(void* payload, std::size_t capacity) noexcept {
   const std::size_t grown = GranulesOfArray(object.type(), capacity);
   Granule at{};
   if (grown > arena.granules() || !Bump(grown - size, at)) return false;
-  fast_path.largest_young = Max(fast_path.largest_young, grown);
   *object.payload() = capacity;
   return true;
 }

@@ -10,6 +10,7 @@
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
 #include "../roots/uses.hpp"
+#include "../trace/copier.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/weak.hpp"
 #include "../trace/worklist.hpp"
@@ -61,7 +62,7 @@ void CloseHeap() {
   roots.Clear(0, ~Word{0});
   root_supply.Close();
   space.ForgetMarks(Granule{0}, arena.end());
-  sweeper.Condemn(Sweeper::After::kMarking);
+  sweeper.Condemn();
   collector.BeginWork();
   collector.mode().end();
 
@@ -72,6 +73,7 @@ void CloseHeap() {
   Reset(space);
   Reset(roots);
   Reset(sweeper);
+  Reset(copier);
   Reset(collector);
   weak_pass = nullptr;
   space.MoveCursor(Granule{0});

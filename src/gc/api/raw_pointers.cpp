@@ -3,6 +3,7 @@
 #include "../memory/mode.hpp"
 #include "../memory/space.hpp"
 #include "../roots/barrier.hpp"
+#include "../trace/copier.hpp"
 #include "../trace/sweeper.hpp"
 #include "tenure/gc/new.hpp"
 #include "tenure/gc/pointer.hpp"
@@ -53,7 +54,18 @@ void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase
 
 void FixInPlace(void* address) noexcept {
   const Granule at = arena.GranuleOf(AddressOf(address));
-  if (at < arena.end()) Object::Around(at).header() |= Object::kFixed;
+  if (at >= arena.end()) return;
+  const Object object = Object::Around(at);
+  if (object.type().mobility != Mobility::kRelocatable) object.header() |= Object::kFixed;
+}
+
+void FixForGood(const volatile void* address) noexcept {
+  const Granule at = arena.GranuleOf(AddressOf(address));
+  if (at >= arena.end()) return;
+  const Object object(Object::StartOf(at));
+  if (object.Has(Object::kFixed)) return;
+  object.header() |= Object::kFixed;
+  copier.NoteSettled();
 }
 
 void* Ticket::Keep(void* payload, Placement placement) noexcept {

@@ -8,14 +8,15 @@
 
 namespace tenure::internal {
 
-/// It is traced like any object, so a cycle through a captured `this` is collected.
+/// Keeps a captured address's object alive; the capture itself holds it in place. It is traced like
+/// any object, so a cycle through a captured `this` is collected.
 struct CapturedAddress {
-  ~CapturedAddress() { SetHold(in_place, 0); }
-
   Slot next;
   Slot alive;
-  Anchor in_place;
 };
+
+template <>
+inline constexpr bool kNeedsDestroying<CapturedAddress> = false;
 
 namespace {
 
@@ -52,7 +53,6 @@ bool HoldFrom(const AnyWord* word, Slot& holds, Captures captures) {
     CapturedAddress* const hold = made.get();
     if (hold == nullptr) return false;
     hold->alive.Set(address);
-    SetHold(hold->in_place, address);
     hold->next = holds;
     holds = Access::SlotOf(made);
     return true;
@@ -99,7 +99,6 @@ void DropUnusedHolds(void* closure, Captures captures) noexcept {
     if (Contains(captures, hold->alive.value())) {
       link = &hold->next;
     } else {
-      SetHold(hold->in_place, 0);
       link->Set(hold->next.value());
     }
   }

@@ -5,60 +5,47 @@
 #include "../memory/space.hpp"
 #include "../roots/barrier.hpp"
 #include "../roots/root_supply.hpp"
-#include "../trace/compactor.hpp"
-#include "../trace/holder.hpp"
 #include "../trace/marker.hpp"
 #include "../trace/sweeper.hpp"
-#include "../trace/weak.hpp"
-#include "evacuator.hpp"
 #include "generations.hpp"
 #include "tenure/gc/heap.hpp"
 
 namespace tenure::internal {
 namespace {
 
-void BeginCollection() {
-  barrier.FileAll();
-  Barrier::CloseYoungWindow();
-  collector.BeginWork();
-}
+enum class Copying : bool { kIfItPays, kAlways };
 
-void CollectYoung(bool may_age) {
-  BeginCollection();
-  const std::size_t old_before = space.old();
-  const std::size_t allocated = space.used() - old_before;
+void SweepYoung() {
   const bool has_destructors = std::exchange(fast_path.young_destructible, 0) != 0;
-
-  Holder(generations.nursery(), fast_path.largest_young, Holder::Among::kYoung)
-      .HoldAll(collector.stack());
-  evacuator.Run(generations.PlanEvacuation(may_age));
-  const std::size_t survived = space.old() - old_before;
-  sweeper.Sweep(Sweeper::After::kCopying, generations.nursery(), generations.direct(),
-                has_destructors);
-  evacuator.UnmarkAged();
-
-  generations.NoteYoung({allocated, survived}, evacuator);
-  collector.Count(Scope::kYoung);
-  collector.EndWork();
+  marker.MarkAll();
+  sweeper.Sweep(generations.nursery(), generations.direct(), has_destructors);
+  barrier.FileAll();
 }
 
-void CollectAll() {
-  BeginCollection();
-  const std::size_t old_before = space.old();
+void SweepAll() {
   do {
     while (root_supply.Shrink()) {
     }
     Barrier::ForgetChanges();
     space.ForgetMarks(Granule{0}, arena.end());
     marker.MarkAll();
-    sweeper.Sweep(Sweeper::After::kMarking, arena.all(), {}, true);
+    sweeper.Sweep(arena.all(), {}, true);
     barrier.FileAll();
   } while (Barrier::has_changed());  // A destructor has dropped a reference.
-  evacuator.ForgetAged();
-  Compact(collector.stack());
+  fast_path.young_destructible = 0;
+}
 
-  generations.NoteFull(old_before);
-  collector.Count(Scope::kFull);
+// Either kind marks the survivors where they lie, which makes them old. Copying comes last, so that
+// no destructor meets an object that has moved.
+void Collect(Scope scope, Copying copying) {
+  barrier.FileAll();
+  Barrier::CloseYoungWindow();
+  collector.BeginWork();
+  const policy::Census before{space.used(), space.old()};
+  scope == Scope::kYoung ? SweepYoung() : SweepAll();
+  generations.NoteCollection(scope, before);
+  if (copying == Copying::kAlways || generations.CopyingPays()) generations.Evacuate();
+  collector.Count(scope);
   collector.EndWork();
 }
 
@@ -67,27 +54,25 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   const bool may_collect = collecting == Collecting::kAllowed;
   Granule at = generations.Take(size, moves, may_collect ? Effort::kUsual : Effort::kUtmost);
   if (at != kNowhere || !may_collect) return at;
-  if (!generations.full_is_due()) {
-    CollectYoung(true);
-    at = generations.Take(size, moves, Effort::kUtmost);
-    if (at != kNowhere) return at;
-  }
-  CollectAll();
+  Collect(generations.next_scope(), Copying::kIfItPays);
+  at = generations.Take(size, moves, Effort::kUtmost);
+  if (at != kNowhere) return at;
+  Collect(Scope::kFull, Copying::kAlways);
   return generations.Take(size, moves, Effort::kUtmost);
 }
 
 void GiveBack(Granule begin, Granule end) { generations.GiveBack(begin, end); }
 
-void Collect(Scope scope) { scope == Scope::kYoung ? CollectYoung(false) : CollectAll(); }
+void CollectAndCopy(Scope scope) { Collect(scope, Copying::kAlways); }
 
 void Renew() { generations.Renew(); }
 
 void End() {
-  sweeper.Sweep(Sweeper::After::kMarking, arena.all(), {}, true);
+  sweeper.Sweep(arena.all(), {}, true);
   Reset(generations);
 }
 
-constexpr Mode kDefaultHeap = {Take, GiveBack, Collect, Renew, End, nullptr};
+constexpr Mode kDefaultHeap = {Take, GiveBack, CollectAndCopy, Renew, End, nullptr};
 
 }  // namespace
 
@@ -95,7 +80,6 @@ void CreateHeap(void* storage, std::size_t bytes, std::size_t nursery_bytes,
                 std::size_t root_bytes) noexcept {
   OpenHeap(StorageOf(storage, bytes), nursery_bytes, root_bytes, kDefaultHeap);
   generations.Open(nursery_bytes);
-  evacuator.Open();
 }
 
 }  // namespace tenure::internal

@@ -2,16 +2,16 @@
 #define TENURE_SRC_GC_DEFAULT_GENERATIONS_HPP_
 
 #include "../memory/mode.hpp"
-#include "evacuator.hpp"
 #include "policy.hpp"
 
 namespace tenure::internal {
 
-/// Where the default heap puts new objects, and when it must collect.
+/// Where the default heap puts new objects, when it must collect, and when it copies.
 ///
-/// Most go in the *nursery*, a range at the far end of the arena: the objects in use are usually
-/// young, and there they split the least free memory. Large and immovable ones are *direct*: they
-/// go below it, where survivors are copied to. They are young too, but become old in place.
+/// Most new objects go in the *nursery*, a range at the far end of the arena: an object that turns
+/// out to be held splits the least free memory there. Large and immovable ones are *direct*: they
+/// go as low as they fit. Survivors stay where they are until they are *evacuated*: copied down to
+/// the end of the older objects.
 class Generations {
  public:
   void Open(std::size_t nursery_bytes);
@@ -28,35 +28,44 @@ class Generations {
   TENURE_INLINE const Range& direct() const { return direct_; }
 
   /// The free granules that the nursery was last given.
-  std::size_t share() const { return share_; }
-  TENURE_INLINE bool full_is_due() const { return full_is_due_; }
+  std::size_t room() const { return room_; }
+  TENURE_INLINE Scope next_scope() const { return next_scope_; }
 
-  Evacuation PlanEvacuation(bool may_age) const;
+  /// Applies the policy to what a collection found, and places the nursery anew.
+  void NoteCollection(Scope scope, policy::Census before);
 
-  // After a collection: these apply the policy, and place the nursery anew.
-  void NoteYoung(policy::YoungOutcome young, const Evacuator& trace);
-  void NoteFull(std::size_t old_before);
+  bool CopyingPays() const;
+  void Evacuate();
+
+  /// Places the nursery after a copy.
   void Renew();
 
-  bool IsSound(Granule first_aged) const;
+  bool IsSound() const;
 
  private:
-  Granule TakeFromNursery(std::size_t size, bool is_early);
+  Granule TakeFromNursery(std::size_t size);
   Granule TakeDirect(std::size_t size, Granule end);
-  void PlaceNursery(Granule first_young, std::size_t copied);
+  void PlaceNursery();
 
   Range nursery_{}, direct_{};
-  Granule direct_cursor_{}, copy_cursor_{};  // Where the searches for room resume.
+  Granule direct_cursor_{};  // Where the search for room resumes.
 
   // Since the last collection.
-  std::size_t share_ = 0, shortest_run_ = 0;
+  std::size_t share_ = 0, room_ = 0;  // The free granules that the nursery should have, and has.
   std::size_t early_until_ = 0;  // While fewer granules are in use, a collection gains too little.
   std::ptrdiff_t direct_allowance_ = 0;
   std::size_t too_large_ = 0;  // The least request that found no run.
 
+  // Since the last copy.
+  Granule packed_end_{};       // No object below here needs copying.
+  Granule floor_{};            // How far held objects have pushed a nursery of the usual size.
+  std::size_t obstacles_ = 0;  // How often allocation had to step over a survivor.
+  bool has_survivors_ = false;
+
   // What the policy has decided, and remembers.
-  bool full_is_due_ = false, target_is_fixed_ = false, needs_large_blocks_ = false;
-  std::size_t target_ = 0, aging_zone_ = 0, survived_ = 0, settled_ = 0;
+  Scope next_scope_ = Scope::kYoung;
+  bool target_is_fixed_ = false, needs_large_blocks_ = false, survivors_move_ = false;
+  std::size_t target_ = 0, survived_ = 0, young_in_a_row_ = 0;
   policy::FullOutcome last_full_{};
 };
 

@@ -8,13 +8,13 @@
 
 namespace tenure::internal::policy {
 
-// The default heap's nursery. A larger one means less copying, but longer pauses, and an object
-// that is in use there splits more of the free memory.
+// The nursery. A larger one means fewer survivors, but longer pauses, and an object that is held
+// there splits more of the free memory.
 
 /// A program's first objects mostly last, and all of a nursery that survives is one pause.
 constexpr std::size_t FirstNursery(std::size_t arena) { return arena * 3 / 64; }
 
-/// An object in use there still leaves three quarters of an empty heap in one piece.
+/// An object that is held there still leaves three quarters of an empty heap in one piece.
 constexpr std::size_t UsualNursery(std::size_t arena) { return arena * 7 / 32; }
 
 /// A young collection has a fixed cost, so it should come at most once in eight requests.
@@ -27,28 +27,19 @@ constexpr bool MayOverflow(std::size_t arena, std::size_t size) {
   return 8 * size > UsualNursery(arena);
 }
 
-/// Two of these would not fit in the nursery, so each would cost a collection and be copied by it.
-constexpr bool IsLarge(std::size_t target, std::size_t size) { return size > target / 2; }
+/// Two of these would not fit in the nursery, so each would cost a collection.
+constexpr bool IsLarge(std::size_t share, std::size_t size) { return size > share / 2; }
 
-/// Such a request fails if an object in use lies in the middle of the free memory.
+/// Such a request fails if a held object lies in the middle of the free memory.
 constexpr bool NeedsLargeBlock(std::size_t arena, std::size_t size) { return size > arena / 8; }
 
-/// Objects that cannot move stay where they were allocated. Once there are this many, they must be
-/// packed, by a small nursery that uses every gap between them.
-constexpr bool ManyHaveSettled(std::size_t arena, std::size_t settled) {
-  return settled > arena / 32;
-}
+/// Looking further for the end of a run would make the cost of opening one grow with the heap.
+inline constexpr std::size_t kLongestRun = 1024;
 
-/// A larger nursery would only scatter such survivors further.
-constexpr bool SurvivorsSettle(std::size_t settled, std::size_t survived) {
-  return 4 * settled > survived;
-}
-
-/// Opening a run costs about as much as allocating this many granules in it.
-inline constexpr std::size_t kShortestRun = 16;
-
-/// A block with so many old granules is not worth sweeping at each young collection.
-inline constexpr std::size_t kDenseBlock = 28;
+/// The granules in use, and the old ones among them.
+struct Census {
+  std::size_t used, old;
+};
 
 /// What a young collection found.
 struct YoungOutcome {
@@ -61,7 +52,8 @@ constexpr std::size_t ManySurvivors(std::size_t arena) { return Max<std::size_t>
 /// The nursery passes its usual size only while tracing the survivors costs more than the rest of a
 /// collection. While everything survives, the program may be building something to keep, or its
 /// objects may just outlast the nursery, so that grows slowly until a full collection shows which.
-/// Tripling at most keeps each pause near the last.
+/// Tripling at most keeps each pause near the last. It `must_stay_small` unless the last copy
+/// showed that survivors move: those that cannot would be scattered over the heap for good.
 constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOutcome young,
                                   bool old_was_garbage, bool must_stay_small) {
   const bool is_building = young.survived > young.allocated - young.allocated / 16;
@@ -72,38 +64,38 @@ constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOu
              is_slow ? target + target / 4 : 3 * target);
 }
 
-/// The free granules to give the nursery. The rest is for as many copies as last time and half as
-/// many again, but it is never most of the memory, nor too little for a few large objects.
-constexpr std::size_t NurseryShare(std::size_t target, std::size_t free, std::size_t copied) {
-  return Min(target, free - Min(Max(copied + copied / 2, free / 16), free / 2));
+/// The free granules to give the nursery. The rest is for direct objects and for destructors.
+constexpr std::size_t NurseryShare(std::size_t target, std::size_t free) {
+  return Min(target, free - free / 16);
 }
 
-/// The objects that lie in the nursery push its beginning down, until it has this many granules
-/// free. That would soon take the place of a large block.
-constexpr std::size_t NurseryGoal(std::size_t share, bool needs_large_blocks) {
-  return needs_large_blocks ? share / 4 : share;
-}
-
-/// How many of the granules that were allocated last have had no time to die, and so stay young for
-/// one more collection. A short lifetime is a few times what is alive at once. It is wasted when
-/// the survivors would fill the nursery.
-constexpr std::size_t AgingZone(YoungOutcome young, std::size_t target, std::size_t free) {
-  return young.survived < Min(target, free) ? young.allocated / 8 + 4 * young.survived : 0;
-}
-
-/// What has outlived most of a nursery of this length is likely to last. Left young at its low end,
-/// it would also keep the nursery from making way for copies.
-constexpr std::size_t LongestAgingZone(std::size_t length) { return length * 5 / 8; }
-
-/// An object in use will probably soon be free to move, and if it became old in the nursery it
-/// would be in the way until a full collection. But each young one traces those that wait.
-constexpr std::size_t Patience(std::size_t share) { return share / 8; }
-
-/// What may be allocated outside the nursery before a collection: half of the room there, which
-/// leaves the other half for copies, or an eighth of the free memory if the nursery has most of it.
+/// What may be allocated outside the nursery before a collection: half of the room there, or
+/// an eighth of the free memory if the nursery has most of it.
 constexpr std::size_t DirectAllowance(std::size_t free, std::size_t share) {
   return Max((free - share) / 2, free / 8);
 }
+
+// Copying. It must search all RAM, so survivors stay in the nursery until they cost as much.
+
+/// Young collections would come four times as often as they need to.
+constexpr bool SurvivorsCrowdNursery(std::size_t room, std::size_t share) {
+  return room < share / 4;
+}
+
+/// Each survivor in the way of allocation ends a run. The costs are in instructions.
+constexpr bool ObstaclesHaveCostACopy(std::size_t obstacles, std::size_t searched_bytes,
+                                      std::size_t used) {
+  constexpr std::size_t kRunCost = 400;
+  constexpr std::size_t kSearchCostPerWord = 3;
+  constexpr std::size_t kCopyCostPerGranule = 16;
+  return obstacles * kRunCost >
+         searched_bytes / kWordBytes * kSearchCostPerWord + used * kCopyCostPerGranule;
+}
+
+// Full collections.
+
+/// Old garbage may hold other resources, so it must not wait until memory is short.
+inline constexpr std::size_t kMostYoungInARow = 64;
 
 /// What the last full collection found.
 struct FullOutcome {

@@ -3,7 +3,9 @@
 #include "../default/generations.hpp"
 #include "../memory/mode.hpp"
 #include "../memory/space.hpp"
+#include "../roots/ram.hpp"
 #include "../roots/root_supply.hpp"
+#include "../trace/copier.hpp"
 #include "tenure/gc/control.hpp"
 
 namespace tenure {
@@ -38,7 +40,7 @@ HeapStats GC::GetStats() noexcept {
   const std::size_t largest = arena.LargestGap().size();
   const std::size_t old = Min(space.old(), space.used());
   const std::size_t young = space.used() - old;
-  const std::size_t young_capacity = Min(Max(generations.share(), young), arena.granules() - old);
+  const std::size_t young_capacity = Min(Max(generations.room(), young), arena.granules() - old);
   const std::size_t full = collector.count(Scope::kFull);
 
   HeapStats stats{};
@@ -52,6 +54,8 @@ HeapStats GC::GetStats() noexcept {
   stats.generations[1] = {old * kGranuleBytes, (arena.granules() - young_capacity) * kGranuleBytes,
                           full};
   stats.overruns = collector.overruns();
+  stats.searched_bytes = SearchedBytes();
+  stats.held = copier.held();
   return stats;
 }
 

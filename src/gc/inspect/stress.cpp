@@ -2,13 +2,12 @@
 // where they are, so every other collection also lifts them into the free space above, and the next
 // slides them back.
 
-#include "../default/evacuator.hpp"
 #include "../memory/mode.hpp"
+#include "../memory/object.hpp"
 #include "../memory/space.hpp"
 #include "../roots/barrier.hpp"
 #include "../roots/stacks.hpp"
-#include "../trace/holder.hpp"
-#include "../trace/sweeper.hpp"
+#include "../trace/copier.hpp"
 #include "real_time_hooks.hpp"
 #include "tenure/gc/control.hpp"
 
@@ -21,6 +20,7 @@ constexpr Word kPoison = ~Word{0} / 0xFF * 0xDB;
 const Mode* plain = nullptr;
 Mode stressed{};
 std::size_t serial = 0;
+std::size_t period = 0, countdown = 0;  // In allocations.
 bool is_rehearsing = false;
 Granule newest{};  // What was allocated as the rehearsal began.
 
@@ -33,25 +33,17 @@ void Poison(Granule begin, Granule end) {
   }
 }
 
-// Copies the objects that are packed at the low end, as far as there is room: to the start of
-// `gap`, if they all fit there.
-void Lift(const Range& gap) {
-  Granule end{};
-  arena.starts().ForEach(Granule{0}, arena.end(), [&end](Granule start) {
+// Copies the lowest objects into the largest gap, as many as it has room for.
+void Lift() {
+  const Range gap = arena.LargestGap();
+  std::size_t lifted = 0;
+  Granule end = arena.end();
+  arena.starts().ForEach(Granule{0}, arena.end(), [&](Granule start) {
     const Object object(start);
-    if (!object.MustStay() && (start == end || start < Granule{space.used()})) {
-      end = start + object.granules();
-    }
+    if (!object.MustStay()) lifted += object.granules();
+    if (lifted > gap.size()) end = Min(end, start);
   });
-  const Granule room = gap.begin > end && Number(end) <= gap.size() ? gap.begin : end;
-  const Range from{Granule{0}, end};
-
-  collector.BeginWork();
-  space.ForgetMarks(Granule{0}, arena.end());
-  Holder(from, arena.granules(), Holder::Among::kAll).HoldAll(collector.stack());
-  evacuator.Run({from, {room, arena.end()}, kNowhere, 0});
-  sweeper.Sweep(Sweeper::After::kCopying, arena.all(), {}, true);
-  collector.EndWork();
+  copier.Copy({Granule{0}, end}, gap.begin);
 }
 
 void StopRehearsal() {
@@ -62,7 +54,7 @@ void StopRehearsal() {
 void CollectAndMove() {
   const Range gap = arena.LargestGap();
   plain->collect(Scope::kFull);
-  if (++serial % 2 != 0) Lift(gap);
+  if (++serial % 2 != 0) Lift();
   Poison(Granule{0}, gap.begin);
   Poison(gap.end, arena.end());
   plain->renew();
@@ -70,8 +62,14 @@ void CollectAndMove() {
 
 Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   const bool may_collect = collecting == Collecting::kAllowed;
+  if (may_collect && std::exchange(is_rehearsing, false)) FinishRehearsal();
+  if (may_collect && --countdown != 0) {
+    const Granule at = plain->take(size, moves, collecting);
+    Space::EndRun();
+    return at;
+  }
   if (may_collect) {
-    if (std::exchange(is_rehearsing, false)) FinishRehearsal();
+    countdown = period;
     CollectAndMove();
     is_rehearsing = collector.is_real_time();
     if (is_rehearsing) BeginRehearsal(serial);
@@ -112,9 +110,11 @@ Mode Stressed(const Mode& mode) {
 }  // namespace
 }  // namespace tenure::internal
 
-void tenure::GC::SetStress(bool on) noexcept {
+void tenure::GC::SetStress(bool on, std::size_t every) noexcept {
   using namespace internal;
   if (on && !arena.exists()) Fail(Fault::kNoHeap);
+  if (on && every == 0) Fail(Fault::kBadHeapOptions);
+  period = countdown = every;
   if (!arena.exists() || on == (&collector.mode() == &stressed)) return;
   space.CloseRun();
   if (on) {

@@ -36,7 +36,7 @@ bool ObjectsAreSound() {
   for (Granule start{}; (start = arena.starts().NextSet(end, arena.end())) != arena.end();) {
     const Object object(start);
     if (NextUndead(end) != start || arena.slots().Test(FirstWord(start))) return false;
-    if (object.header() <= Object::kFlags || object.is_forwarded()) return false;
+    if (object.header() <= Object::kFlags || object.Has(Object::kHeld)) return false;
     const TypeInfo& type = object.type();
     if (type.elements_offset != 0 && *object.payload() > kLongest / type.size) return false;
     if (object.granules() > arena.end() - start) return false;
@@ -94,8 +94,7 @@ bool RootsReferToObjects() {
 }
 
 bool ModeIsSound() {
-  return collector.is_real_time() ? RealTimeHeapIsSound()
-                                  : generations.IsSound(evacuator.first_aged());
+  return collector.is_real_time() ? RealTimeHeapIsSound() : generations.IsSound();
 }
 
 }  // namespace

@@ -106,6 +106,8 @@ class Arena {
     return reinterpret_cast<AnyWord*>(base_) + Number(word);
   }
 
+  TENURE_INLINE Word AddressAt(Granule at) const { return AddressOf(At(FirstWord(at))); }
+
   /// Each is at least the arena's end for an address outside it, and `WordOf` for a misaligned one.
   TENURE_INLINE Granule GranuleOf(Word address) const {
     return Granule{(address - base_) / kGranuleBytes};

@@ -1,7 +1,6 @@
 #ifndef TENURE_SRC_GC_MEMORY_OBJECT_HPP_
 #define TENURE_SRC_GC_MEMORY_OBJECT_HPP_
 
-#include "../../port/copy.hpp"
 #include "arena.hpp"
 #include "tenure/internal/type_info.hpp"
 
@@ -10,9 +9,9 @@ namespace tenure::internal {
 /// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
 class Object {
  public:
-  static constexpr Word kHeld = 1;   // It is in use, so it stays for this collection.
-  static constexpr Word kFixed = 2;  // An Immovable was constructed in it.
-  static constexpr Word kAged = 4;   // It survived a collection, and was left young.
+  static constexpr Word kHeld = 1;   // A raw pointer refers to it, so it stays for this copy.
+  static constexpr Word kFixed = 2;  // It stays for good: it has an Immovable, or has been hashed.
+  static constexpr Word kSettled = 4;  // It has been held before, by more than a stack.
   static constexpr Word kFlags = 7;
 
   TENURE_INLINE explicit Object(Granule start) : header_(arena.At(FirstWord(start))) {}
@@ -25,9 +24,9 @@ class Object {
   }
   TENURE_INLINE static Object Around(Granule granule) { return Object(FindStart(granule)); }
 
-  /// The same, or `kNowhere` if that is below `floor`. Linear in the distance, except in the last
-  /// object that took a long search: many references may lead into one large array.
-  static Granule FindStart(Granule granule, Granule floor = Granule{0});
+  /// Linear in the distance, except in the last object that took a long search: many references may
+  /// lead into one large array.
+  static Granule FindStart(Granule granule);
 
   TENURE_INLINE AnyWord& header() const { return *header_; }
   TENURE_INLINE AnyWord* payload() const { return header_ + 1; }
@@ -44,26 +43,11 @@ class Object {
   }
   TENURE_INLINE std::size_t granules() const { return GranulesFor(payload_bytes()); }
 
-  /// Leaves behind a type with no destructor, and how many bytes away the copy is.
-  TENURE_INLINE void CopyAndForward(Word distance, std::size_t size) const {
-    port::CopyWordPairs(header_, reinterpret_cast<void*>(AddressOf(header_) + distance), size);
-    header_[0] = AddressOf(&kForwarded);
-    header_[1] = distance;
-  }
-  TENURE_INLINE bool is_forwarded() const { return *header_ == AddressOf(&kForwarded); }
-  TENURE_INLINE Word distance_moved() const { return *payload(); }
-
-  /// Whether its type, its contents or its use forbid moving it.
   TENURE_INLINE bool MustStay() const {
-    const bool is_plain = !Has(kHeld | kFixed) && type().mobility <= Mobility::kPlain;
-    return !is_plain && IsTied(header_);
+    return Has(kHeld | kFixed) || type().mobility > Mobility::kMovable;
   }
 
  private:
-  static constexpr TypeInfo kForwarded{};
-
-  static bool IsTied(AnyWord* header);
-
   AnyWord* header_;
 };
 

@@ -5,7 +5,7 @@
 namespace tenure::internal {
 
 void Space::Open() {
-  fast_path.first_payload = arena.base() + kWordBytes;
+  fast_path.base = arena.base();
   fast_path.starts = &arena.starts().UnitOf(Granule{0});
   CloseRun();
 }

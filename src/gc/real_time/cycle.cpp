@@ -62,7 +62,7 @@ void Cycle::BeginMarking() {
 
 void Cycle::EndMarking() {
   barrier.SetObserver(nullptr);
-  sweeper.Condemn(Sweeper::After::kMarking);
+  sweeper.Condemn();
   if (weak_pass != nullptr) weak_pass->begin();
   Enter(weak_pass != nullptr ? Phase::kClearingWeak : Phase::kNulling);
 }

@@ -7,7 +7,7 @@
 #include "../roots/barrier.hpp"
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
-#include "../trace/compactor.hpp"
+#include "../trace/copier.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/worklist.hpp"
 #include "cycle.hpp"
@@ -96,7 +96,7 @@ void CollectAll() {
     FinishCycle();
     barrier.FileAll();
   } while (Barrier::has_changed());  // A destructor has dropped a reference.
-  Compact(collector.stack());
+  copier.Compact(Granule{0});
   Renew();
 }
 

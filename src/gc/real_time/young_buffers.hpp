@@ -22,8 +22,8 @@ class YoungBuffers {
   /// Those that were left young before may be there to stay, so they get only half of the places.
   void Offer(Granule start, std::size_t size) {
     const Object object(start);
-    if (count_ >= (object.Has(Object::kAged) ? room_ / 2 : room_)) return;
-    object.header() |= Object::kAged;
+    if (count_ >= (object.Has(Object::kSettled) ? room_ / 2 : room_)) return;
+    object.header() |= Object::kSettled;
     OfferNew(start, size);
   }
 

@@ -4,28 +4,19 @@
 
 namespace tenure::internal {
 
-[[gnu::noinline]] void Anchors::Set(Anchor& anchor, Word target, Anchor*& list) {
-  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &anchor);
-  if (walk_ == &anchor) walk_ = anchor.next();
-  if (anchor.target() != 0) Barrier::NoteChange();
-  anchor.Set(list, target);
-  if (barrier.observer() != nullptr && target != 0) barrier.observer()->anchored(anchor);
-}
-
-[[gnu::noinline]] void Anchors::Forget(Anchor*& list, Word begin, Word end) {
-  for (Anchor *anchor = list, *next = nullptr; anchor != nullptr; anchor = next) {
-    next = anchor->next();
-    if (AddressOf(anchor) - begin < end - begin) Set(*anchor, 0, list);
-  }
+void SetPin(Anchor& pin, Word target) noexcept {
+  if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
+  if (anchors.walk_ == &pin) anchors.walk_ = pin.next();
+  if (pin.target() != 0) Barrier::NoteChange();
+  pin.Set(anchors.pins_, target);
+  if (barrier.observer() != nullptr && target != 0) barrier.observer()->anchored(pin);
 }
 
 void Anchors::Forget(Word begin, Word end) {
-  Forget(pins_, begin, end);
-  Forget(holds_, begin, end);
-  Forget(fast_path.iterators, begin, end);
+  for (Anchor *pin = pins_, *next = nullptr; pin != nullptr; pin = next) {
+    next = pin->next();
+    if (AddressOf(pin) - begin < end - begin) SetPin(*pin, 0);
+  }
 }
-
-void SetPin(Anchor& pin, Word target) noexcept { anchors.Set(pin, target, anchors.pins_); }
-void SetHold(Anchor& hold, Word target) noexcept { anchors.Set(hold, target, anchors.holds_); }
 
 }  // namespace tenure::internal

@@ -6,15 +6,13 @@
 
 namespace tenure::internal {
 
-/// The anchors that the program sets out of line. Pins keep their targets alive and in place, and
-/// holds only in place.
+/// The list of the pins that are set.
 class Anchors {
  public:
   TENURE_INLINE const Anchor* pins() const { return pins_; }
-  TENURE_INLINE const Anchor* holds() const { return holds_; }
 
   /// One walk may let the program run between its anchors. It meets each that is set throughout.
-  void BeginWalk(const Anchor* list) { walk_ = list; }
+  void BeginWalk() { walk_ = pins_; }
   TENURE_INLINE const Anchor* walk() const { return walk_; }
   TENURE_INLINE const Anchor* Walk() {
     const Anchor* const anchor = walk_;
@@ -22,17 +20,13 @@ class Anchors {
     return anchor;
   }
 
-  /// Releases the pins, holds and iterators that lie in [begin, end).
+  /// Releases the pins that lie in [begin, end).
   void Forget(Word begin, Word end);
 
  private:
   friend void SetPin(Anchor& pin, Word target) noexcept;
-  friend void SetHold(Anchor& hold, Word target) noexcept;
 
-  void Set(Anchor& anchor, Word target, Anchor*& list);
-  void Forget(Anchor*& list, Word begin, Word end);
-
-  Anchor *pins_ = nullptr, *holds_ = nullptr;
+  Anchor* pins_ = nullptr;
   const Anchor* walk_ = nullptr;
 };
 

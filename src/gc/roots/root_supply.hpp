@@ -48,7 +48,7 @@ class RootSupply {
     Anchor pin;
   };
   static constexpr TypeInfo kSegmentType{
-      nullptr, nullptr, sizeof(RootPage), sizeof(Segment), Mobility::kImmovable, 0};
+      nullptr, nullptr, sizeof(RootPage), sizeof(Segment), Mobility::kImmovable, 0, {}};
 
   void Grow();
   void GrowFor(Word address);

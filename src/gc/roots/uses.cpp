@@ -19,7 +19,7 @@ void ScopedLink::Remove(ScopedLink*& list, const ScopedLink* node) noexcept {
 
 Word SummariseUses() {
   Word summary = 0;
-  ForEachUse([&summary](Word address) { summary = 31 * summary + address; });
+  ForEachUse([&summary](Word address) { summary = (summary + address) * 0x9E3779B1U; });
   return summary;
 }
 

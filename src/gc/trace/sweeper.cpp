@@ -123,8 +123,8 @@ template <typename Allowance>
   return blocks.empty();
 }
 
-void Sweeper::Sweep(After trace, const Range& first, const Range& second, bool has_destructors) {
-  Condemn(trace);
+void Sweeper::Sweep(const Range& first, const Range& second, bool has_destructors) {
+  Condemn();
   UpdateWeakSlots();
   const Blocks both[] = {BlocksAround(first), BlocksAround(second)};
   NoBudget budget;

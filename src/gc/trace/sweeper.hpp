@@ -11,13 +11,8 @@ namespace tenure::internal {
 /// destructor can reach another dead object.
 class Sweeper {
  public:
-  enum class After : bool { kMarking, kCopying };
-
   /// From here on an unmarked object is dead, so a new one must be marked.
-  void Condemn(After trace) {
-    condemned_ = arena.all();
-    trace_ = trace;
-  }
+  void Condemn() { condemned_ = arena.all(); }
 
   /// Says that the dead objects below here have been freed.
   void ReleaseBelow(Granule boundary) { condemned_.begin = boundary; }
@@ -28,12 +23,9 @@ class Sweeper {
     return condemned_.Contains(at) && !arena.marks().Test(at) && !space.IsUnrecorded(at);
   }
 
-  /// Whether some of those are only the originals of copies.
-  bool may_meet_copies() const { return trace_ == After::kCopying; }
-
   /// All at once, with the pass over weak slots first. Every unmarked object lies in one of the two
   /// ranges. Without `has_destructors`, it need not look at them.
-  void Sweep(After trace, const Range& first, const Range& second, bool has_destructors);
+  void Sweep(const Range& first, const Range& second, bool has_destructors);
 
   // Each takes the blocks that it has done off `to_do`, and gives whether that is all.
 
@@ -52,7 +44,6 @@ class Sweeper {
   Bits DestroySome(AnyWord* words, Bits dead, Budget& budget);
 
   Range condemned_{};
-  After trace_ = After::kMarking;
 
   // An array that is being destroyed over several steps, and how many elements it has left.
   const AnyWord* array_ = nullptr;

@@ -1,7 +1,6 @@
 #include "weak.hpp"
 
 #include "../memory/block_list.hpp"
-#include "../memory/object.hpp"
 #include "../roots/roots.hpp"
 #include "sweeper.hpp"
 #include "tenure/gc/weak_pointer.hpp"
@@ -16,20 +15,15 @@ constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSlotCost;
 BlockList::Position next_block;
 bool is_at_second_half;
 
-// Gives those of the slots that are weak, and refer to a live object or `to_dead` ones. It makes
-// the former follow a copy, and nulls the latter.
+// Gives those of the slots that are weak, and refer to a live object or `to_dead` ones. It nulls
+// the latter.
 Bits Update(AnyWord* words, Bits slots, bool to_dead) {
   Bits chosen = 0;
   while (slots != 0) {
     const std::size_t index = TakeFirstBit(slots);
     const Granule target = arena.GranuleOf(words[index]) - arena.granules();
     if (target >= arena.end()) continue;
-    bool is_dead = sweeper.IsDead(target);
-    if (is_dead && sweeper.may_meet_copies()) {
-      const Object object = Object::Around(target);
-      is_dead = !object.is_forwarded();
-      if (!is_dead) words[index] += object.distance_moved();
-    }
+    const bool is_dead = sweeper.IsDead(target);
     if (is_dead) words[index] = 0;
     if (is_dead == to_dead) chosen |= BitFor(index);
   }

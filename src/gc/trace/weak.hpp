@@ -9,8 +9,8 @@
 namespace tenure::internal {
 
 struct WeakPass {
-  /// Each weak root, and each weak slot in a dirty block, follows its object if that was copied,
-  /// and is cleared if it is dead. `advance` gives true when that is done.
+  /// Each weak root, and each weak slot in a dirty block, is cleared if its object is dead.
+  /// `advance` gives true when that is done.
   void (*begin)();
   bool (*advance)(Budget& budget);
 

@@ -17,7 +17,7 @@ void Worklist::Begin() {
   TENURE_ASSERT(dirty_ == BlockList::kEnd);
   dirty_ = dirty_blocks.Detach();
   roots.BeginWalk();
-  anchors.BeginWalk(anchors.pins());
+  anchors.BeginWalk();
   next_use_ = fast_path.uses;
 }
 
@@ -50,6 +50,7 @@ bool Worklist::RefillByAddress() {
     address_ = static_cast<const Use*>(next_use_)->address();
     next_use_ = next_use_->outer();
   } else {
+    address_ = 0;  // Or the search for raw pointers would find it.
     return false;
   }
   const Granule at = arena.GranuleOf(address_);

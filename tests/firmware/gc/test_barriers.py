@@ -26,7 +26,7 @@ BARRIERS = [
     Barrier("a store is reported", "roots/barrier.cpp", "barrier.observer_->stored(address, value)"),
     Barrier("a recent slot is reported", "roots/barrier.cpp",
             "observer_->stored(address, *reinterpret_cast<const AnyWord*>(address))"),
-    Barrier("a pin is reported", "roots/anchors.cpp", "barrier.observer()->anchored(anchor)"),
+    Barrier("a pin is reported", "roots/anchors.cpp", "barrier.observer()->anchored(pin)"),
     Barrier("marking shades what is stored", "real_time/cycle.cpp", "Shade(value)"),
     Barrier("marking shades what is pinned", "real_time/cycle.cpp", "Shade(anchor.target())"),
     Barrier("marking ends with the objects in use", "real_time/step_marker.cpp",

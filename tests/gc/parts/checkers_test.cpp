@@ -167,12 +167,10 @@ SCENE_TEST(WorklistChecker, NoticesWorkThatWasLeftBehind, kEveryKind) {
 // The default heap.
 
 SCENE_TEST(GenerationsChecker, NoticesAYoungObjectThatItsSummariesLeaveOut, kDefault) {
-  const auto is_sound = [] { return generations.IsSound(evacuator.first_aged()); };
+  const auto is_sound = [] { return generations.IsSound(); };
   const Range& nursery = generations.nursery();
   ExpectNoticed(&fast_path.young_destructible, fast_path.young_destructible, is_sound);
-  ExpectNoticed(&fast_path.largest_young, fast_path.largest_young, is_sound);
   ExpectNoticed(&nursery.begin, Number(nursery.begin) ^ Number(Space::cursor()), is_sound);
-  ExpectNoticed(Header(scene.young.get()), Object::kAged, is_sound);
 }
 
 // The real-time heap.

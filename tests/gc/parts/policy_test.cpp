@@ -49,14 +49,12 @@ TEST(Policy, TheWorklistTakesABlockAndStaysSmall) {
   EXPECT_LE(table_sizes::WorklistBatches(16 << 20), 64U);
 }
 
-TEST(Policy, TheNurseryLeavesRoomForCopiesButNeverStarvesForThem) {
+TEST(Policy, TheNurseryLeavesSomeRoomButNeverStarvesForIt) {
   ForManySamples([](const Sample& s) {
     const std::size_t target = s.UpTo(s.arena);
     const std::size_t free = s.UpTo(s.arena);
-    const std::size_t copied = s.UpTo(s.arena);
-    const std::size_t share = policy::NurseryShare(target, free, copied);
-    EXPECT_LE(share, target);
-    EXPECT_LE(share, free - Min(copied, free / 2));
+    const std::size_t share = policy::NurseryShare(target, free);
+    EXPECT_LE(share, Min(target, free - free / 32));
     EXPECT_GE(share, Min(target, free / 2));
     EXPECT_LE(policy::DirectAllowance(free, share), free);
   });

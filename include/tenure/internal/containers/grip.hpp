@@ -7,7 +7,6 @@
 #include <new>
 #include <type_traits>
 
-#include "tenure/internal/anchor.hpp"
 #include "tenure/internal/slot.hpp"
 #include "tenure/internal/use.hpp"
 
@@ -28,63 +27,27 @@ TENURE_INTERNAL_FAST void Exchange(Slot& a, Slot& b) noexcept {
   b.Set(value);
 }
 
-/// An iterator's hold on a buffer or a node. Unlike a `Pin` it is traced, so an iterator that is
-/// stored in a collected object does not keep a cycle alive.
+/// An iterator's hold on a buffer or a node. The slot keeps that object alive, and the raw address
+/// holds it in place. An iterator that is stored in a collected object keeps no cycle alive.
 class Grip {
  public:
-  TENURE_INTERNAL_FAST Grip() noexcept { Clear(); }
-  TENURE_INTERNAL_FAST explicit Grip(const void* target) noexcept {
-    target != nullptr ? Begin(target) : Clear();
-  }
-  TENURE_INTERNAL_FAST Grip(const Grip& other) noexcept : Grip(other.get<void>()) {}
-
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
-  TENURE_INTERNAL_FAST Grip& operator=(const Grip& other) noexcept {
-    if (get<void>() != other.get<void>()) Set(other.get<void>());
-    return *this;
-  }
-
-  TENURE_INTERNAL_FAST ~Grip() {
-    if (is_set_) End();
-  }
+  Grip() noexcept = default;
+  TENURE_INTERNAL_FAST explicit Grip(const void* target) noexcept
+      : alive_(WordOf(target)), in_place_(target) {}
 
   template <typename T>
   TENURE_INTERNAL_FAST T* get() const noexcept {
     return TargetOf<T>(alive_);
   }
 
-  TENURE_INTERNAL_ENTRY void Set(const void* target) noexcept {
-    if (!is_set_) {
-      ::new (&in_place_) Anchor();
-      is_set_ = true;
-    }
+  TENURE_INTERNAL_FAST void Set(const void* target) noexcept {
     alive_.Set(WordOf(target));
-    in_place_.Set(fast_path.iterators, WordOf(target));
+    in_place_ = target;
   }
 
  private:
-  TENURE_INTERNAL_FAST void Clear() noexcept {
-    ::new (&alive_) Slot();
-    is_set_ = false;
-  }
-  TENURE_INTERNAL_ENTRY void Begin(const void* target) noexcept {
-    if (target == nullptr) __builtin_unreachable();
-    ::new (&alive_) Slot(Slot::Temporary{}, WordOf(target));
-    (::new (&in_place_) Anchor())->Set(fast_path.iterators, WordOf(target));
-    is_set_ = true;
-  }
-  TENURE_INTERNAL_ENTRY void End() noexcept {
-    in_place_.~Anchor();
-    alive_.~Slot();
-  }
-
-  union {
-    Slot alive_;
-  };
-  union {
-    Anchor in_place_;
-  };
-  bool is_set_;  // Whether the anchor exists. The slot cannot tell: a dead owner's is cleared.
+  Slot alive_;
+  const void* in_place_ = nullptr;
 };
 
 /// An argument of `[]`, `at`, `front` or `back`. Being a temporary, it can keep the element alive

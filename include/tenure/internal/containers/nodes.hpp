@@ -124,11 +124,8 @@ constexpr TypeInfo DescribeNode() {
   using Stored = std::conditional_t<(kNeedsDestroying<Parts> || ...), OwningNode<Element, Start>,
                                     Node<Element, Start>>;
   TypeInfo type = DescribeType<Stored>();
-  if (((MobilityOf<Parts>() == Mobility::kImmovable) || ...)) {
-    type.mobility = Mobility::kImmovable;
-  } else if (((MobilityOf<Parts>() != Mobility::kMayPointInside) && ...)) {
-    type.mobility = Mobility::kRelocatable;
-  }
+  const bool must_stay = ((MobilityOf<Parts>() == Mobility::kImmovable) || ...);
+  type.mobility = must_stay ? Mobility::kImmovable : Mobility::kMovable;
   return type;
 }
 

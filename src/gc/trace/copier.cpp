@@ -4,21 +4,24 @@
 // A block's *plan* is where its first marked granule goes. The others follow that one, so no object
 // needs a forwarding word. The plans borrow the links of the two block lists, which are empty.
 
-#include "compactor.hpp"
+#include "copier.hpp"
 
+#include "../../port/copy.hpp"
 #include "../memory/block_list.hpp"
 #include "../memory/object.hpp"
 #include "../roots/roots.hpp"
-#include "holder.hpp"
+#include "pointer_search.hpp"
+#include "tenure/internal/allocate.hpp"
 
 namespace tenure::internal {
 namespace {
 
-class Compactor {
+class Relocation {
  public:
-  explicit Compactor(Granule first_gap) : first_gap_(first_gap) {}
+  Relocation(const Range& from, Granule to) : from_(from), to_(to) {}
 
-  void Plan() const;
+  /// Gives how many objects stay.
+  std::size_t Plan(bool all_stay) const;
   void RedirectSlots();
   Granule Move() const;
 
@@ -31,27 +34,32 @@ class Compactor {
   Granule Replay(Granule place, Granule target);
   void Redirect(AnyWord* words, Bits slots);
 
-  Granule first_gap_;
+  Range from_;
+  Granule to_;
 
   // The last object that `Replay` took a long way past those that stay. Without this, every slot
   // that refers to its block would repeat the search.
   Granule far_from_ = kNowhere, far_to_{};
 };
 
-[[gnu::noinline]] void Compactor::Plan() const {
-  arena.marks().Clear(Granule{0}, first_gap_);
-  arena.occupied().Clear(first_gap_, arena.end());
-  Granule cursor = first_gap_;
+[[gnu::noinline]] std::size_t Relocation::Plan(bool all_stay) const {
+  arena.marks().Clear(Granule{0}, from_.begin);
+  arena.marks().Clear(from_.end, arena.end());
+  arena.occupied().Clear(from_.begin, from_.end);
+  std::size_t staying = 0;
+  Granule cursor = to_;
   Granule obstacle = kNowhere;  // The first object that stays, from the cursor on.
   Granule unplanned{};          // Where the blocks without a plan begin.
-  arena.starts().ForEach(first_gap_, arena.end(), [&](Granule start) TENURE_INLINE_LAMBDA {
+  arena.starts().ForEach(from_.begin, from_.end, [&](Granule start) TENURE_INLINE_LAMBDA {
+    if (start >= from_.end) return;
     const Object object(start);
     const std::size_t size = object.granules();
-    if (object.MustStay()) {
+    if (all_stay || object.MustStay()) {
       object.header() &= ~Object::kHeld;
       arena.marks().Clear(start, start + size);
       arena.occupied().Set(start, start + size);
-      obstacle = Min(obstacle, start);
+      if (start >= cursor) obstacle = Min(obstacle, start);
+      ++staying;
       return;
     }
     if (!TENURE_INTERNAL_LIKELY(cursor + size <= obstacle)) {
@@ -67,10 +75,11 @@ class Compactor {
     }
     cursor += size;
   });
+  return staying;
 }
 
 // Places an interrupted block's objects again, as far as `target`.
-[[gnu::noinline]] Granule Compactor::Replay(Granule place, Granule target) {
+[[gnu::noinline]] Granule Relocation::Replay(Granule place, Granule target) {
   const Granule first = FirstGranule(BlockOf(target));
   const Bits moving = arena.marks().UnitOf(first);
   Granule from = first + FirstBit(moving);
@@ -88,7 +97,7 @@ class Compactor {
   return place + (target - from);
 }
 
-[[gnu::noinline]] void Compactor::Redirect(AnyWord* words, Bits slots) {
+[[gnu::noinline]] void Relocation::Redirect(AnyWord* words, Bits slots) {
   do {
     AnyWord* const slot = words + TakeFirstBit(slots);
     const Granule target = arena.TargetOf(*slot);
@@ -102,7 +111,7 @@ class Compactor {
   } while (slots != 0);
 }
 
-void Compactor::RedirectSlots() {
+void Relocation::RedirectSlots() {
   for (RootPage* page = roots.top(); page != nullptr; page = Roots::Below(page)) {
     Redirect(page->words(), page->slots);
   }
@@ -115,11 +124,11 @@ void Compactor::RedirectSlots() {
 }
 
 // Moves as many neighbours at once as fit before the next object that stays.
-[[gnu::noinline]] Granule Compactor::Move() const {
+[[gnu::noinline]] Granule Relocation::Move() const {
   const Granule end = arena.end();
-  Granule cursor = first_gap_;
+  Granule cursor = to_;
   Granule obstacle = cursor;
-  for (Granule from = cursor; (from = arena.marks().NextSet(from, end)) != end;) {
+  for (Granule from = from_.begin; (from = arena.marks().NextSet(from, end)) != end;) {
     std::size_t size = Object(from).granules();
     if (cursor + size > obstacle) {
       cursor = arena.FindFree(cursor, end, size);
@@ -132,24 +141,35 @@ void Compactor::RedirectSlots() {
     arena.starts().Move(from, cursor, size);
     arena.slots().Move(FirstWord(from), FirstWord(cursor), 2 * size);
     arena.occupied().Set(cursor, cursor + size);
-    from = stop;
     cursor += size;
+
+    // Old slots would otherwise be stale pointers in the unused parts of the next objects here.
+    const Granule vacated = cursor - from <= size ? cursor : from;
+    ZeroWords(arena.At(FirstWord(vacated)), (stop - vacated) * kGranuleBytes);
+    from = stop;
   }
   return cursor;
 }
 
 }  // namespace
 
-Granule Compact(const Word* stack) {
-  const Granule first_gap = arena.occupied().NextClear(Granule{0}, arena.end());
-  Granule packed_end = first_gap;
-  if (arena.occupied().NextSet(first_gap, arena.end()) != arena.end()) {
-    Holder({first_gap, arena.end()}, arena.granules(), Holder::Among::kAll).HoldAll(stack);
-    Compactor compactor(first_gap);
-    compactor.Plan();
-    compactor.RedirectSlots();
-    packed_end = compactor.Move();
-  }
+Granule Copier::Compact(Granule floor) {
+  const Granule first_gap = arena.occupied().NextClear(floor, arena.end());
+  held_ = 0;
+  if (arena.occupied().NextSet(first_gap, arena.end()) == arena.end()) return first_gap;
+  return Copy({first_gap, arena.end()}, first_gap);
+}
+
+Granule Copier::Copy(const Range& from, Granule to) {
+  PointerSearch search(from);
+  const bool all_stay = !search.Run();
+  bytes_searched_ = search.bytes_read();
+  settled_ += search.newly_settled();
+
+  Relocation relocation(from, to);
+  held_ = relocation.Plan(all_stay);
+  relocation.RedirectSlots();
+  const Granule packed_end = relocation.Move();
 
   Bits* links = arena.links();
   Bits* marks = &arena.marks().UnitOf(Granule{0});

@@ -29,6 +29,7 @@ enum class Fault {
   kNullPointer,
   kOutOfRange,
   kStaleToken,
+  kUnsearchedRam,
 };
 
 /// The fault's name, cause and remedy, as one line. Costs no flash unless it is called.

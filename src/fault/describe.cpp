@@ -75,6 +75,9 @@ namespace tenure {
     case Fault::kStaleToken:
       return "kStaleToken: a Token was used after Take, or after its heap ended; take each Token "
              "once";
+    case Fault::kUnsearchedRam:
+      return "kUnsearchedRam: stress mode found a Pointer in RAM that is not searched for raw "
+             "pointers; give that bank a RamRange";
   }
   return "unknown fault: this value is not a tenure::Fault";
 }

@@ -129,6 +129,10 @@ std::size_t Survivors() {
 [[gnu::noinline, gnu::no_sanitize_address]] void ScrubStack() {
   volatile std::uintptr_t words[sizeof(void*) == 4 ? 384 : 2048];
   for (volatile std::uintptr_t& word : words) word = 0;
+
+  // A function may make room in its frame by pushing the argument registers, whatever they hold.
+  void (*volatile const overwrite_registers)(int, int, int, int) = [](int, int, int, int) {};
+  overwrite_registers(0, 0, 0, 0);
 }
 
 int CountMoves(Pointer<void> (*make)()) {

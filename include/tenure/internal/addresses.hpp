@@ -10,6 +10,9 @@ namespace tenure::internal {
 class PointerBase;
 struct TypeInfo;
 
+/// Whether it lies in the arena. This is the quick test to make before `IsInObject`.
+bool MayBeInHeap(Word address) noexcept;
+
 /// Whether it lies in the payload of an object that has not been found dead.
 bool IsInObject(Word address) noexcept;
 

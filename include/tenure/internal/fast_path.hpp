@@ -9,12 +9,9 @@
 
 namespace tenure::internal {
 
-/// A type of its own, so that the compiler knows that no other store changes a recent slot.
-enum class SlotAddress : Word {};
-
 class ScopedLink;
 
-/// Each group has one owner in src/gc. All zero sends every operation down its slow path.
+/// All zero sends every allocation down its slow path.
 struct FastPath {
   // Space: the free granules that allocation bumps through.
   Granule cursor, limit;
@@ -23,24 +20,12 @@ struct FastPath {
   std::size_t largest_young;  // An object of more granules takes the slow path.
   Word young_destructible;    // Made non-zero when an object with a destructor is allocated.
 
-  // Barrier: which stores the collector must hear of.
-  Word young_base;  // The young window, where a new slot needs only its bit in `young_slots`.
-  std::size_t young_words;
-  Word guard_base;  // Outside the guard, a slot that is not null can simply be overwritten.
-  std::size_t guard_bytes;
-  Bits* young_slots;
-  Word released;                         // Made non-zero when a reference is dropped.
-  SlotAddress *recent_top, *recent_end;  // The stack of the slots that were registered last.
-
-  // Mutators: the program's own list nodes. They may outlast a heap.
+  // The program's own list nodes. They may outlast a heap.
   ScopedLink *uses, *no_collect_scopes;
 };
 
 static_assert(offsetof(FastPath, limit) == offsetof(FastPath, cursor) + kWordBytes &&
-                  offsetof(FastPath, starts) == offsetof(FastPath, base) + kWordBytes &&
-                  offsetof(FastPath, young_words) == offsetof(FastPath, young_base) + kWordBytes &&
-                  offsetof(FastPath, guard_bytes) == offsetof(FastPath, guard_base) + kWordBytes &&
-                  offsetof(FastPath, recent_end) == offsetof(FastPath, recent_top) + kWordBytes,
+                  offsetof(FastPath, starts) == offsetof(FastPath, base) + kWordBytes,
               "port::LoadPair reads each of these pairs with one instruction");
 
 extern FastPath fast_path;

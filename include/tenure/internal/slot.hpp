@@ -6,57 +6,42 @@
 
 namespace tenure::internal {
 
-// The slow paths of the write barrier. Each takes a slot's address.
+// The write barrier: every change to a slot but the collector's is one of these calls. Each costs a
+// few instructions for a local or a field, and checks that the caller may use the heap.
 
-/// Files the recent slots in the slot map or the root pages, and empties their stack.
-void FileRecentSlots() noexcept;
+/// Constructs a slot, from a value or by emptying another slot.
+void EnterSlot(Word* slot, Word value) noexcept;
+void EnterMovedSlot(Word* slot, Word* from) noexcept;
 
-/// Registers a null slot outside the young window, which is about to be given `value`.
-void RememberSlot(Word address, Word value) noexcept;
+/// Assigns to a slot, likewise.
+void StoreSlot(Word* slot, Word value) noexcept;
+void MoveSlot(Word* slot, Word* from) noexcept;
 
-/// Reports that a guarded slot outside the young window is about to change to `value`.
-void ReportOverwrite(Word address, Word value) noexcept;
-
-/// Unregisters a slot, wherever it is filed.
-void ForgetSlot(Word address) noexcept;
+/// Makes a slot null and unregistered, so that its memory can be used for anything.
+void LeaveSlot(Word* slot) noexcept;
 
 /// Reports `kNullPointer` for this handle.
 [[noreturn, gnu::cold]] void FailNull(const void* handle) noexcept;
 
-TENURE_INTERNAL_FAST void PushRecent(Word address) noexcept {
-  if (!TENURE_INTERNAL_LIKELY(fast_path.recent_top < fast_path.recent_end)) FileRecentSlots();
-  *++fast_path.recent_top = SlotAddress{address};
-}
-
-/// A word that the collector traces and updates. It is registered, in one place, exactly while it
-/// is not zero: in the slot map if it lies in the arena, and otherwise as a root.
+/// A word that the collector traces and updates. It is registered while it is not zero: in the slot
+/// map if it lies in the arena, and otherwise as a root.
+///
+/// A slot that has been stolen from is zero but may still be registered, which makes moving a
+/// `Pointer` cheap. Such a slot must end with `Take` or `Clear`.
 class Slot {
  public:
   struct Temporary {};
+  struct Stealing {};
 
-  constexpr Slot() noexcept = default;
-
-  TENURE_INTERNAL_ENTRY explicit Slot(Word value) noexcept {
-    if (value == 0) return;
-    std::size_t index = 0;
-    if (IsYoung(index)) {
-      RegisterYoung(index);
-    } else if (index <= ~Word{0} / kWordBytes) {
-      PushRecent(address());
-    } else {
-      Fail(Fault::kMisalignedPointer, this);
-    }
-    value_ = value;
-  }
-
-  /// For a slot that is probably about to be moved from. It does not ask where it lies, so the
-  /// compiler can cancel this against `Take`.
-  TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : value_(value) {
-    if (value != 0) PushRecent(address());
+  constexpr Slot() noexcept : value_(0) {}
+  TENURE_INTERNAL_FAST explicit Slot(Word value) noexcept { EnterSlot(&value_, value); }
+  TENURE_INTERNAL_FAST Slot(Temporary, Word value) noexcept : Slot(value) {}
+  TENURE_INTERNAL_FAST Slot(Stealing, Slot& other) noexcept {
+    EnterMovedSlot(&value_, &other.value_);
   }
 
   Slot(const Slot& other) noexcept : Slot(other.value_) {}
-  TENURE_INTERNAL_ENTRY Slot(Slot&& other) noexcept : Slot(other.TakeFromAnywhere()) {}
+  Slot(Slot&& other) noexcept : Slot(other.Take()) {}
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
   Slot& operator=(const Slot& other) noexcept {
@@ -64,12 +49,12 @@ class Slot {
     return *this;
   }
   Slot& operator=(Slot&& other) noexcept {
-    MoveFrom(other);
+    Set(other.Take());
     return *this;
   }
 
   TENURE_INTERNAL_FAST ~Slot() {
-    if (value_ != 0) Unregister();
+    if (value_ != 0) LeaveSlot(&value_);
   }
 
   Word value() const noexcept { return value_; }
@@ -77,99 +62,31 @@ class Slot {
   /// The value, after `kNullPointer` if it is zero. It is a reference so that an unoptimised caller
   /// keeps no copy, which would hold the object in place.
   TENURE_INTERNAL_FAST const Word& checked_value() const noexcept {
-    if (!TENURE_INTERNAL_LIKELY(value_ != 0)) FailNull(this);
+    if (TENURE_INTERNAL_UNLIKELY(value_ == 0)) FailNull(this);
     return value_;
   }
 
-  TENURE_INTERNAL_ENTRY void Set(Word value) noexcept {
-    if (value == 0) {
-      Take();
-    } else {
-      Replace(value_, value);
-    }
-  }
+  void Set(Word value) noexcept { StoreSlot(&value_, value); }
+  TENURE_INTERNAL_FAST void Steal(Slot& other) noexcept { MoveSlot(&value_, &other.value_); }
 
-  /// Gives the value, and leaves zero.
-  TENURE_INTERNAL_ENTRY Word Take() noexcept {
+  /// Gives the value, and leaves the slot zero and unregistered.
+  Word Take() noexcept {
     const Word value = value_;
-    if (value != 0) Unregister();
-    value_ = 0;
+    Clear();
     return value;
+  }
+  TENURE_INTERNAL_FAST void Clear() noexcept {
+    LeaveSlot(&value_);
+    if (value_ != 0) __builtin_unreachable();
   }
 
  private:
-  Word address() const noexcept { return reinterpret_cast<Word>(this); }
-
-  // `Take`, but as quick for a young field as for a temporary. A new Slot often comes from either.
-  TENURE_INTERNAL_FAST Word TakeFromAnywhere() noexcept {
-    const Word value = value_;
-    if (value != 0 && !PopRecent() && !UnregisterYoung()) ForgetSlot(address());
-    value_ = 0;
-    return value;
-  }
-
-  // `other` is emptied last, so that the compiler can drop its destructor.
-  TENURE_INTERNAL_ENTRY void MoveFrom(Slot& other) noexcept {
-    const Word value = other.value_;
-    const Word old = value_;
-    if (value == 0) {
-      Take();
-    } else if (old == 0 || this != &other) {
-      other.Unregister();
-      Replace(old, value);
-      other.value_ = 0;
-    }
-  }
-
-  TENURE_INTERNAL_FAST void Replace(Word old, Word value) noexcept {
-    std::size_t index = 0;
-    if (old != 0) {
-      fast_path.released = old;
-      const auto [base, bytes] = port::LoadPair(fast_path.guard_base, fast_path.guard_bytes);
-      if (address() - base < bytes && !IsYoung(index)) ReportOverwrite(address(), value);
-    } else if (TENURE_INTERNAL_LIKELY(IsYoung(index))) {
-      RegisterYoung(index);
-    } else {
-      RememberSlot(address(), value);
-    }
-    value_ = value;
-  }
-
-  // Also gives the word's index in the young window, which is huge if it is misaligned.
-  TENURE_INTERNAL_FAST bool IsYoung(std::size_t& index) const noexcept {
-    const auto [base, words] = port::LoadPair(fast_path.young_base, fast_path.young_words);
-    index = WordsAbove(base, address());
-    return index < words;
-  }
-
-  TENURE_INTERNAL_FAST static void RegisterYoung(std::size_t index) noexcept {
-    fast_path.young_slots[index / kBitsPerUnit] |= BitFor(index);
-  }
-
-  // These two give false if the slot is registered somewhere else.
-  TENURE_INTERNAL_FAST bool PopRecent() const noexcept {
-    asm volatile("");  // Or GCC works out the address even for a null slot.
-    if (!TENURE_INTERNAL_LIKELY(*fast_path.recent_top == SlotAddress{address()})) return false;
-    --fast_path.recent_top;
-    return true;
-  }
-  TENURE_INTERNAL_FAST bool UnregisterYoung() const noexcept {
-    std::size_t index = 0;
-    if (!IsYoung(index)) return false;
-    Bits& unit = fast_path.young_slots[index / kBitsPerUnit];
-    const Bits rest = unit & ~BitFor(index);
-    if (rest == unit) return false;
-    unit = rest;
-    fast_path.released = address();
-    return true;
-  }
-
-  TENURE_INTERNAL_ENTRY void Unregister() noexcept {
-    if (!PopRecent()) ForgetSlot(address());
-  }
-
-  mutable Word value_ = 0;  // The collector rewrites it, also in a const Pointer.
+  mutable Word value_;  // The collector rewrites it, also in a const Pointer.
 };
+
+/// Moves slots to memory that has none and does not overlap them, and leaves the originals as
+/// `Take` would. Between collected objects that costs a few instructions each.
+void RelocateSlots(Slot* to, Slot* from, std::size_t count) noexcept;
 
 /// Lets the library's other types reach the slot in a handle.
 struct Access {
@@ -193,17 +110,28 @@ struct Access {
 class PointerBase {
  public:
   TENURE_INTERNAL_FAST explicit operator bool() const noexcept { return slot_.value() != 0; }
-  void reset() noexcept { slot_.Take(); }
+  TENURE_INTERNAL_FAST void reset() noexcept { slot_.Set(0); }
 
  protected:
   constexpr PointerBase() noexcept = default;
   explicit PointerBase(Word value) noexcept : slot_(value) {}
   TENURE_INTERNAL_FAST PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
   PointerBase(const PointerBase&) noexcept = default;
-  PointerBase(PointerBase&&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase(PointerBase&& other) noexcept
+      : slot_(Slot::Stealing{}, other.slot_) {}
   PointerBase& operator=(const PointerBase&) noexcept = default;
-  PointerBase& operator=(PointerBase&&) noexcept = default;
-  TENURE_INTERNAL_FAST ~PointerBase() = default;
+  TENURE_INTERNAL_FAST PointerBase& operator=(PointerBase&& other) noexcept {
+    slot_.Steal(other.slot_);
+    return *this;
+  }
+  TENURE_INTERNAL_FAST ~PointerBase() { slot_.Clear(); }
+
+  /// Cheaper than three moves.
+  void Swap(PointerBase& other) noexcept {
+    const Word value = slot_.value();
+    slot_.Set(other.slot_.value());
+    other.slot_.Set(value);
+  }
 
   Slot slot_;
 

@@ -8,23 +8,33 @@ namespace tenure::internal {
 /// A node that is on a list for as long as its owner's scope lasts. If nothing is called meanwhile,
 /// the compiler removes it. Scopes usually end newest first, but those of coroutines and of tasks
 /// may end in any order.
+///
+/// `longjmp` leaves nodes on the list whose memory is soon used for something else. So each has a
+/// *seal*, a word that depends on its address and its link, and is believed only while that
+/// matches.
 class ScopedLink {
  public:
   ScopedLink(const ScopedLink&) = delete;
   ScopedLink& operator=(const ScopedLink&) = delete;
 
-  ScopedLink* outer() const noexcept { return outer_; }
+  /// The seal of a node at this address. Unlike a plain sum, it resembles no common data.
+  TENURE_INTERNAL_FAST static Word SealFor(Word node, Word outer) noexcept {
+    return outer - 2 * node;
+  }
 
   /// Takes a node off the list, wherever it is. One that is not there is left alone.
   static void Remove(ScopedLink*& list, const ScopedLink* node) noexcept;
 
  protected:
-  TENURE_INTERNAL_FAST explicit ScopedLink(ScopedLink*& list) noexcept : outer_(list) {
+  TENURE_INTERNAL_FAST explicit ScopedLink(ScopedLink*& list) noexcept {
+    Link(list);
     ListLocal(list, this);
   }
   ~ScopedLink() = default;
 
   TENURE_INTERNAL_FAST void Leave(ScopedLink*& list) noexcept {
+    // The compiler knows the head only if nothing was called, and then the node need not exist.
+    if (__builtin_constant_p(list == this) == 0) *static_cast<volatile Seal*>(&seal_) = Seal{};
     if (TENURE_INTERNAL_LIKELY(list == this)) {
       list = outer_;
     } else {
@@ -33,7 +43,15 @@ class ScopedLink {
   }
 
  private:
+  enum class Seal : Word {};
+
+  TENURE_INTERNAL_FAST void Link(ScopedLink* outer) const noexcept {
+    outer_ = outer;
+    seal_ = Seal{SealFor(reinterpret_cast<Word>(this), reinterpret_cast<Word>(outer))};
+  }
+
   mutable ScopedLink* outer_;
+  mutable Seal seal_;
 };
 
 /// Keeps the object around an address alive and in place. Any other address does nothing.

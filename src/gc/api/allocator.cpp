@@ -2,7 +2,6 @@
 
 #include "../memory/mode.hpp"
 #include "../memory/space.hpp"
-#include "../memory/table_sizes.hpp"
 #include "../roots/barrier.hpp"
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
@@ -13,15 +12,6 @@
 
 namespace tenure::internal {
 namespace {
-
-[[gnu::noinline]] void CollectForRoots() {
-  collector.mode().collect(Scope::kYoung);
-  if (root_supply.is_low() || table_sizes::IsShortOfRoomForRoots(space.free())) {
-    collector.mode().collect(Scope::kFull);
-  }
-  if (collector.is_real_time()) collector.CountOverrun();
-  root_supply.NoteCollection();
-}
 
 [[gnu::noinline]] Granule TakeWithHelp(std::size_t size, Moves moves) {
   for (std::size_t used = ~std::size_t{0}; space.used() < used;) {
@@ -44,7 +34,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
   const bool may_collect = fast_path.no_collect_scopes == nullptr;
   Granule at = kNowhere;
   if (size <= arena.granules()) {
-    if (root_supply.wants_collection() && may_collect) CollectForRoots();
+    if (root_supply.wants_collection() && may_collect) collector.mode().find_roots();
     at = collector.mode().take(size, moves, Collecting{may_collect});
     if (at == kNowhere && may_collect) at = TakeWithHelp(size, moves);
   }
@@ -53,7 +43,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
     return 0;
   }
   if (sharing != nullptr) sharing->note_new_run();
-  Barrier::NoteChange();
+  barrier.NoteChange();
   fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
   return AddressOf(BeginObject(at, type));
 }

@@ -33,9 +33,10 @@ void GC::Collect(int generation) noexcept {
 bool GC::Step() noexcept {
   CheckCaller();
   if (fast_path.no_collect_scopes != nullptr) return false;
-  if (SummariseUses() != marker.uses_seen()) Barrier::NoteChange();
+  collector.set_stack(static_cast<const Word*>(__builtin_dwarf_cfa()));
+  if (SummariseUses() != marker.uses_seen()) barrier.NoteChange();
   if (collector.is_real_time()) return collector.mode().step();
-  if (Barrier::has_changed()) Collect();
+  if (barrier.HasChanged()) Collect();
   return false;
 }
 

@@ -33,7 +33,6 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
   if (arena.exists()) Fail(Fault::kSecondHeap, culprit);
   FindMainStack();
 
-  barrier.Open(storage);
   worklist.Open(storage, table_sizes::WorklistBatches(storage.end - storage.begin));
   root_supply.Open(storage, root_bytes);
   arena.Open(storage);
@@ -43,8 +42,19 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
   dirty_blocks.Open(links);
   worklist.OpenPending(links + arena.blocks().size());
   space.Open();
-  barrier.Unwatch();
   collector.set_mode(mode);
+}
+
+void CollectAllGarbage(void (*mark_and_sweep)()) {
+  barrier.FileAll();
+  do {
+    roots.Clear(0, 0);
+    while (root_supply.Shrink()) {
+    }
+    barrier.ForgetChanges();
+    mark_and_sweep();
+    barrier.FileAll();
+  } while (barrier.HasChanged());
 }
 
 namespace {
@@ -52,13 +62,12 @@ namespace {
 void CloseHeap() {
   if (collector.is_working()) Fail(Fault::kHeapInDestructor);
   space.CloseRun();
-  barrier.Unwatch();
+  barrier.SetObserver(nullptr);
   barrier.FileAll();
 
   // The program may have called `exit` from a constructor.
-  for (const ScopedLink* use = fast_path.uses; use != nullptr; use = use->outer()) {
-    AbandonUse(*static_cast<const Use*>(use));
-  }
+  LinkWalk walk(fast_path.uses);
+  while (const ScopedLink* const use = walk.Next()) AbandonUse(*static_cast<const Use*>(use));
   roots.Clear(0, ~Word{0});
   root_supply.Close();
   space.ForgetMarks(Granule{0}, arena.end());
@@ -69,6 +78,9 @@ void CloseHeap() {
   // Only now, because an object's destructor may release its own Pin.
   if (anchors.pins() != nullptr) Fail(Fault::kPinOutlivesHeap, anchors.pins());
 
+  barrier.FileAll();
+  Reset(barrier);
+  Reset(window);
   Reset(arena);
   Reset(space);
   Reset(roots);

@@ -30,11 +30,11 @@ AnyWord* FindObject(Word address) {
 
 }  // namespace
 
+bool MayBeInHeap(Word address) noexcept { return address - arena.base() < arena.bytes(); }
+
 bool IsInObject(Word address) noexcept { return FindObject(address) != nullptr; }
 
-bool IsSlot(Word address) noexcept {
-  return arena.exists() && (Barrier::IsFiled(address) || Barrier::IsRecent(address));
-}
+bool IsSlot(Word address) noexcept { return Barrier::IsRegistered(address); }
 
 void Adopt(const volatile void* address, const TypeInfo* type, const PointerBase* owner) noexcept {
   if (address == nullptr) return;

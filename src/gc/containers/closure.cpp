@@ -22,11 +22,6 @@ namespace {
 
 const AnyWord* BeginOf(Captures captures) { return static_cast<const AnyWord*>(captures.begin); }
 
-// The barrier's guard always covers the arena.
-TENURE_INTERNAL_FAST bool MayBeInHeap(Word address) {
-  return address - fast_path.guard_base < fast_path.guard_bytes;
-}
-
 bool IsRawAddress(const AnyWord* word, Captures captures) {
   return MayBeInHeap(*word) && !IsSlot(WordOf(word)) &&
          *word - WordOf(captures.begin) >= captures.words * kWordBytes && IsInObject(*word);

@@ -23,26 +23,19 @@ void SweepYoung() {
 }
 
 void SweepAll() {
-  do {
-    while (root_supply.Shrink()) {
-    }
-    Barrier::ForgetChanges();
-    space.ForgetMarks(Granule{0}, arena.end());
-    marker.MarkAll();
-    sweeper.Sweep(arena.all(), {}, true);
-    barrier.FileAll();
-  } while (Barrier::has_changed());  // A destructor has dropped a reference.
   fast_path.young_destructible = 0;
+  space.ForgetMarks(Granule{0}, arena.end());
+  marker.MarkAll();
+  sweeper.Sweep(arena.all(), {}, true);
 }
 
 // Either kind marks the survivors where they lie, which makes them old. Copying comes last, so that
 // no destructor meets an object that has moved.
 void Collect(Scope scope, Copying copying) {
   barrier.FileAll();
-  Barrier::CloseYoungWindow();
   collector.BeginWork();
   const policy::Census before{space.used(), space.old()};
-  scope == Scope::kYoung ? SweepYoung() : SweepAll();
+  scope == Scope::kYoung ? SweepYoung() : CollectAllGarbage(SweepAll);
   generations.NoteCollection(scope, before);
   if (copying == Copying::kAlways || generations.CopyingPays()) generations.Evacuate();
   collector.Count(scope);
@@ -72,7 +65,8 @@ void End() {
   Reset(generations);
 }
 
-constexpr Mode kDefaultHeap = {Take, GiveBack, CollectAndCopy, Renew, End, nullptr};
+constexpr Mode kDefaultHeap = {Take,  GiveBack, CollectAndCopy, RootSupply::CollectNow,
+                               Renew, End,      nullptr};
 
 }  // namespace
 

@@ -29,7 +29,6 @@ TENURE_INLINE Granule Generations::TakeFromNursery(std::size_t size) {
   const Granule limit = arena.occupied().NextSet(at, furthest);
   space.OpenRun(at, size, limit);
   fast_path.largest_young = Max(fast_path.largest_young, size);
-  barrier.SetYoungWindow(at, limit);
   return at;
 }
 
@@ -74,19 +73,13 @@ void Generations::GiveBack(Granule begin, Granule end) {
   direct_allowance_ += static_cast<std::ptrdiff_t>(end - begin);
 }
 
-// The nursery reaches down from the arena's end until it has its share of free granules. One of the
-// usual size leaves its usual place only for objects that a copy could not move, and only for half.
+// The nursery reaches down from the arena's end until it has its share of free granules.
 void Generations::PlaceNursery() {
-  const std::size_t usual = policy::UsualNursery(arena.granules());
-  const Granule usual_floor = target_ > usual ? Granule{0} : arena.end() - usual;
-  const Granule floor = Min(floor_, usual_floor);
   share_ = policy::NurseryShare(target_, space.free());
+  const Granule floor = target_ > policy::UsualNursery(arena.granules()) ? Granule{0} : floor_;
   Granule begin = arena.end();
-  for (room_ = 0;
-       room_ < share_ - (begin > usual_floor ? share_ / 8 : share_ / 2) && begin > floor;) {
-    const std::size_t most =
-        begin > usual_floor ? begin - usual_floor : Min(begin - floor, kBlockGranules);
-    const Granule lower = begin - Min(Max(share_ - room_, kBlockGranules), most);
+  for (room_ = 0; room_ < share_ - share_ / 8 && begin > floor;) {
+    const Granule lower = begin - Min(Max(share_ - room_, kBlockGranules), begin - floor);
     room_ += (begin - lower) - arena.occupied().Count(lower, begin);
     begin = lower;
   }
@@ -129,20 +122,24 @@ bool Generations::CopyingPays() const {
          policy::ObstaclesHaveCostACopy(obstacles_, copier.bytes_searched(), space.used());
 }
 
+// Held objects may push the nursery down only once a full collection has shown that they are alive.
 void Generations::Evacuate() {
   if (std::exchange(has_survivors_, false)) {
     packed_end_ = copier.Compact(packed_end_);
     survivors_move_ = copier.TakeSettled() == 0;
   }
-  Renew();
+  obstacles_ = 0;
+  if (young_in_a_row_ == 0) return Renew();
+  PlaceNursery();
+  if (policy::SurvivorsCrowdNursery(room_, share_)) next_scope_ = Scope::kFull;
 }
 
 void Generations::Renew() {
+  const std::size_t usual = policy::UsualNursery(arena.granules());
   direct_cursor_ = floor_ = Granule{0};
-  obstacles_ = 0;
   fast_path.largest_young = kSmallGranules;
   PlaceNursery();
-  floor_ = target_ > policy::UsualNursery(arena.granules()) ? arena.end() : nursery_.begin;
+  floor_ = Min(target_ > usual ? arena.end() : nursery_.begin, arena.end() - usual);
 }
 
 bool Generations::IsSound() const {

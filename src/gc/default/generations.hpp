@@ -37,7 +37,7 @@ class Generations {
   bool CopyingPays() const;
   void Evacuate();
 
-  /// Places the nursery after a copy.
+  /// Places the nursery after a full collection has copied.
   void Renew();
 
   bool IsSound() const;
@@ -58,7 +58,7 @@ class Generations {
 
   // Since the last copy.
   Granule packed_end_{};       // No object below here needs copying.
-  Granule floor_{};            // How far held objects have pushed a nursery of the usual size.
+  Granule floor_{};            // A nursery of the usual size stays above here.
   std::size_t obstacles_ = 0;  // How often allocation had to step over a survivor.
   bool has_survivors_ = false;
 

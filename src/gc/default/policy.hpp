@@ -77,9 +77,9 @@ constexpr std::size_t DirectAllowance(std::size_t free, std::size_t share) {
 
 // Copying. It must search all RAM, so survivors stay in the nursery until they cost as much.
 
-/// Young collections would come four times as often as they need to.
+/// Young collections would come twice as often as they need to.
 constexpr bool SurvivorsCrowdNursery(std::size_t room, std::size_t share) {
-  return room < share / 4;
+  return room < share / 2;
 }
 
 /// Each survivor in the way of allocation ends a run. The costs are in instructions.

@@ -6,6 +6,8 @@
 #include "../memory/object.hpp"
 #include "../memory/space.hpp"
 #include "../roots/barrier.hpp"
+#include "../roots/ram.hpp"
+#include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
 #include "../trace/copier.hpp"
 #include "real_time_hooks.hpp"
@@ -21,6 +23,7 @@ const Mode* plain = nullptr;
 Mode stressed{};
 std::size_t serial = 0;
 std::size_t period = 0, countdown = 0;  // In allocations.
+Word first_stack_base = 0;
 bool is_rehearsing = false;
 Granule newest{};  // What was allocated as the rehearsal began.
 
@@ -44,6 +47,24 @@ void Lift() {
     if (lifted > gap.size()) end = Min(end, start);
   });
   copier.Copy({Granule{0}, end}, gap.begin);
+}
+
+// A raw pointer beside such a root would be missed. The stack that turned stress on may be idle
+// while a task runs, and then only its base is known.
+void CheckRoot(Word address) {
+  constexpr std::size_t kIdleStackBytes = 16 * 1024 * kWordBytes;
+  if (StackBase() != first_stack_base && first_stack_base - address < kIdleStackBytes) return;
+  AddressQuery query{address};
+  const auto* const here = static_cast<const Word*>(__builtin_frame_address(0));
+  ForEachStack(here, AddressQuery::LookIn, AddressOf(&query));
+  if (query.is_found || IsSearched(address) || IsLeftOut(address)) return;
+  Fail(Fault::kUnsearchedRam, reinterpret_cast<const void*>(address));
+}
+
+void CheckRoots() {
+  for (RootPage* page = roots.top(); page != nullptr; page = Roots::Below(page)) {
+    if (page->slots != 0) CheckRoot(AddressOf(page->words() + FirstBit(page->slots)));
+  }
 }
 
 void StopRehearsal() {
@@ -103,8 +124,12 @@ void End() {
   plain->end();
 }
 
-Mode Stressed(const Mode& mode) {
-  return {Take, mode.give_back, Collect, mode.renew, End, mode.step != nullptr ? Step : nullptr};
+Mode Stressed(Mode mode) {
+  mode.take = Take;
+  mode.collect = Collect;
+  mode.end = End;
+  if (mode.step != nullptr) mode.step = Step;
+  return mode;
 }
 
 }  // namespace
@@ -120,10 +145,12 @@ void tenure::GC::SetStress(bool on, std::size_t every) noexcept {
   if (on) {
     plain = &collector.mode();
     serial = 0;
+    first_stack_base = StackBase();
+    if (first_stack_base != 0) CheckRoots();
     stressed = Stressed(*plain);
   } else {
     StopRehearsal();
   }
   collector.set_mode(on ? stressed : *plain);
-  barrier.SetCheck(on ? RequireHeap : nullptr);
+  root_supply.set_check(on ? CheckRoot : nullptr);
 }

@@ -51,6 +51,7 @@ bool ObjectsAreSound() {
 
 // A weak slot may refer to a dead object until the pass over weak slots has ended.
 bool RefersToObject(Word value) {
+  if (value == 0) return true;  // It has been moved from.
   const bool is_weak = arena.GranuleOf(value) >= arena.end();
   const Word address = is_weak ? value - arena.bytes() : value;
   const Granule target = arena.GranuleOf(address);
@@ -66,6 +67,7 @@ bool FieldIsSound(WordIndex slot) {
   if (!space.IsOccupied(at)) return false;
   if (sweeper.IsDead(at)) return cycle.phase() < Cycle::Phase::kSweeping;
   if (!RefersToObject(value)) return false;
+  if (value == 0) return true;
   const bool is_old_to_young = arena.marks().Test(at) && !arena.marks().Test(arena.TargetOf(value));
   return !is_old_to_young || IsUnmarking() || dirty_blocks.Contains(BlockOf(slot)) ||
          worklist.WillFollow(slot);
@@ -84,8 +86,9 @@ bool RootsReferToObjects() {
       if (!RefersToObject(page->words()[TakeFirstBit(slots)])) return false;
     }
   }
-  for (const SlotAddress* recent = fast_path.recent_top; *recent != SlotAddress{}; --recent) {
-    if (!RefersToObject(*reinterpret_cast<const AnyWord*>(*recent))) return false;
+  for (Word address = window.begin(); address != window.end(); address += kWordBytes) {
+    if (gate.MarkOf(address) != 0 && !RefersToObject(*reinterpret_cast<const AnyWord*>(address)))
+      return false;
   }
   for (const Anchor* pin = anchors.pins(); pin != nullptr; pin = pin->next()) {
     if (!RefersToObject(pin->target())) return false;

@@ -8,6 +8,9 @@ namespace tenure::internal {
 
 inline constexpr Bits kAllBits = ~Bits{0};
 
+/// 2^32 over the golden ratio. Multiplying by it spreads numbers that lie at any fixed stride.
+inline constexpr std::uint32_t kGoldenRatio = 0x9E3779B1;
+
 /// Stops the compiler from turning the loop that steps this pointer into a call of memset or
 /// memmove, which newlib-nano does by the byte.
 template <typename T>

@@ -21,6 +21,10 @@ struct Mode {
   /// Collects at once, and leaves every survivor old.
   void (*collect)(Scope scope);
 
+  /// Answers `RootSupply::wants_collection`: garbage may own roots, or keep their table from
+  /// growing.
+  void (*find_roots)();
+
   /// Finds the free memory afresh, after every object has become old and some have moved.
   void (*renew)();
 

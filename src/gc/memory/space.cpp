@@ -4,6 +4,8 @@
 
 namespace tenure::internal {
 
+FastPath fast_path;
+
 void Space::Open() {
   fast_path.base = arena.base();
   fast_path.starts = &arena.starts().UnitOf(Granule{0});

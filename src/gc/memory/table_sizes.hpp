@@ -10,7 +10,7 @@ namespace tenure::internal::table_sizes {
 /// By default the table's first segment is under 1% of the heap, and has room for a few frames and
 /// statics even in the smallest.
 constexpr std::size_t RootPages(std::size_t heap_bytes, std::size_t root_bytes) {
-  return root_bytes != 0 ? (root_bytes - 1) / (2 * kWordBytes) + 1 : 5 + heap_bytes / 2048;
+  return root_bytes != 0 ? (root_bytes - 1) / (2 * kWordBytes) + 1 : 10 + heap_bytes / 2048;
 }
 
 /// The buckets never grow. A table that may has them in about 0.4% of

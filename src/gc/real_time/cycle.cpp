@@ -24,10 +24,12 @@ void Shade(Word address) {
 }
 
 void ShadeStored(Word slot, Word value) {
-  if (StepMarker::IsTraced(slot)) Shade(value);
+  if (StepMarker::IsTraced(slot)) Shade(value);  // Barrier: marking shades what is stored.
 }
 
-void ShadeAnchored(const Anchor& anchor) { Shade(anchor.target()); }
+void ShadeAnchored(const Anchor& anchor) {
+  Shade(anchor.target());  // Barrier: marking shades what is pinned.
+}
 
 constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored};
 
@@ -43,7 +45,7 @@ void Cycle::Begin(Scope scope) {
   scope_ = scope;
   if (scope == Scope::kYoung) return BeginMarking();
   root_supply.Shrink();
-  Barrier::ForgetChanges();
+  barrier.ForgetChanges();
   Enter(Phase::kUnmarking);
 }
 
@@ -63,8 +65,15 @@ void Cycle::BeginMarking() {
 void Cycle::EndMarking() {
   barrier.SetObserver(nullptr);
   sweeper.Condemn();
-  if (weak_pass != nullptr) weak_pass->begin();
-  Enter(weak_pass != nullptr ? Phase::kClearingWeak : Phase::kNulling);
+  if (weak_pass == nullptr) return BeginNulling();
+  barrier.BarWindow();  // That pass looks only at the root table.
+  weak_pass->begin();
+  Enter(Phase::kClearingWeak);
+}
+
+void Cycle::BeginNulling() {
+  barrier.ReleaseWindow();
+  Enter(Phase::kNulling);
 }
 
 bool Cycle::FreeDestroyed(Budget& budget) const {
@@ -96,7 +105,7 @@ bool Cycle::Advance(Budget& budget) {
         break;
       case Phase::kClearingWeak:
         if (!weak_pass->advance(budget)) return false;
-        Enter(Phase::kNulling);
+        BeginNulling();
         break;
       case Phase::kNulling:
         if (!Sweeper::NullSlots(to_do_, budget)) return false;
@@ -124,6 +133,7 @@ void Cycle::Cancel() {
   Budget budget = Budget::Ample();
   StepMarker::Advance(budget);
   barrier.SetObserver(nullptr);
+  barrier.ReleaseWindow();
   phase_ = Phase::kIdle;
 }
 

@@ -38,6 +38,7 @@ class Cycle {
   bool Unmark(Budget& budget);
   void BeginMarking();
   void EndMarking();
+  void BeginNulling();
   bool Sweep(Budget& budget);
   bool FreeDestroyed(Budget& budget) const;
   void Enter(Phase phase);

@@ -42,13 +42,6 @@ void AdvanceCycle(Budget budget) {
   pacer.NoteCycleEnded(cycle.scope(), true);
 }
 
-// Or the new object's Pointer would have the recent slots filed on top of this step.
-void KeepARecentSlotFree(Budget& budget) {
-  if (!barrier.is_full()) return;
-  cycle.phase() == Cycle::Phase::kMarking ? StepMarker::FileNewest(budget)
-                                          : barrier.FileNewest(budget);
-}
-
 [[gnu::noinline]] void PayForStep(std::size_t size) {
   if (cycle.is_idle()) {
     const Pacer::Work work = pacer.Choose();
@@ -56,15 +49,13 @@ void KeepARecentSlotFree(Budget& budget) {
     BeginCycle(Scope{work == Pacer::Work::kFullCycle}, true);
   }
   collector.BeginWork();
-  Budget budget(pace::BudgetBeside(pacer.budget(), size), pacer.Destructors());
-  KeepARecentSlotFree(budget);
-  AdvanceCycle(budget);
+  AdvanceCycle({pace::BudgetBeside(pacer.budget(), size), pacer.Destructors()});
   collector.EndWork();
 }
 
 // Begins a full cycle if anything has changed.
 bool Step() {
-  if (cycle.is_idle() && !Barrier::has_changed()) return false;
+  if (cycle.is_idle() && !barrier.HasChanged()) return false;
   space.CloseRun();
   TakeBackRun();
   if (cycle.is_idle()) BeginCycle(Scope::kFull, false);
@@ -83,19 +74,15 @@ void FinishCycle() {
 
 void Renew() {
   lent = {};
-  Barrier::CloseYoungWindow();
   holes.Rebuild();
   pacer.NoteCycleEnded(Scope::kFull, false);
 }
 
 void CollectAll() {
-  do {
-    while (root_supply.Shrink()) {
-    }
+  CollectAllGarbage([] {
     BeginCycle(Scope::kFull, false);
     FinishCycle();
-    barrier.FileAll();
-  } while (Barrier::has_changed());  // A destructor has dropped a reference.
+  });
   copier.Compact(Granule{0});
   Renew();
 }
@@ -142,11 +129,6 @@ void OpenRun(const Range& hole, std::size_t size) {
   lent = hole;
   space.OpenRun(at, size, limit);
   if (is_old) space.MakeRunOld();
-  if (is_old || limit - at < kHalfBlock) {
-    Barrier::CloseYoungWindow();
-  } else {
-    barrier.SetYoungWindow(at, limit);
-  }
   if (size < YoungBuffers::kSmallest) return;
   space.Record();
   if (is_old && size <= YoungBuffers::kLargest) young_buffers.OfferNew(at, size);
@@ -169,7 +151,6 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   const Granule end = hole.begin + size;
   space.Occupy(hole.begin, end);
   if (MustStartOld(end)) space.MakeOld(hole.begin, end);
-  Barrier::CloseYoungWindow();
   holes.Add(end, hole.end);
   pacer.Charge(size);
   space.CloseRun();
@@ -177,6 +158,11 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
 }
 
 void GiveBack(Granule begin, Granule end) { holes.Free(begin, end); }
+
+void FindRoots() {
+  RootSupply::CollectNow();
+  collector.CountOverrun();
+}
 
 void End() {
   Budget budget = Budget::Ample();
@@ -189,7 +175,7 @@ void End() {
   Reset(young_buffers);
 }
 
-constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, Renew, End, Step};
+constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, FindRoots, Renew, End, Step};
 
 }  // namespace
 
@@ -215,10 +201,11 @@ bool RealTimeHeapIsSound() {
 // only the dirty blocks lead to its newest object. The choice is hashed, or a loop in the program
 // could keep step with it.
 void BeginRehearsal(std::size_t serial) {
-  if ((static_cast<std::uint32_t>(serial) * 0x9E3779B1U) >> 31 == 0) return;
+  if ((static_cast<std::uint32_t>(serial) * kGoldenRatio) >> 31 == 0) return;
   Budget budget = Budget::Ample();
   BeginCycle(Scope::kYoung, false);
   StepMarker::Advance(budget);
+  barrier.ReleaseWindow();
 }
 
 void FinishRehearsal() {

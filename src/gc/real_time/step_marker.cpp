@@ -29,6 +29,12 @@ constexpr Cost kSpreadCost = 60;
 constexpr std::size_t kPlainBlocks = 16;
 constexpr Cost kPlainCost = 700;
 constexpr Cost kShadeCost = 50;
+constexpr Cost kFilePageCost = 900 + 36 * port::kFindBitCost;
+
+// Marking ends by emptying the window, which the program fills again between steps. After so many
+// tries it may not, and its temporaries are then marked like any other root.
+constexpr std::size_t kMostFailedEndings = 3;
+std::size_t failed_endings = 0;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
 [[gnu::noinline]] void MarkPiece(Granule at) {
@@ -76,7 +82,7 @@ void Spread(Block block, Budget& budget) {
 [[gnu::noinline]] Cost Remember(const AnyWord* slot) {
   const Granule holder = arena.GranuleOf(AddressOf(slot));
   const Granule target = arena.TargetOf(*slot);
-  if (holder >= arena.end()) return kSlotCost / 2;
+  if (holder >= arena.end() || *slot == 0) return kSlotCost / 2;
   if (!arena.marks().Test(target) || young_buffers.Contain(target)) {
     dirty_blocks.Add(BlockOf(holder));
   }
@@ -138,6 +144,19 @@ TENURE_INLINE Batch Reach(AnyWord* slot, Budget& budget) {
   return stopped;
 }
 
+bool ShadeUses(Budget& budget) {
+  struct Shading {
+    Budget& budget;
+    bool is_complete;
+  } shading{budget, true};
+  const auto shade = [](Word address, Word context) {
+    Shading& self = *reinterpret_cast<Shading*>(context);
+    if (!StepMarker::Shade(address, self.budget)) self.is_complete = false;
+  };
+  ForEachUse(shade, AddressOf(&shading));
+  return shading.is_complete;
+}
+
 }  // namespace
 
 bool StepMarker::Shade(Word address, Budget& budget) {
@@ -148,16 +167,9 @@ bool StepMarker::Shade(Word address, Budget& budget) {
   return true;
 }
 
-// It is shaded first, so that the barrier finds nothing to do outside the budget.
-bool StepMarker::FileNewest(Budget& budget) {
-  const auto slot = static_cast<Word>(*fast_path.recent_top);
-  const bool must_shade = slot % kWordBytes == 0 && IsTraced(slot);  // Or filing it is a fault.
-  return (!must_shade || Shade(*reinterpret_cast<const AnyWord*>(slot), budget)) &&
-         barrier.FileNewest(budget);
-}
-
 bool StepMarker::Advance(Budget& budget) {
   worklist.Resume();
+  bool has_filed = false;
   while (budget.Allows(kLargeObjectCost + kReachCost + kShadeCost)) {
     if (!worklist.is_empty()) {
       budget.Spend(kShadeCost);
@@ -172,18 +184,23 @@ bool StepMarker::Advance(Budget& budget) {
     } else if (const Anchor* const pin = anchors.walk()) {
       if (!Shade(pin->target(), budget)) break;
       anchors.Walk();
-    } else if (Barrier::has_recent()) {
-      if (!FileNewest(budget)) break;
+    } else if (!window.empty()) {
+      if (!budget.Allows(kFilePageCost)) break;
+      has_filed = true;
+      barrier.Shut();
+      const RootPage page = window.File(Window::End::kLow);
+      worklist.Add(page.address, page.slots);  // Barrier: marking ends with the locals.
+      budget.Spend(kFilePageCost / 8 + CountBits(page.slots) * (kFilePageCost / 36));
     } else {
       // No barrier sees a use begin, so all of them are looked at in the step that ends marking.
-      bool all_are_shaded = true;
-      ForEachUse([&](Word address) { all_are_shaded = all_are_shaded && Shade(address, budget); });
-      if (!all_are_shaded) break;
+      if (!ShadeUses(budget)) break;  // Barrier: marking ends with the uses.
       if (!worklist.is_drained()) continue;
       marker.NoteEnd();
+      failed_endings = 0;
       return true;
     }
   }
+  if (has_filed && ++failed_endings >= kMostFailedEndings) barrier.BarWindow();
   return false;
 }
 

@@ -11,15 +11,13 @@ namespace tenure::internal {
 /// come to it. So each store to a root or to a marked object must `Shade` its value.
 class StepMarker {
  public:
-  /// Call it after `Worklist::Begin`. Gives true when marking is complete. No slot is recent then.
+  /// Call it after `Worklist::Begin`. Gives true when marking is complete. The window is then
+  /// empty, and may be barred.
   static bool Advance(Budget& budget);
 
   /// Marks the object around this address, if there is one, and leaves its slots to `Advance`.
   /// Gives false if the budget does not allow that.
   static bool Shade(Word address, Budget& budget);
-
-  /// `Barrier::FileNewest` for while marking is under way.
-  static bool FileNewest(Budget& budget);
 
   /// Whether a store to this slot must be shaded. An unmarked object's slots will be followed if it
   /// is ever marked.

@@ -1,15 +1,18 @@
 #include "anchors.hpp"
 
 #include "barrier.hpp"
+#include "stacks.hpp"
 
 namespace tenure::internal {
 
 void SetPin(Anchor& pin, Word target) noexcept {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
+  if (sharing != nullptr) RequireHeap();
   if (anchors.walk_ == &pin) anchors.walk_ = pin.next();
-  if (pin.target() != 0) Barrier::NoteChange();
+  if (pin.target() != 0) barrier.NoteChange();
   pin.Set(anchors.pins_, target);
-  if (barrier.observer() != nullptr && target != 0) barrier.observer()->anchored(pin);
+  if (barrier.observer() == nullptr || target == 0) return;
+  barrier.observer()->anchored(pin);  // Barrier: a pin is reported.
 }
 
 void Anchors::Forget(Word begin, Word end) {

@@ -2,171 +2,128 @@
 
 #include "../memory/block_list.hpp"
 #include "root_supply.hpp"
-#include "roots.hpp"
+#include "stacks.hpp"
 
 namespace tenure::internal {
-
-FastPath fast_path;
-
 namespace {
 
-TENURE_INLINE void FileField(WordIndex word) {
-  arena.slots().Set(word);
-  dirty_blocks.Add(BlockOf(word));
-}
-
-TENURE_INLINE void CheckAlignment(Word address) {
-  if (address % kWordBytes != 0) Fail(Fault::kMisalignedPointer, reinterpret_cast<void*>(address));
-}
-
-// A root whose page is not in the table is probably a local, and will soon be gone.
-[[gnu::noinline]] void RememberRoot(Word address) {
-  CheckAlignment(address);
-  RootPage* const page = roots.FindAndRemember(address);
-  if (page == nullptr) return PushRecent(address);
-  page->slots |= BitFor(address / kWordBytes);
-}
-
-[[gnu::noinline]] void Remember(Word address, Word /*value*/) noexcept {
-  const WordIndex word = arena.WordOf(address);
-  if (word < arena.words_end()) return FileField(word);
-  RootPage* const page = roots.FindAgain(address);
-  if (page == nullptr) return RememberRoot(address);
-  page->slots |= BitFor(address / kWordBytes);
-}
-
-[[gnu::noinline]] void Overwrite(Word address, Word /*value*/) noexcept {
-  const Granule at = arena.GranuleOf(address);
-  if (at < arena.end()) dirty_blocks.Add(BlockOf(at));
-}
-
-// Closing the gap keeps the rest in the order in which they will probably be released. A slot that
-// is not there either was copied as bytes, or is the weak field of a dead object.
-[[gnu::noinline]] void ForgetRecent(Word address) {
-  SlotAddress* recent = fast_path.recent_top;
-  for (; *recent != SlotAddress{address}; --recent) {
-    if (*recent == SlotAddress{}) return;
-  }
-  for (const SlotAddress* const top = fast_path.recent_top--; recent != top; ++recent) {
-    recent[0] = recent[1];
-    KeepLoop(recent);
-  }
-}
-
-[[gnu::noinline]] void ForgetRoot(Word address) {
-  RootPage* const page = roots.FindAndRemember(address);
-  const Bits bit = BitFor(address / kWordBytes);
-  if (page == nullptr || (page->slots & bit) == 0) return ForgetRecent(address);
-  fast_path.released = address;
-  roots.Remove(page, bit);
-}
-
-[[gnu::noinline]] void Forget(Word address) noexcept {
-  const WordIndex word = arena.WordOf(address);
-  if (word < arena.words_end()) {
-    Bits& unit = arena.slots().UnitOf(word);
-    const Bits rest = unit & ~BitFor(Number(word));
-    if (rest == unit) return ForgetRecent(address);
-    unit = rest;
-  } else {
-    RootPage* const page = roots.FindAgain(address);
-    if (page == nullptr) return ForgetRoot(address);
-    const Bits rest = page->slots & ~BitFor(address / kWordBytes);
-    if (rest == page->slots || rest == 0) return ForgetRoot(address);
-    page->slots = rest;
-  }
-  fast_path.released = address;
-}
+// The window follows the locals that lie this near the stack pointer. They all fit in it at once.
+constexpr std::size_t kReach = Window::kBytes - kRootPageBytes;
 
 }  // namespace
 
-void Barrier::Open(Storage& storage) {
-  fast_path.recent_top = recent_bottom_ = storage.Carve<SlotAddress>(1 + kRecentSlots);
-  *recent_bottom_ = {};
+void Barrier::Shut() {
+  gate.words_for_moves = gate.window_words = gate.field_words = stack_bytes_ = 0;
 }
 
-void Barrier::SetYoungWindow(Granule begin, Granule end) {
-  // It must begin where a unit of the slot map does.
-  Granule first = begin - Number(begin) % kHalfBlock;
-  if (arena.marks().NextSet(first, begin) != begin) first += kHalfBlock;
-  fast_path.young_base = AddressOf(arena.At(FirstWord(first)));
-  fast_path.young_words = first < end && !is_watched() ? 2 * (end - first) : 0;
-  fast_path.young_slots = &arena.slots().UnitOf(FirstWord(first));
+void Barrier::OpenGate() const {
+  const bool is_quick = has_changed_ && observer_ == nullptr && sharing == nullptr;
+  gate.window = window.begin() / kWordBytes;
+  gate.window_words = window.bytes() / kWordBytes;
+  gate.words_for_moves = is_quick ? gate.window_words : 0;
+  gate.fields = arena.base() / kWordBytes;
+  gate.field_words = is_quick ? Number(arena.words_end()) : 0;
+  gate.slots = &arena.slots().UnitOf(WordIndex{0});
+  gate.links = reinterpret_cast<const BlockLink*>(arena.links());
 }
 
-void Barrier::SetObserver(const Observer* observer) {
-  observer_ = observer;
-  Configure();
-}
-
-void Barrier::SetCheck(void (*check)()) {
-  check_ = check;
-  Configure();
-}
-
-void Barrier::Unwatch() {
-  observer_ = nullptr;
-  check_ = nullptr;
-  CloseYoungWindow();
-  fast_path.guard_base = arena.base();
-  fast_path.guard_bytes = arena.bytes();
-  fast_path.recent_end = recent_bottom_ + kRecentSlots;
-  file_ = FileAll;
-  remember_ = Remember;
-  overwrite_ = Overwrite;
-  forget_ = Forget;
-}
-
-TENURE_INLINE void Barrier::Watch(Word address, Word value) {
-  if (barrier.check_ != nullptr) barrier.check_();
-  if (barrier.observer_ != nullptr && value != 0) barrier.observer_->stored(address, value);
-}
-
-void Barrier::Configure() {
-  if (observer_ == nullptr && check_ == nullptr) return Unwatch();
-  CloseYoungWindow();
-  fast_path.guard_base = 0;
-  fast_path.guard_bytes = ~std::size_t{0};
-  fast_path.recent_end = recent_bottom_ + (check_ != nullptr ? 0 : kRecentSlots);
-  file_ = FileSome;
-  remember_ = [](Word address, Word value) noexcept {
-    Watch(address, value);
-    Remember(address, value);
-  };
-  overwrite_ = [](Word address, Word value) noexcept {
-    Watch(address, value);
-    Overwrite(address, value);
-  };
-  forget_ = [](Word address) noexcept {
-    Watch(address, 0);
-    Forget(address);
-  };
-}
-
-void Barrier::FileNewest() {
-  const auto address = static_cast<Word>(*fast_path.recent_top--);
-  const WordIndex word = arena.WordOf(address);
-  if (word < arena.words_end()) {
-    FileField(word);
-  } else {
-    CheckAlignment(address);
-    root_supply.Add(address);
+// The window only ever covers the stack that has the heap, so another task's locals miss it.
+[[gnu::noinline]] bool Barrier::AdmitAfresh() {
+  const Word base = arena.exists() ? StackBase() : 0;
+  if (base == 0) return false;
+  if (base != stack_base_) {
+    FileAll();
+    stack_low_ = stack_base_ = base;
   }
-  if (observer_ != nullptr) observer_->stored(address, *reinterpret_cast<const AnyWord*>(address));
-}
-
-void Barrier::FileAll() noexcept {
-  while (has_recent()) barrier.FileNewest();
-}
-
-bool Barrier::FileNewest(Budget& budget) {
-  constexpr Cost kFileCost = 150;
-  constexpr Cost kGrowCost = 1200;
-  if (!budget.Allows(kFileCost + (root_supply.is_nearly_low() ? kGrowCost : 0))) return false;
-  const std::size_t spare = roots.spare();
-  FileNewest();
-  budget.Spend(kFileCost + (roots.spare() > spare || root_supply.is_low() ? kGrowCost : 0));
+  stack_low_ = Min(stack_low_, AddressOf(__builtin_dwarf_cfa()));
+  stack_bytes_ = base - stack_low_;
+  OpenGate();
   return true;
+}
+
+void Barrier::File(Window::End end) {
+  RootPage page = window.File(end);
+  while (observer_ != nullptr && page.slots != 0) {
+    const AnyWord* const slot = page.words() + TakeFirstBit(page.slots);
+    observer_->stored(AddressOf(slot), *slot);  // Barrier: a local that is filed is reported.
+  }
+}
+
+void Barrier::FileAll() {
+  Shut();
+  while (!window.empty()) File(Window::End::kLow);
+  roots.Tidy();
+}
+
+// Slides the window as far as this page, unless the arena is in the way or root pages are short.
+[[gnu::noinline]] void Barrier::Cover(Word page) {
+  if (page + kReach - window.begin() > window.bytes() + 2 * kReach) FileAll();
+  if (window.empty()) window.Place(page);
+  while (!window.Covers(page)) {
+    const bool is_below = page < window.begin();
+    const Word next = is_below ? window.begin() - kRootPageBytes : window.end();
+    if (next + kRootPageBytes - arena.base() < arena.bytes() + kRootPageBytes) break;
+    if (window.bytes() == Window::kBytes) File(Window::End{is_below});
+    RootPage* const filed = roots.Find(next);
+    if (filed == nullptr && root_supply.is_nearly_low()) break;
+    window.Extend(next, filed);
+  }
+  OpenGate();
+}
+
+[[gnu::no_sanitize("alignment")]] TENURE_INLINE void Barrier::SetRoot(Word* slot, Word value) {
+  const Word address = AddressOf(slot);
+  if (address % kWordBytes != 0) {
+    if (value != 0) Fail(Fault::kMisalignedPointer, slot);
+    return;
+  }
+  if (address - AddressOf(__builtin_dwarf_cfa()) < kReach && address < stack_base_ &&
+      !window_is_barred_) {
+    Cover(address - address % kRootPageBytes);
+  }
+  if (window.Covers(address)) {
+    gate.MarkOf(address) = value != 0 ? 1 : 0;
+    *slot = value;
+    return;
+  }
+  if (*slot != 0) NoteChange();
+  if (value == 0) {
+    roots.Drop(address);
+  } else if (*slot == 0) {
+    root_supply.Add(address, value);
+  }
+  *slot = value;
+  if (observer_ != nullptr) observer_->stored(address, value);  // Barrier: a root is reported.
+}
+
+[[gnu::no_sanitize("alignment")]] void Barrier::Set(Word* slot, Word value) noexcept {
+  const Word address = AddressOf(slot);
+  if (TENURE_INTERNAL_UNLIKELY(!barrier.AdmitsCaller())) {
+    // Anyone may destroy a null slot that is not registered. Among tasks, no null one is.
+    if ((*slot | value) != 0 || (sharing == nullptr && IsRegistered(address))) RequireHeap();
+    return;
+  }
+  const WordIndex word = arena.WordOf(address);
+  if (word >= arena.words_end()) return barrier.SetRoot(slot, value);
+
+  if (std::exchange(*slot, value) != 0) barrier.NoteChange();
+  if (value == 0) return arena.slots().Clear(word);
+  arena.slots().Set(word);
+  dirty_blocks.Add(BlockOf(word));  // Barrier: a slow store dirties its block.
+  const Observer* const observer = barrier.observer_;
+  if (observer != nullptr) observer->stored(address, value);  // Barrier: a field is reported.
+}
+
+void Barrier::Move(Word* slot, Word* from) noexcept {
+  const Word value = *from;
+  LeaveSlot(from);
+  StoreSlot(slot, value);
+}
+
+void Barrier::ForgetChanges() {
+  has_changed_ = false;
+  window.ForgetChanges();
+  Shut();
 }
 
 // A root page may begin inside the arena, but never where a granule does.
@@ -175,50 +132,23 @@ Bits Barrier::FiledFrom(Word address) {
                                       : roots.SlotsAround(address);
 }
 
-bool Barrier::IsFiled(Word address) {
+bool Barrier::IsRegistered(Word address) {
   const WordIndex word = arena.WordOf(address);
   if (word < arena.words_end()) return arena.slots().Test(word);
-  return (roots.SlotsAround(address) & BitFor(address / kWordBytes)) != 0;
-}
-
-bool Barrier::IsRecent(Word address) {
-  const SlotAddress* recent = fast_path.recent_top;
-  while (*recent != SlotAddress{} && *recent != SlotAddress{address}) --recent;
-  return *recent != SlotAddress{};
+  if (window.Covers(address)) return gate.MarkOf(address) != 0;
+  return arena.exists() && (roots.SlotsAround(address) & BitFor(address / kWordBytes)) != 0;
 }
 
 bool Barrier::IsSound() const {
-  const SlotAddress* recent = fast_path.recent_top;
-  if (recent < recent_bottom_ || recent > recent_bottom_ + kRecentSlots) return false;
-  for (; recent != recent_bottom_; --recent) {
-    if (*recent == SlotAddress{} || IsFiled(static_cast<Word>(*recent))) return false;
+  for (Word page = window.begin(); page != window.end(); page += kRootPageBytes) {
+    if (roots.Find(page) != nullptr) return false;
   }
-  if (*recent != SlotAddress{}) return false;
-  if (fast_path.young_words == 0) return true;
-  const Granule first = arena.GranuleOf(fast_path.young_base);
-  const Granule end = first + fast_path.young_words / 2;
-  if (is_watched() || end > arena.end()) return false;
-
-  // A segment of the root table may be old there, but it has no slots.
-  for (Granule at = first; (at = arena.marks().NextSet(at, end)) != end; at += 1) {
-    if (!RootSupply::IsSegment(Object::Around(at))) return false;
+  for (Word address = window.end(); address != window.begin() + Window::kBytes;
+       address += kWordBytes) {
+    if (gate.MarkOf(address) != 0) return false;
   }
-  return true;
+  const bool is_quick = gate.field_words != 0 || gate.words_for_moves != 0;
+  return window.pages() <= roots.spare() && (!is_quick || (has_changed_ && observer_ == nullptr));
 }
-
-void Barrier::FileSome() noexcept {
-  if (barrier.check_ != nullptr) barrier.check_();
-  // An observer makes each dearer, and the time of one store should stay short.
-  const bool is_partial = barrier.observer_ != nullptr && barrier.check_ == nullptr;
-  const SlotAddress* const floor = barrier.recent_bottom_ + (is_partial ? kRecentSlots / 2 : 0);
-  while (fast_path.recent_top > floor) barrier.FileNewest();
-}
-
-void FileRecentSlots() noexcept { barrier.file_(); }
-void RememberSlot(Word address, Word value) noexcept { barrier.remember_(address, value); }
-void ReportOverwrite(Word address, Word value) noexcept { barrier.overwrite_(address, value); }
-void ForgetSlot(Word address) noexcept { barrier.forget_(address); }
-
-void FailNull(const void* handle) noexcept { Fail(Fault::kNullPointer, handle); }
 
 }  // namespace tenure::internal

@@ -1,93 +1,88 @@
 #ifndef TENURE_SRC_GC_ROOTS_BARRIER_HPP_
 #define TENURE_SRC_GC_ROOTS_BARRIER_HPP_
 
-#include "../memory/arena.hpp"
-#include "../memory/budget.hpp"
 #include "tenure/internal/anchor.hpp"
 #include "tenure/internal/slot.hpp"
+#include "window.hpp"
 
 namespace tenure::internal {
 
 /// A phase that lets the program run before it has finished, and so must hear what changes.
 struct Observer {
+  /// A slot has been given a value, or has been filed with one. Stores in the window are not heard.
   void (*stored)(Word slot, Word value);
   void (*anchored)(const Anchor& anchor);
 };
 
-/// The write barrier's slow paths, and the words that decide which stores take them.
+/// The write barrier's general path, and the decision of when the quick ones may stand in for it.
 ///
-/// A slot that is not null is registered in one place. It is *recent*, on a short stack that inline
-/// code pushes and pops without asking where the slot lies, or it is *filed*, in the slot map or
-/// the root table. Filing a slot counts as a store to it.
+/// A slot is registered in one place: in the slot map if it lies in the arena, in the window if
+/// that covers it, and otherwise in the root table. The quick paths for fields and for moves do not
+/// check the caller's task, tell an observer, or note a change. So they are open only in a program
+/// without tasks, with no observer, and once a change has been noted.
 class Barrier {
  public:
-  static constexpr std::size_t kRecentSlots = 16;
+  /// Gives any slot any value, after checking the caller. Zero unregisters it.
+  static void Set(Word* slot, Word value) noexcept;
+  static void Move(Word* slot, Word* from) noexcept;
 
-  void Open(Storage& storage);
-
-  /// Lets inline code register the slots in [begin, end), where nothing is old.
-  void SetYoungWindow(Granule begin, Granule end);
-  static void CloseYoungWindow() { fast_path.young_words = 0; }
-  static bool IsInYoungWindow(Granule at) {
-    return WordsAbove(fast_path.young_base, AddressOf(arena.At(FirstWord(at) + 1))) <
-           fast_path.young_words;
+  /// Whether the caller may change slots. It costs a few instructions if the last caller was the
+  /// same.
+  TENURE_INLINE bool AdmitsCaller() {
+    const bool is_known = AddressOf(__builtin_dwarf_cfa()) - stack_low_ < stack_bytes_;
+    return !port::InInterrupt() && (TENURE_INTERNAL_LIKELY(is_known) || AdmitAfresh());
   }
+
+  /// Makes the next change to a slot check its caller in full.
+  void Shut();
+
+  /// The same, and empties the window, so that every root is in the table.
+  void FileAll();
+
+  /// Keeps the window from growing until it is released, so that a phase can empty it in steps.
+  void BarWindow() {
+    window_is_barred_ = true;
+    Shut();
+  }
+  void ReleaseWindow() { window_is_barred_ = false; }
 
   /// Tells `observer` of every store and anchor from now on. Null stops that.
-  void SetObserver(const Observer* observer);
+  void SetObserver(const Observer* observer) {
+    observer_ = observer;
+    Shut();
+  }
   TENURE_INLINE const Observer* observer() const { return observer_; }
 
-  /// Calls `check` before nearly every change to a slot. Null stops that.
-  void SetCheck(void (*check)());
-  bool is_checked() const { return check_ != nullptr; }
-
-  /// Stops both. It also sets the barrier to work, once the arena is open.
-  void Unwatch();
-
-  TENURE_INLINE static bool has_recent() { return *fast_path.recent_top != SlotAddress{}; }
-  TENURE_INLINE bool is_full() const {
-    return fast_path.recent_top == recent_bottom_ + kRecentSlots;
-  }
-  static void FileAll() noexcept;
-
-  /// Files one, if the budget allows that. The observer must have little to do about it.
-  bool FileNewest(Budget& budget);
-
-  /// The filed slots among the 32 words from this one on: a root page's first, or a granule's.
+  /// The slots among the 32 words from this one on, a root page's first or a granule's, that are
+  /// not in the window.
   static Bits FiledFrom(Word address);
-  static bool IsFiled(Word address);
-  static bool IsRecent(Word address);
+
+  /// A handler may ask this at any moment.
+  static bool IsRegistered(Word address);
 
   /// Whether there may be new garbage: a reference was dropped, or an object allocated.
-  TENURE_INLINE static bool has_changed() { return fast_path.released != 0; }
-  TENURE_INLINE static void NoteChange() { fast_path.released = 1; }
-  TENURE_INLINE static void ForgetChanges() { fast_path.released = 0; }
+  bool HasChanged() const { return has_changed_ || window.HasChanged(); }
+  TENURE_INLINE void NoteChange() {
+    if (!has_changed_) stack_bytes_ = 0;  // So that the next slow store opens the gate.
+    has_changed_ = true;
+  }
+  void ForgetChanges();
 
   bool IsSound() const;
 
  private:
-  friend void FileRecentSlots() noexcept;
-  friend void RememberSlot(Word address, Word value) noexcept;
-  friend void ReportOverwrite(Word address, Word value) noexcept;
-  friend void ForgetSlot(Word address) noexcept;
+  bool AdmitAfresh();
+  void OpenGate() const;
+  void SetRoot(Word* slot, Word value);
+  void Cover(Word page);
+  void File(Window::End end);
 
-  void FileNewest();
-  void Configure();
-  TENURE_INLINE static bool is_watched() { return fast_path.guard_base == 0; }
-
-  // The slow paths while there is an observer or a check.
-  static void Watch(Word address, Word value);
-  static void FileSome() noexcept;
-
-  // What those four do. They are exchanged, so that a program which never watches links none of it.
-  void (*file_)() noexcept = nullptr;
-  void (*remember_)(Word address, Word value) noexcept = nullptr;
-  void (*overwrite_)(Word address, Word value) noexcept = nullptr;
-  void (*forget_)(Word address) noexcept = nullptr;
+  // The stack that last had the heap, from the deepest point at which it came here.
+  Word stack_low_ = 0, stack_base_ = 0;
+  std::size_t stack_bytes_ = 0;  // Zero while the gate is shut.
 
   const Observer* observer_ = nullptr;
-  void (*check_)() = nullptr;
-  SlotAddress* recent_bottom_ = nullptr;  // It holds zero, which is no slot's address.
+  bool has_changed_ = false, window_is_barred_ = false;
 };
 
 inline Barrier barrier;

@@ -30,17 +30,8 @@ bool ForEachSearchedArea(port::Visitor visit, Word context) {
 }
 
 bool IsSearched(Word address) {
-  struct Question {
-    Word address;
-    bool is_found;
-  } question{address, false};
-  ForEachSearchedArea(
-      [](Word begin, Word end, Word context) {
-        Question& asked = *reinterpret_cast<Question*>(context);
-        if (Span<Word>{begin, end}.Contains(asked.address)) asked.is_found = true;
-      },
-      AddressOf(&question));
-  return question.is_found;
+  AddressQuery query{address};
+  return !ForEachSearchedArea(AddressQuery::LookIn, AddressOf(&query)) || query.is_found;
 }
 
 std::size_t SearchedBytes() {

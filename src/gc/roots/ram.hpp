@@ -16,7 +16,18 @@ namespace tenure::internal {
 /// move.
 bool ForEachSearchedArea(port::Visitor visit, Word context);
 
-/// Whether `address` is in one of those areas.
+/// Asks whether an address lies in any of the areas that are given to `LookIn`.
+struct AddressQuery {
+  static void LookIn(Word begin, Word end, Word context) {
+    AddressQuery& query = *reinterpret_cast<AddressQuery*>(context);
+    if (query.address - begin < end - begin) query.is_found = true;
+  }
+
+  Word address;
+  bool is_found = false;
+};
+
+/// Whether `address` is in one of those areas, or may be because some cannot be found.
 bool IsSearched(Word address);
 
 /// The size of those areas, or zero if nothing may move.

@@ -6,9 +6,21 @@
 #include "../memory/space.hpp"
 #include "../memory/table_sizes.hpp"
 #include "barrier.hpp"
+#include "stacks.hpp"
 #include "tenure/internal/allocate.hpp"
+#include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
+namespace {
+
+Word CollectAsLastResort(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* stack) {
+  Admit(stack);
+  collector.mode().collect(Scope::kFull);
+  if (collector.is_real_time()) collector.CountOverrun();
+  return 0;
+}
+
+}  // namespace
 
 void RootSupply::Open(Storage& storage, std::size_t root_bytes) {
   const std::size_t bytes = storage.end - storage.next;
@@ -33,14 +45,32 @@ void RootSupply::Grow() {
     SetPin(newest_->pin, AddressOf(newest_));
     wants_collection_ = table_sizes::IsShortOfRoomForRoots(space.free());
     low_water_ = usual_low_water_;
-    Barrier::NoteChange();  // A full collection must come round again, to mark it.
+    barrier.NoteChange();  // A full collection must come round again, to mark it.
     return;
   }
 }
 
-void RootSupply::GrowFor(Word address) {
-  if (!wants_collection_ || roots.spare() == 0) Grow();
-  if (!roots.Add(address)) Fail(Fault::kRootsFull, reinterpret_cast<void*>(address));
+RootPage* RootSupply::NewPageFor(Word address, Word value) {
+  if (check_ != nullptr) check_(address);
+  if (is_nearly_low()) barrier.FileAll();  // The window may have reserved pages that are empty.
+  if (is_nearly_low() && (!wants_collection_ || spare() == 0)) Grow();
+  if (spare() == 0 && !IsInDestructor() && fast_path.no_collect_scopes == nullptr) {
+    const Use use(value - arena.base() < arena.bytes() ? value : value - arena.bytes());
+    port::CallWithRegistersOnStack(0, 0, 0, CollectAsLastResort);
+    NoteCollection();
+    barrier.FileAll();
+    if (RootPage* const page = roots.Find(address)) return page;  // A destructor has made it.
+  }
+  if (spare() == 0) Fail(Fault::kRootsFull, reinterpret_cast<void*>(address));
+  return roots.NewPage(address);
+}
+
+void RootSupply::CollectNow() {
+  collector.mode().collect(Scope::kYoung);
+  if (root_supply.is_low() || table_sizes::IsShortOfRoomForRoots(space.free())) {
+    collector.mode().collect(Scope::kFull);
+  }
+  root_supply.NoteCollection();
 }
 
 void RootSupply::NoteCollection() {
@@ -52,11 +82,13 @@ void RootSupply::NoteCollection() {
 void RootSupply::Close() {
   for (; newest_ != nullptr; newest_ = newest_->below) SetPin(newest_->pin, 0);
   may_grow_ = wants_collection_ = false;
+  check_ = nullptr;
 }
 
 bool RootSupply::Shrink() {
   Segment* const segment = newest_;
-  if (segment == nullptr || roots.spare() + 1 < segment->capacity + low_water_) return false;
+  roots.Tidy();
+  if (segment == nullptr || spare() + 1 < segment->capacity + low_water_) return false;
   roots.RemoveSegment(segment->floor(), segment->capacity - 1);
   newest_ = segment->below;
   SetPin(segment->pin, 0);

@@ -7,7 +7,8 @@ void Roots::Open(Storage& storage, std::size_t pages, std::size_t least_buckets)
   for (shift_ = 31; buckets < least_buckets; --shift_) buckets *= 2;
   buckets_ = storage.Carve<RootPage*>(buckets);
   for (RootPage** bucket = buckets_; buckets-- != 0; KeepLoop(bucket)) *bucket++ = nullptr;
-  AddSegment(storage.Carve<RootPage>(1 + pages), pages);
+  remembered_ = storage.Carve<RootPage>(1 + pages);
+  AddSegment(remembered_, pages);
 }
 
 Bits Roots::SlotsAround(Word address) const {
@@ -15,20 +16,27 @@ Bits Roots::SlotsAround(Word address) const {
   return page != nullptr ? page->slots : 0;
 }
 
-bool Roots::Add(Word address) {
-  RootPage* page = Find(address);
-  if (page == nullptr) {
-    if (spare_ == 0) return false;
-    --spare_;
-    top_ = page = first_spare_;
-    first_spare_ = page->next;
-    const Word page_address = address - address % kRootPageBytes;
-    RootPage** const bucket = BucketFor(page_address);
-    *page = {page_address, 0, *bucket};
-    *bucket = page;
-  }
-  page->slots |= BitFor(address / kWordBytes);
-  return true;
+RootPage* Roots::FindAfresh(Word address) {
+  Tidy();
+  RootPage* const page = Find(address);
+  if (page != nullptr) remembered_ = page;
+  return page;
+}
+
+void Roots::Tidy() {
+  if (remembered_->slots == 0 && remembered_->address != kUnused) RemovePage(remembered_);
+}
+
+RootPage* Roots::NewPage(Word address) {
+  TENURE_ASSERT(spare_ != 0);
+  RootPage* const page = top_ = first_spare_;
+  first_spare_ = page->next;
+  --spare_;
+  const Word page_address = address - address % kRootPageBytes;
+  RootPage** const bucket = BucketFor(page_address);
+  *page = {page_address, 0, *bucket};
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  return *bucket = page;
 }
 
 RootPage** Roots::LinkTo(const RootPage* page) const {
@@ -41,9 +49,13 @@ void Roots::RemovePage(RootPage* page) {
   RootPage* const top = top_;
   *LinkTo(page) = page->next;
   if (page != top) {
-    *LinkTo(top) = page;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     *page = *top;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    *LinkTo(top) = page;
   }
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (remembered_ == top) remembered_ = page;
   top_ = Below(top);
   if (walk_ == top) walk_ = top_;
   top->address = kUnused;
@@ -58,9 +70,9 @@ void Roots::Clear(Word begin, Word end) {
     Bits cleared = 0;
     for (Bits slots = page->slots; slots != 0;) {
       const std::size_t index = TakeFirstBit(slots);
-      if (AddressOf(page->words() + index) - begin >= end - begin) continue;
-      page->words()[index] = 0;
-      cleared |= BitFor(index);
+      AnyWord& slot = page->words()[index];
+      if (AddressOf(&slot) - begin < end - begin) slot = 0;
+      if (slot == 0) cleared |= BitFor(index);
     }
     Remove(page, cleared);
   }
@@ -68,7 +80,6 @@ void Roots::Clear(Word begin, Word end) {
 
 void Roots::AddSegment(RootPage* floor, std::size_t pages) {
   *floor = {kUnused, 0, last_};
-  remembered_ = floor;
   (spare_ != 0 ? last_->next : first_spare_) = floor + 1;
   spare_ += pages;
   last_ = floor + pages;
@@ -78,7 +89,7 @@ void Roots::AddSegment(RootPage* floor, std::size_t pages) {
 bool Roots::IsSound() const {
   std::size_t pages = 0;
   for (RootPage* page = top_; page != nullptr; page = Below(page), ++pages) {
-    if (page->slots == 0 || Find(page->address) != page) return false;
+    if ((page->slots == 0 && page != remembered_) || Find(page->address) != page) return false;
   }
   for (std::size_t bucket = 0; bucket != std::size_t{1} << (32 - shift_); ++bucket) {
     for (const RootPage* page = buckets_[bucket]; page != nullptr; page = page->next) {

@@ -12,14 +12,15 @@ struct RootPage {
   TENURE_INLINE AnyWord* words() const { return reinterpret_cast<AnyWord*>(address); }
 
   Word address;
-  Bits slots;      // Never zero in a page that is in use.
+  Bits slots;      // Zero only in a floor, and in the page that was last used.
   RootPage* next;  // In its bucket, or among the spare pages.
 };
 
-/// The slots outside the arena, as a hash table of pages.
+/// The slots outside the arena and the window, as a hash table of pages. A handler may look one up
+/// while the table is changing, so its chains are whole after every store.
 ///
 /// The pages in use are a stack with no gaps: the top one fills the place of one that is removed.
-/// The stack lies in segments, each of which begins with a floor: a page with no slots, whose
+/// The stack lies in segments, each of which begins with a floor: a page with no address, whose
 /// `next` is the last page of the segment below.
 class Roots {
  public:
@@ -33,21 +34,26 @@ class Roots {
     return page;
   }
 
-  /// The same, quickly, if it is the page that `FindAndRemember` last gave. Otherwise null.
-  TENURE_INLINE RootPage* FindAgain(Word address) const {
-    return WordsAbove(remembered_->address, address) < kBitsPerUnit ? remembered_ : nullptr;
-  }
+  /// The same, and quicker if it is the page that this last gave.
   TENURE_INLINE RootPage* FindAndRemember(Word address) {
-    RootPage* const page = Find(address);
-    if (page != nullptr) remembered_ = page;
-    return page;
+    return address - remembered_->address < kRootPageBytes ? remembered_ : FindAfresh(address);
   }
 
   /// The roots in the page around this address.
   Bits SlotsAround(Word address) const;
 
-  /// Registers a root. Gives false if that needs a page and none is spare.
-  bool Add(Word address);
+  /// Adds an empty page for this address, which has none. One must be spare.
+  RootPage* NewPage(Word address);
+
+  /// Unregisters a root, if it is registered. Its page stays until another is used, because a lone
+  /// root in `malloc` memory is often followed by another in the same place.
+  TENURE_INLINE void Drop(Word address) {
+    if (RootPage* const page = FindAndRemember(address))
+      page->slots &= ~BitFor(address / kWordBytes);
+  }
+
+  /// Removes such a page.
+  void Tidy();
 
   /// Unregisters some roots of a page, and the page too if none is left.
   TENURE_INLINE void Remove(RootPage* page, Bits slots) {
@@ -59,7 +65,7 @@ class Roots {
   /// it has asked for the one below.
   TENURE_INLINE RootPage* top() const { return top_; }
   TENURE_INLINE static RootPage* Below(RootPage* page) {
-    return (--page)->slots != 0 ? page : page->next;
+    return (--page)->address != kUnused ? page : page->next;
   }
 
   /// One walk may let the program run between its pages. It meets every root that exists
@@ -71,7 +77,7 @@ class Roots {
     return page;
   }
 
-  /// Sets the roots in [begin, end) to null. Linear in the pages.
+  /// Sets the roots in [begin, end) to null, and unregisters every null root. Linear in the roots.
   void Clear(Word begin, Word end);
 
   TENURE_INLINE std::size_t spare() const { return spare_; }
@@ -79,7 +85,7 @@ class Roots {
   /// Adds a segment with room for a floor and so many pages.
   void AddSegment(RootPage* floor, std::size_t pages);
 
-  /// Takes back the last segment, which must be spare.
+  /// Takes back the last segment, which must be spare. Call `Tidy` first.
   void RemoveSegment(const RootPage* floor, std::size_t pages) {
     TENURE_ASSERT(spare_ >= pages);
     spare_ -= pages;
@@ -92,11 +98,11 @@ class Roots {
   // The address of a page that is not in use. No slot lies at the very end of memory.
   static constexpr Word kUnused = 0 - kRootPageBytes;
 
-  // The multiplier is 2^32 over the golden ratio, which spreads pages at any fixed stride.
   TENURE_INLINE RootPage** BucketFor(Word page_address) const {
-    return buckets_ + ((static_cast<std::uint32_t>(page_address) * 0x9E3779B1U) >> shift_);
+    return buckets_ + ((static_cast<std::uint32_t>(page_address) * kGoldenRatio) >> shift_);
   }
 
+  RootPage* FindAfresh(Word address);
   RootPage** LinkTo(const RootPage* page) const;
   void RemovePage(RootPage* page);
 

@@ -2,6 +2,7 @@
 
 #include "../memory/mode.hpp"
 #include "barrier.hpp"
+#include "ram.hpp"
 #include "tenure/gc/heap.hpp"
 #include "tenure/internal/fail.hpp"
 #include "tenure/internal/port.hpp"
@@ -17,8 +18,6 @@ std::uintptr_t StackBase() {
 }
 
 bool StackIsKnown() { return StackBase() != 0; }
-
-bool CallerMayChangePointers() { return !port::InInterrupt() && StackIsKnown(); }
 
 void RequireHeap() {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
@@ -44,13 +43,19 @@ void Admit(const std::uintptr_t* stack) {
 }
 
 void SuspendAllocation() {
-  if (barrier.is_checked()) barrier.FileAll();  // Or inline code could release one unchecked.
+  barrier.Shut();
   space.CloseRun();
 }
 
 void ForEachStack(const std::uintptr_t* stack, port::Visitor scan, std::uintptr_t context) {
   port::ForEachLocalsArea(reinterpret_cast<std::uintptr_t>(stack), StackBase(), scan, context);
   if (sharing != nullptr) sharing->scan_blocked_tasks(scan, context);
+}
+
+bool IsOnAStack(std::uintptr_t address) {
+  AddressQuery query{address};
+  ForEachStack(collector.stack(), AddressQuery::LookIn, AddressOf(&query));
+  return query.is_found;
 }
 
 }  // namespace tenure::internal

@@ -12,9 +12,6 @@ namespace tenure::internal {
 /// Whether the caller has the heap, on a stack that can be scanned. If not: `kUnknownStack`.
 bool StackIsKnown();
 
-/// The same, and false in a handler. Stress mode asks this when a Pointer changes.
-bool CallerMayChangePointers();
-
 /// Faults unless the caller has the heap; the second also in a collected object's destructor.
 void RequireHeap();
 void RequireHeapOutsideDestructor();
@@ -25,12 +22,16 @@ void CheckCaller();
 /// The same, and closes the run. `stack` is from `port::CallWithRegistersOnStack`.
 void Admit(const std::uintptr_t* stack);
 
-/// Makes the next allocation check who is calling. There need be no heap.
+/// Makes the next allocation, and the next change to a slot, check who is calling. There need be no
+/// heap.
 void SuspendAllocation();
 
 /// Calls `scan` on the caller's frames from `stack` up, and on those of every blocked task. The
 /// caller's stack is known.
 void ForEachStack(const std::uintptr_t* stack, port::Visitor scan, std::uintptr_t context);
+
+/// Whether `address` is in those frames, from `collector.stack()` up.
+bool IsOnAStack(std::uintptr_t address);
 
 /// What tasks.cpp adds. It is reached only through `sharing`, so other programs do not link it.
 struct Sharing {

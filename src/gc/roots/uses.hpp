@@ -3,18 +3,31 @@
 #ifndef TENURE_SRC_GC_ROOTS_USES_HPP_
 #define TENURE_SRC_GC_ROOTS_USES_HPP_
 
-#include "../memory/inlining.hpp"
 #include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
 
-/// Calls `visit(address)` for each. The address need not be an object's.
-template <typename Visit>
-TENURE_INLINE void ForEachUse(Visit visit) {
-  for (const ScopedLink* link = fast_path.uses; link != nullptr; link = link->outer()) {
-    visit(static_cast<const Use*>(link)->address());
-  }
-}
+/// Walks a list of `ScopedLink`s, newest first, for as far as it can be believed. After a `longjmp`
+/// the list may be *broken*: it leads to a node that has been overwritten, or round in a circle.
+class LinkWalk {
+ public:
+  explicit LinkWalk(const ScopedLink* list) : next_(list) {}
+
+  /// The next node, or null. The caller may remove it from the list.
+  const ScopedLink* Next();
+
+  /// What `Next` will look at. Once that has given null, this is null unless the list is broken.
+  const ScopedLink* rest() const { return next_; }
+
+ private:
+  const ScopedLink *next_, *landmark_ = nullptr;
+  std::size_t count_ = 0;
+};
+
+/// Calls `visit` on the address of each `Use`, perhaps twice. It need not be an object's. If the
+/// list is broken, this also searches the stacks, from `collector.stack()` up, for the nodes
+/// beyond.
+void ForEachUse(void (*visit)(Word address, Word context), Word context = 0);
 
 /// A number that changes, all but certainly, when the objects in use do.
 Word SummariseUses();

@@ -11,8 +11,8 @@ namespace {
 
 template <typename Drop>
 void DropLinks(ScopedLink*& list, Word begin, Word end, Drop drop) {
-  for (const ScopedLink *link = list, *outer = nullptr; link != nullptr; link = outer) {
-    outer = link->outer();
+  LinkWalk walk(list);
+  while (const ScopedLink* const link = walk.Next()) {
     if (AddressOf(link) - begin >= end - begin) continue;
     drop(*link);
     ScopedLink::Remove(list, link);
@@ -28,7 +28,7 @@ void ForgetStack(Word begin, Word end) {
     }
     barrier.FileAll();
     roots.Clear(begin, end);
-    Barrier::NoteChange();
+    barrier.NoteChange();
   }
   DropLinks(fast_path.uses, begin, end,
             [](const ScopedLink& use) { AbandonUse(static_cast<const Use&>(use)); });

@@ -100,6 +100,7 @@ class Relocation {
 [[gnu::noinline]] void Relocation::Redirect(AnyWord* words, Bits slots) {
   do {
     AnyWord* const slot = words + TakeFirstBit(slots);
+    if (*slot == 0) continue;
     const Granule target = arena.TargetOf(*slot);
     const Bits up_to_target = arena.marks().UnitOf(target) >> (~Number(target) % kBlockGranules);
     if (up_to_target % 2 == 0) continue;

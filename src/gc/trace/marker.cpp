@@ -2,16 +2,17 @@
 
 #include "../memory/object.hpp"
 #include "../memory/space.hpp"
+#include "../roots/anchors.hpp"
 #include "../roots/uses.hpp"
 #include "worklist.hpp"
 
 namespace tenure::internal {
 namespace {
 
-// The pass over weak slots looks only at the dirty blocks.
+// For a slot that is weak or null. The pass over weak slots looks only at the dirty blocks.
 [[gnu::noinline]] void RememberWeak(const AnyWord* slot) {
   const Granule parent = arena.GranuleOf(AddressOf(slot));
-  if (parent < arena.end() && !arena.marks().Test(arena.TargetOf(*slot))) {
+  if (*slot != 0 && parent < arena.end() && !arena.marks().Test(arena.TargetOf(*slot))) {
     dirty_blocks.Add(BlockOf(parent));
   }
 }
@@ -35,11 +36,21 @@ TENURE_INLINE Batch Reach(AnyWord* slot) {
   worklist.Drain<0>(budget, [](AnyWord* slot) TENURE_INLINE_LAMBDA { return Reach(slot); });
 }
 
+// The address need not be an object's.
+void MarkFrom(Word address, Word /*context*/) {
+  if (space.IsOccupied(arena.GranuleOf(address))) worklist.Add(AddressOf(&address), BitFor(0));
+  do {
+    Follow();
+  } while (worklist.Refill());
+}
+
 }  // namespace
 
 void Marker::MarkAll() {
   worklist.Begin();
-  while (worklist.Refill() || worklist.RefillByAddress()) Follow();
+  MarkFrom(0, 0);
+  while (const Anchor* const pin = anchors.Walk()) MarkFrom(pin->target(), 0);
+  ForEachUse(MarkFrom);
   NoteEnd();
 }
 

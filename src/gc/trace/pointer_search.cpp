@@ -61,7 +61,8 @@ TENURE_INLINE void PointerSearch::HoldAround(Granule pointed) {
   const auto* const last = reinterpret_cast<const Word*>(end);
   for (const auto* word = reinterpret_cast<const Word*>(begin);
        (word = port::FindWordIn(word, last, low, width)) != last; ++word) {
-    if (!Barrier::IsFiled(AddressOf(word))) self.HoldAround(lowest + (*word - low) / kGranuleBytes);
+    if (!Barrier::IsRegistered(AddressOf(word)))
+      self.HoldAround(lowest + (*word - low) / kGranuleBytes);
   }
 }
 

@@ -18,7 +18,6 @@ void Worklist::Begin() {
   dirty_ = dirty_blocks.Detach();
   roots.BeginWalk();
   anchors.BeginWalk();
-  next_use_ = fast_path.uses;
 }
 
 bool Worklist::Refill() {
@@ -40,21 +39,6 @@ bool Worklist::Refill() {
     top_[1].slots &= WordsOf(marks >> 16);
   }
   top_ += 2;
-  return true;
-}
-
-bool Worklist::RefillByAddress() {
-  if (const Anchor* const pin = anchors.Walk()) {
-    address_ = pin->target();
-  } else if (next_use_ != nullptr) {
-    address_ = static_cast<const Use*>(next_use_)->address();
-    next_use_ = next_use_->outer();
-  } else {
-    address_ = 0;  // Or the search for raw pointers would find it.
-    return false;
-  }
-  const Granule at = arena.GranuleOf(address_);
-  if (at < arena.end() && arena.occupied().Test(at)) *top_++ = {AddressOf(&address_), BitFor(0)};
   return true;
 }
 

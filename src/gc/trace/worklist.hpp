@@ -4,7 +4,6 @@
 #include "../memory/block_list.hpp"
 #include "../memory/budget.hpp"
 #include "../roots/barrier.hpp"
-#include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
 
@@ -24,7 +23,7 @@ class Worklist {
   void Open(Storage& storage, std::size_t batches);
   void OpenPending(BlockLink* links) { pending_.Open(links); }
 
-  /// Starts a trace from the dirty blocks, the roots, the pins and the uses. The dirty list starts
+  /// Starts a trace from the dirty blocks, the roots and the pins. The dirty list starts
   /// again, empty.
   void Begin();
 
@@ -33,13 +32,10 @@ class Worklist {
   bool Refill();
   static constexpr Cost kRefillCost = 90;
 
-  /// The same from the next pin or use, for a trace that runs to its end at once.
-  bool RefillByAddress();
-
   /// Marks an object where it lies, and gives its slots as `SlotsOf` does.
   static Bits Mark(Granule start, std::size_t size);
 
-  /// For a batch in the arena.
+  /// For a batch in the arena, or for any batch while the stack is empty.
   void Add(Word address, Bits slots);
 
   /// Gives the first batch of the slots of an object of over half a block, and makes the blocks of
@@ -114,8 +110,6 @@ class Worklist {
   const Batch* stale_end_ = nullptr;  // The batches below here have not been checked.
   BlockList pending_;
   BlockList::Position dirty_{};  // What is left of the dirty list that the trace began with.
-  const ScopedLink* next_use_ = nullptr;
-  Word address_ = 0;  // It stands in for a slot.
 };
 
 inline Worklist worklist;

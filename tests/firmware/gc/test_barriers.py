@@ -1,37 +1,18 @@
 """GC::SetStress exposes a missing barrier. Each is taken out of a copy of its source in turn."""
 
+import re
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from firmware import ROOT, Toolchain
 
 TOOLCHAIN = Toolchain()
-COLLECTOR = ROOT / "src/gc"
 
-
-class Barrier(NamedTuple):
-    duty: str
-    file: str
-    code: str
-    instead: str = ""
-
-
-BARRIERS = [
-    Barrier("a field that is set dirties its block", "roots/barrier.cpp",
-            "dirty_blocks.Add(BlockOf(word))"),
-    Barrier("a field that is overwritten dirties its block", "roots/barrier.cpp",
-            "dirty_blocks.Add(BlockOf(at))"),
-    Barrier("a store is reported", "roots/barrier.cpp", "barrier.observer_->stored(address, value)"),
-    Barrier("a recent slot is reported", "roots/barrier.cpp",
-            "observer_->stored(address, *reinterpret_cast<const AnyWord*>(address))"),
-    Barrier("a pin is reported", "roots/anchors.cpp", "barrier.observer()->anchored(pin)"),
-    Barrier("marking shades what is stored", "real_time/cycle.cpp", "Shade(value)"),
-    Barrier("marking shades what is pinned", "real_time/cycle.cpp", "Shade(anchor.target())"),
-    Barrier("marking ends with the objects in use", "real_time/step_marker.cpp",
-            "all_are_shaded && Shade(address, budget)", "true"),
-]
+# A barrier is a line of the collector that ends in a comment such as "// Barrier: its duty."
+SITE = re.compile(r"^.*// Barrier: (.*)\.\n", re.M)
+BARRIERS = {site[1]: (source, site[0]) for source in sorted(ROOT.glob("src/gc/*/*.cpp"))
+            for site in SITE.finditer(source.read_text())}
 
 
 @pytest.fixture(scope="module")
@@ -50,13 +31,15 @@ def test_the_whole_collector_is_sound(program: Path, libraries: Path, tmp_path: 
     assert verdict(tmp_path, libraries, program) == "sound"
 
 
-@pytest.mark.parametrize("barrier", BARRIERS, ids=lambda barrier: barrier.duty)
-def test_stress_exposes_its_absence(barrier: Barrier, program: Path, libraries: Path,
+def test_the_barriers_are_found() -> None:
+    assert len(BARRIERS) >= 10
+
+
+@pytest.mark.parametrize("duty", BARRIERS)
+def test_stress_exposes_its_absence(duty: str, program: Path, libraries: Path,
                                     tmp_path: Path) -> None:
-    text = (COLLECTOR / barrier.file).read_text()
-    assert text.count(barrier.code + ";") == 1, "BARRIERS is out of date"
+    original, line = BARRIERS[duty]
     source = tmp_path / "broken.cpp"
-    source.write_text(text.replace(barrier.code + ";", barrier.instead + ";"))
-    broken = TOOLCHAIN.compile(source, tmp_path / "broken.o",
-                               ["-iquote", (COLLECTOR / barrier.file).parent])
+    source.write_text(original.read_text().replace(line, ""))
+    broken = TOOLCHAIN.compile(source, tmp_path / "broken.o", ["-w", "-iquote", original.parent])
     assert verdict(tmp_path, libraries, program, broken) == "exposed"

@@ -9,6 +9,7 @@
 #include "roots/anchors.hpp"
 #include "roots/root_supply.hpp"
 #include "trace/sweeper.hpp"
+#include "trace/worklist.hpp"
 
 namespace gc_test::checkers_test {
 namespace {
@@ -72,7 +73,7 @@ SCENE_TEST(Verify, NoticesABadRootFieldOrPin, kEveryKind) {
   for (const Pointer<Node>* slot : {&scene.old, &scene.young, &field}) {
     const Word value = AddressOf(slot->get());
     for (const Word wrong :
-         {Word{0}, AddressOf(&scene), AddressOf(FreeSpace()), AddressOf(Header(slot->get()))}) {
+         {AddressOf(&scene), AddressOf(FreeSpace()), AddressOf(Header(slot->get()))}) {
       ExpectNoticed(static_cast<const void*>(slot), value ^ wrong, GC::Verify);
     }
   }
@@ -132,23 +133,20 @@ SCENE_TEST(SpaceChecker, NoticesAWrongFigureForHandlers, kEveryKind) {
 
 SCENE_TEST(RootsChecker, NoticesABadPageOrCount, kEveryKind) {
   const auto is_sound = [] { return roots.IsSound(); };
+  barrier.FileAll();
   RootPage* const page = roots.top();
-  ExpectNoticed(&page->slots, page->slots, is_sound);
   ExpectNoticed(roots.LinkTo(page), AddressOf(page), is_sound);
   ExpectNoticed(&roots.spare_, roots.spare() ^ (roots.spare() - 1), is_sound);
 }
 
-SCENE_TEST(BarrierChecker, NoticesASlotThatIsRegisteredTwice, kEveryKind) {
+SCENE_TEST(BarrierChecker, NoticesAMarkOutsideTheWindow, kEveryKind) {
   barrier.FileAll();
-  const Pointer<Node> recent = scene.young;
-  ExpectNoticed(fast_path.recent_top, AddressOf(&recent) ^ AddressOf(&scene.old),
-                [] { return barrier.IsSound(); });
+  ExpectNoticed(gate.marks, std::uint8_t{1}, [] { return barrier.IsSound(); });
 }
 
-SCENE_TEST(BarrierChecker, NoticesAnOldObjectInTheYoungWindow, kEveryKind) {
-  ASSERT_TRUE(fast_path.young_words != 0);
-  ExpectNoticed(&fast_path.young_base, fast_path.young_base ^ arena.base(),
-                [] { return barrier.IsSound(); });
+SCENE_TEST(BarrierChecker, NoticesAQuickPathThatWouldHideAChange, kEveryKind) {
+  GC::Collect();
+  ExpectNoticed(&gate.field_words, std::size_t{1}, [] { return barrier.IsSound(); });
 }
 
 SCENE_TEST(BlockListChecker, NoticesABlockThatIsLostOrStray, kEveryKind) {

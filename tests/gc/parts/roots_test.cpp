@@ -24,7 +24,13 @@ struct Table : Roots {
   bool Has(Word address) const {
     return (SlotsAround(address) & BitFor(address / kWordBytes)) != 0;
   }
-  void Drop(Word address) { Remove(Find(address), BitFor(address / kWordBytes)); }
+  bool Add(Word address) {
+    RootPage* page = FindAndRemember(address);
+    if (page == nullptr && spare() == 0) return false;
+    if (page == nullptr) page = NewPage(address);
+    page->slots |= BitFor(address / kWordBytes);
+    return true;
+  }
   void Fill() {
     for (std::size_t page = 0; page < kPages; ++page) Add(AddressAt(page));
   }
@@ -69,6 +75,7 @@ TEST(RootTable, GivesASegmentBackWhicheverRootsRemain) {
   table.AddSegment(table.segment, 4);
   for (std::size_t page = 0; page < 4; ++page) table.Add(table.AddressAt(kPages + page));
   for (std::size_t page = 0; page < 4; ++page) table.Drop(table.AddressAt(page));
+  table.Tidy();
   table.RemoveSegment(table.segment, 4);
   std::fill_n(table.segment, 5, RootPage{});
   EXPECT_TRUE(table.IsSound());
@@ -84,6 +91,7 @@ TEST(RootTable, AWalkMeetsEveryRootThatLastsThroughIt) {
       table.BeginWalk();
       for (std::size_t step = 0;; ++step) {
         if (step == when) table.Drop(table.AddressAt(dropped));
+        table.Tidy();
         const RootPage* const page = table.Walk();
         if (page == nullptr) break;
         *page->words() = 1;

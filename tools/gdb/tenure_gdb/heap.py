@@ -181,17 +181,19 @@ class Heap:
     def _slots(self) -> Iterator[int]:
         for index in _ones(self._map("slots_", self._words)):
             yield self.addresses.start + index * self._word_bytes
+        page_bytes = BITS_PER_UNIT * self._word_bytes
         page = _part("roots", "Roots")["top_"]
         while int(page) != 0:
             for index in _ones(f"{int(page['slots']):032b}"):
                 yield int(page["address"]) + index * self._word_bytes
             page -= 1
-            if int(page["slots"]) == 0:  # The floor of a segment.
+            if int(page["address"]) == (1 << 8 * self._word_bytes) - page_bytes:  # A floor.
                 page = page["next"]
-        recent = self._fast_path["recent_top"]
-        while address := int(recent.dereference()):
-            yield address
-            recent -= 1
+        window, marks = _part("window", "Window"), _part("gate", "Gate")["marks"]
+        begin = int(window["begin_"])
+        for address in range(begin, begin + int(window["bytes_"]), self._word_bytes):
+            if int(marks[address // self._word_bytes % marks.type.sizeof]) != 0:
+                yield address
 
     def _granule(self, address: int) -> int:
         return (address - self.addresses.start) // self.granule_bytes

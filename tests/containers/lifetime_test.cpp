@@ -26,7 +26,9 @@ struct Everything {
     vector.resize(3);
     deque.resize(3);
     deque.pop_front();
-    deque.emplace_back();  // It wraps around.
+    deque.emplace_front();
+    deque.emplace_front();  // It has a block of its own.
+    deque.pop_back();
     map[1];
     nested.emplace_back(2U);
   }

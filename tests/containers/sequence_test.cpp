@@ -64,6 +64,39 @@ HEAP_TEST(Vector, TakesListsAndSinglePassRanges) {
   EXPECT_TRUE(Holds(numbers, {5, 6}));
 }
 
+HEAP_TEST(Vector, CopiesWhatCannotBeMoved) {
+  struct Copied {
+    explicit Copied(int initial) : value(initial) {}
+    Copied(const Copied& other) : value(other.value) {}
+    Copied(Copied&&) = delete;
+    Copied& operator=(const Copied&) = default;
+    Copied& operator=(Copied&&) = delete;
+    int value;
+  };
+  Vector<Copied> all;
+  for (int i = 0; i < 6; ++i) all.push_back(all.empty() ? Copied(1) : all[0]);
+  const Copied first(0);
+  all.push_back(first);
+  all.insert(all.begin(), first);
+  EXPECT_EQ(all.front().value + all.back().value, 0);
+  EXPECT_EQ(all[6].value, 1);
+}
+
+HEAP_TEST(Vector, InsertsAsManyCopiesAsItMakes) {
+  static int copies;
+  struct Tally {
+    Tally() = default;
+    Tally(const Tally& /*other*/) { ++copies; }
+    Tally(Tally&&) noexcept = default;
+    Tally& operator=(Tally&&) noexcept = default;
+  };
+  Vector<Tally> all(4);
+  copies = 0;
+  all.insert(all.begin() + 1, 20, all[0]);
+  all.insert(all.begin(), 0, all[0]);
+  EXPECT_EQ(copies, 20);
+}
+
 HEAP_TEST(Vector, ComparesByElements) {
   const Vector<int> low = {1, 2};
   const Vector<int> longer = {1, 2, 0};

@@ -14,7 +14,7 @@ EXPECTED = {
     "output vector": "Vector of 3, capacity 3 = {1, 2, 3}",
     "output no_vector": "Vector of 0",
     "output nested": "Vector of 2, capacity 2 = {Vector of 1, capacity 1 = {1}, Vector of 0}",
-    "output deque": "Deque of 3, capacity 3 = {1, 2, 3}",
+    "output deque": "Deque of 3 = {1, 2, 3}",
     "output map": 'HashMap of 1 = {["one"] = 1}',
     "output aligned": "HashMap of 1 = {[1] = {value = 7}}",
     "output tree": 'TreeMap of 2 = {["a"] = 1, ["b"] = 2}',

@@ -11,10 +11,11 @@
 
 namespace tenure {
 
-/// A `std::deque` of one word, whose elements lie in a ring in the collected heap. Most of its
+/// A `std::deque` of one word, whose elements lie in blocks in the collected heap. Most of its
 /// members are in `internal::Sequence`, and docs/containers.md lists what differs from the model.
 ///
-/// It has a capacity, as a `Vector` does, and growing past that moves the elements.
+/// References survive insertion and erasure at either end. It keeps the blocks that it has emptied
+/// until `shrink_to_fit`.
 template <typename T>
 class Deque : public internal::Sequence<Deque<T>, T, true> {
   using Base = internal::Sequence<Deque<T>, T, true>;
@@ -30,7 +31,7 @@ class Deque : public internal::Sequence<Deque<T>, T, true> {
   }
 
   TENURE_INTERNAL_FAST void push_front(const T& value) { emplace_front(value); }
-  TENURE_INTERNAL_FAST void push_front(T&& value) { emplace_front(std::move(value)); }
+  TENURE_INTERNAL_FAST void push_front(T&& value) { emplace_front(internal::MoveOrCopy(value)); }
 
   template <typename... Args>
   TENURE_INTERNAL_FAST T& emplace_front(Args&&... args) {
@@ -39,16 +40,15 @@ class Deque : public internal::Sequence<Deque<T>, T, true> {
 
   /// `kOutOfRange` if there is no element.
   TENURE_INTERNAL_ENTRY void pop_front() noexcept {
-    auto* const ring = static_cast<internal::Ring*>(this->BufferWith(0));
+    auto* const head = static_cast<internal::DequeHead*>(this->BufferWith(0));
     if constexpr (std::is_trivially_destructible_v<T> || internal::kIsLeafHandle<T>) {
       if constexpr (internal::kIsLeafHandle<T>) {
-        internal::SlotIn(*internal::BufferLayout<T, true>::Place(ring, ring->head)).Take();
+        internal::SlotIn(*internal::DequeLayout<T>::At(head, 0)).Take();
       }
-      ring->head = ring->head + 1 != ring->capacity ? ring->head + 1 : 0;
-      ++ring->first;
-      --ring->size;
+      ++head->first;
+      --head->size;
     } else {
-      internal::DropFront(ring, 1);
+      internal::DropFront(head, 1);
     }
   }
 };

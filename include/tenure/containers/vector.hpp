@@ -27,15 +27,14 @@ class Vector : public internal::Sequence<Vector<T>, T, false> {
     return *this;
   }
 
-  /// The first element's address for now, or null if there is no capacity. It stays right in a
-  /// local; anywhere else it needs a `Pin`.
+  /// The first element's address, or null if there is no capacity.
   T* data() noexcept { return Data(); }
   const T* data() const noexcept { return Data(); }
 
  private:
   T* Data() const noexcept {
     const internal::Buffer* const own = this->buffer();
-    return own != nullptr ? internal::BufferLayout<T, false>::At(own, 0) : nullptr;
+    return own != nullptr ? internal::BufferLayout<T>::At(own, 0) : nullptr;
   }
 };
 

@@ -1,4 +1,4 @@
-// Grows, shrinks and empties the buffer of a `Vector`, a `Deque` or a `String`.
+// Grows, shrinks and empties the buffer of a `Vector` or a `String`.
 
 #include <new>
 
@@ -13,30 +13,8 @@ const BufferType& TypeOfBuffer(const Buffer* buffer) {
   return static_cast<const BufferType&>(TypeOf(buffer));
 }
 
-std::size_t HeadOf(const Buffer* buffer, const BufferType& type) {
-  return type.is_ring ? static_cast<const Ring*>(buffer)->head : 0;
-}
-
 void* PlaceIn(const Buffer* buffer, const BufferType& type, std::size_t place) {
   return reinterpret_cast<void*>(WordOf(buffer) + type.elements_offset + place * type.size);
-}
-
-// How many of the `count` elements from `place` on lie before the end of the buffer.
-std::size_t BeforeWrap(const Buffer* buffer, std::size_t place, std::size_t count) {
-  return count < buffer->capacity - place ? count : buffer->capacity - place;
-}
-
-// Destroys elements that the buffer no longer counts.
-void DestroyDropped(Buffer* buffer, const BufferType& type, std::size_t place, std::size_t count) {
-  if (type.destroy_each == nullptr) return;
-  const Use use(buffer);
-  const std::size_t size = buffer->size;
-  if (place >= buffer->capacity) place -= buffer->capacity;
-  const std::size_t first = BeforeWrap(buffer, place, count);
-  if (first != count) type.destroy_each(PlaceIn(buffer, type, 0), count - first);
-  type.destroy_each(PlaceIn(buffer, type, place), first);
-  // A destructor may erase, but an insertion could have landed on the dying elements.
-  if (buffer->size > size) Fail(Fault::kHeapInDestructor, buffer);
 }
 
 void Start(Buffer* buffer, const BufferType& type, const Buffer* old) {
@@ -45,10 +23,6 @@ void Start(Buffer* buffer, const BufferType& type, const Buffer* old) {
     static_cast<OwnedBuffer*>(buffer)->owners = 1;
     static_cast<OwnedBuffer*>(buffer)->is_reserved =
         old != nullptr && static_cast<const OwnedBuffer*>(old)->is_reserved;
-  }
-  if (type.is_ring) {
-    static_cast<Ring*>(buffer)->head = 0;
-    static_cast<Ring*>(buffer)->first = FirstPosition<true>(old);
   }
 }
 
@@ -71,24 +45,20 @@ Buffer* NextSmaller(Slot& owner, const BufferType& type) {
   return NewBuffer(owner, type, old->size);
 }
 
-void MoveRun(const BufferType& type, void* to, void* from, std::size_t count) {
-  if (type.move_each != nullptr) {
-    type.move_each(to, from, count);
-  } else {
-    MoveBytes(to, from, count * type.size);
-  }
-}
-
 void MoveAll(const Slot& owner, const BufferType& type, Buffer* next) {
   Buffer* const old = TargetOf<Buffer>(owner);
   if (old == nullptr) return;
   const Use use_old(old);
   const Use use_next(next);
   const std::size_t size = old->size;
-  const std::size_t head = HeadOf(old, type);
-  const std::size_t first = BeforeWrap(old, head, size);
-  MoveRun(type, PlaceIn(next, type, 0), PlaceIn(old, type, head), first);
-  if (first != size) MoveRun(type, PlaceIn(next, type, first), PlaceIn(old, type, 0), size - first);
+  if (type.destroy_each != nullptr && static_cast<OwnedBuffer*>(old)->owners != 1) {
+    Fail(Fault::kOutOfRange, old);  // A copy is reading from it.
+  }
+  if (type.move_each != nullptr) {
+    type.move_each(PlaceIn(next, type, 0), PlaceIn(old, type, 0), size);
+  } else {
+    MoveBytes(PlaceIn(next, type, 0), PlaceIn(old, type, 0), size * type.size);
+  }
   next->size = size;
   // A move that allocated has set off an erasure, which found some of the elements gone.
   if (TargetOf<Buffer>(owner) != old || old->size != size) Fail(Fault::kOutOfRange, old);
@@ -114,8 +84,7 @@ Buffer* NextBuffer(Slot& owner, const BufferType& type, std::size_t count, Room 
       surplus = SurplusFor(type, size, needed - size) >> (3 * turn);
     }
     if (surplus == 0) turn = 2;
-    if (old != nullptr && HeadOf(old, type) + size <= old->capacity &&
-        TryGrowArray(old, needed + surplus)) {
+    if (old != nullptr && TryGrowArray(old, needed + surplus)) {
       return nullptr;
     }
     if (Buffer* const next = NewBuffer(owner, type, needed + surplus)) return next;
@@ -144,50 +113,28 @@ void Release(Buffer* buffer) noexcept {
   if (--static_cast<OwnedBuffer*>(buffer)->owners == 0) DropBack(buffer, buffer->size);
 }
 
-void DropBack(Buffer* buffer, std::size_t count) noexcept {
+void DropBackOfBuffer(Buffer* buffer, std::size_t count) noexcept {
   const BufferType& type = TypeOfBuffer(buffer);
-  buffer->size -= count;
-  DestroyDropped(buffer, type, HeadOf(buffer, type) + buffer->size, count);
-}
-
-void DropFront(Ring* ring, std::size_t count) noexcept {
-  const std::size_t head = ring->head;
-  ring->head = head + count < ring->capacity ? head + count : head + count - ring->capacity;
-  ring->first += count;
-  ring->size -= count;
-  DestroyDropped(ring, TypeOfBuffer(ring), head, count);
+  const std::size_t size = buffer->size -= count;
+  if (type.destroy_each == nullptr) return;
+  const Use use(buffer);
+  type.destroy_each(PlaceIn(buffer, type, size), count);
+  // A destructor may erase, but an insertion could have landed on the dying elements.
+  if (buffer->size > size) Fail(Fault::kHeapInDestructor, buffer);
 }
 
 void EraseBytes(Buffer* buffer, std::size_t first, std::size_t count) noexcept {
   const BufferType& type = TypeOfBuffer(buffer);
-  const std::size_t after = buffer->size - first - count;
-  const auto at = [&](std::size_t index) {
-    const std::size_t place = HeadOf(buffer, type) + index;
-    return PlaceIn(buffer, type, place < buffer->capacity ? place : place - buffer->capacity);
-  };
-  if (!type.is_ring) {
-    MoveBytes(at(first), at(first + count), after * type.size);
-  } else if (first < after) {
-    while (first-- != 0) MoveBytes(at(first + count), at(first), type.size);
-    return DropFront(static_cast<Ring*>(buffer), count);
-  } else {
-    for (std::size_t i = first; i != first + after; ++i) MoveBytes(at(i), at(i + count), type.size);
-  }
   buffer->size -= count;
+  MoveBytes(PlaceIn(buffer, type, first), PlaceIn(buffer, type, first + count),
+            (buffer->size - first) * type.size);
 }
 
 void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noexcept {
   const auto* const buffer = static_cast<Buffer*>(payload);
   const BufferType& type = TypeOfBuffer(buffer);
-  const auto destroy = [&](std::size_t from, std::size_t to) {
-    if (from < begin) from = begin;
-    if (to > end) to = end;
-    if (from < to) type.destroy_each(PlaceIn(buffer, type, from), to - from);
-  };
-  const std::size_t head = HeadOf(buffer, type);
-  const std::size_t first = BeforeWrap(buffer, head, buffer->size);
-  destroy(head, head + first);
-  destroy(0, buffer->size - first);
+  if (end > buffer->size) end = buffer->size;
+  if (begin < end) type.destroy_each(PlaceIn(buffer, type, begin), end - begin);
 }
 
 void DestroySlots(void* first, std::size_t count) noexcept {

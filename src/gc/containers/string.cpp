@@ -11,7 +11,7 @@ namespace internal {
 /// Names the buffer's type, for the GDB script too.
 struct StringBuffer;
 template <>
-inline constexpr BufferType kTypeInfo<StringBuffer> = DescribeElements<char, false>();
+inline constexpr BufferType kTypeInfo<StringBuffer> = DescribeVector<char>();
 
 namespace {
 

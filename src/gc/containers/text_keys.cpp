@@ -35,7 +35,7 @@ Link* FindText(const Slot& owner, const char* text, std::size_t count, std::size
   return Search(TargetOf<Table>(owner), wanted, [&](Link* node) __attribute__((always_inline)) {
     const auto* const key = TargetOf<Buffer>(*Node<Slot>::ElementOf(node));
     if (key == nullptr) return count == 0;
-    return key->size == count && AreEqual(BufferLayout<char, false>::At(key, 0), text, count);
+    return key->size == count && AreEqual(BufferLayout<char>::At(key, 0), text, count);
   });
 }
 

@@ -33,9 +33,8 @@ int main(int count, char** /*arguments*/) {
   string.append("a\0\"b\"", 5);
   vector = {1, 2, 3};
   nested = {{1}, {}};
-  deque = {0, 1, 2};
-  deque.pop_front();
-  deque.push_back(3);
+  deque = {2, 3};
+  deque.push_front(1);  // It has a block of its own, and a position below zero.
   map = {{"one", 1}};
   aligned[1].value = 7;
   set = {5, 6, 7};

@@ -55,23 +55,46 @@ class _String:
         return "string"
 
 
-class _Sequence:
-    def __init__(self, kind: str, address: int, element: gdb.Type) -> None:
-        buffer = _view(address, "Ring" if kind == "Deque" else "Buffer")
-        self._kind = kind
+class _Vector:
+    def __init__(self, address: int, element: gdb.Type) -> None:
+        self._buffer = _view(_object(address).payload, "Buffer")
         self._element = element
-        self._first = _first_element(address)
-        self._size, self._capacity = int(buffer["size"]), int(buffer["capacity"])
-        self._head = int(buffer["head"]) if kind == "Deque" else 0
 
     def to_string(self) -> str:
-        return f"{self._kind} of {self._size}, capacity {self._capacity}"
+        return f"Vector of {int(self._buffer['size'])}, capacity {int(self._buffer['capacity'])}"
 
     def children(self) -> Children:
-        for index in range(self._size):
-            place = (self._head + index) % self._capacity
-            yield f"[{index}]", program.value_at(self._first + place * self._element.sizeof,
+        first = _first_element(int(self._buffer.address))
+        for index in range(int(self._buffer["size"])):
+            yield f"[{index}]", program.value_at(first + index * self._element.sizeof,
                                                  self._element)
+
+    def display_hint(self) -> str:
+        return "array"
+
+
+class _Deque:
+    def __init__(self, address: int, element: gdb.Type) -> None:
+        self._head = _view(_object(address).payload, "DequeHead")
+        self._element = element
+
+    def to_string(self) -> str:
+        return f"Deque of {int(self._head['size'])}"
+
+    def children(self) -> Children:
+        size = int(self._head["size"])
+        if size == 0:
+            return
+        index, slot = _target(self._head["index"]), program.library_type("Slot").sizeof
+        entries = int(_view(index, "BlockIndex")["entries"])
+        blocks = [_target(_view(index + slot * (1 + entry), "Slot")) for entry in range(entries)]
+        some_block = max(blocks)
+        places = int(_view(some_block, "DequeBlock")["capacity"])
+        offset = _first_element(some_block) - some_block
+        for count in range(size):
+            number, place = divmod(int(self._head["first"]) + count, places)
+            address = blocks[number % entries] + offset + place * self._element.sizeof
+            yield f"[{count}]", program.value_at(address, self._element)
 
     def display_hint(self) -> str:
         return "array"
@@ -148,7 +171,7 @@ def _printer(kind: str, container: gdb.Type, address: int) -> object:
     if kind == "Function":
         return _Text(_describe_closure(address))
     if kind in ("Vector", "Deque"):
-        return _Sequence(kind, address, container.template_argument(0))
+        return (_Vector if kind == "Vector" else _Deque)(address, container.template_argument(0))
     return _Keyed(kind, address, container)
 
 

@@ -1,5 +1,5 @@
-// The one collected object behind a `Vector`, a `Deque` or a `String`, and the code that they all
-// share, whatever their elements.
+// The one collected object behind a `Vector` or a `String`, and the code that they all share,
+// whatever their elements. A `Deque`'s head starts as a buffer does: see blocks.hpp.
 //
 // Any allocation can run destructors and `OnLowMemory`, and those may erase from any container. So
 // a buffer and its size are read again after each one, and a container is whole before any
@@ -32,19 +32,15 @@ struct OwnedBuffer : Buffer {
   bool is_reserved;      // The program has been promised that it will be reused.
 };
 
-/// A `Deque`'s buffer, in which the elements wrap around.
-struct Ring : OwnedBuffer {
-  std::size_t head;   // Where the front element lies.
-  std::size_t first;  // Its position, which iterators count from. It is not wrapped.
-};
-
 /// What the shared code knows about the elements. It is built without exceptions, so neither
 /// function may throw.
 struct BufferType : TypeInfo {
   void (*destroy_each)(void* first, std::size_t count);        // Null if that does nothing.
   void (*move_each)(void* to, void* from, std::size_t count);  // Null for bytes.
-  bool is_ring;
+  void (*drop_back)(Buffer* buffer, std::size_t count);        // See `DropBack`.
 };
+
+enum class End : bool { kBack, kFront };
 
 /// What a request for room means by its `count`.
 enum class Room : std::uint8_t {
@@ -76,14 +72,16 @@ void MakeRoom(Slot& owner, const BufferType& type, std::size_t count, Room room)
 /// Ends one ownership. The last destroys the elements.
 void Release(Buffer* buffer) noexcept;
 
-/// These take `count` elements off one end, and then destroy them.
-void DropBack(Buffer* buffer, std::size_t count) noexcept;
-void DropFront(Ring* ring, std::size_t count) noexcept;
+/// Takes `count` elements off the back, and then destroys them.
+TENURE_INTERNAL_FAST void DropBack(Buffer* buffer, std::size_t count) noexcept {
+  static_cast<const BufferType&>(TypeOf(buffer)).drop_back(buffer, count);
+}
 
-/// Removes `count` elements that move as bytes. A ring closes the gap from its nearer end.
+/// Removes `count` elements that move as bytes.
 void EraseBytes(Buffer* buffer, std::size_t first, std::size_t count) noexcept;
 
 // What a `BufferType` points to.
+void DropBackOfBuffer(Buffer* buffer, std::size_t count) noexcept;
 void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noexcept;
 void DestroySlots(void* first, std::size_t count) noexcept;
 void DestroyBuffers(void* first, std::size_t count) noexcept;
@@ -102,32 +100,19 @@ void MoveValues(void* to, void* from, std::size_t count) noexcept {
 }
 
 /// Where the elements lie. Every handle has the layout of `Slot`.
-template <typename T, bool kIsRing>
+template <typename T>
 struct BufferLayout {
-  using Header = std::conditional_t<
-      kIsRing, Ring, std::conditional_t<std::is_trivially_destructible_v<T>, Buffer, OwnedBuffer>>;
+  using Header = std::conditional_t<std::is_trivially_destructible_v<T>, Buffer, OwnedBuffer>;
   static constexpr std::size_t kOffset = (sizeof(Header) + alignof(T) - 1) & ~(alignof(T) - 1);
 
-  /// Element `index`, or the room for it. The index is at most the capacity.
-  TENURE_INTERNAL_FAST static T* At(const Buffer* buffer, std::size_t index) noexcept {
-    if constexpr (kIsRing) {
-      index += static_cast<const Ring*>(buffer)->head;
-      if (index >= buffer->capacity) index -= buffer->capacity;
-    }
-    return Place(buffer, index);
+  /// The collected object that holds element `index`, and that element or the room for it.
+  TENURE_INTERNAL_FAST static const Buffer* HomeOf(const Buffer* buffer, std::size_t) noexcept {
+    return buffer;
   }
-
-  /// A place counts from the start of the buffer, whichever element is at the front.
-  TENURE_INTERNAL_FAST static T* Place(const Buffer* buffer, std::size_t place) noexcept {
-    return reinterpret_cast<T*>(WordOf(buffer) + kOffset) + place;
+  TENURE_INTERNAL_FAST static T* At(const Buffer* buffer, std::size_t index) noexcept {
+    return reinterpret_cast<T*>(WordOf(buffer) + kOffset) + index;
   }
 };
-
-/// The front element's position, as iterators count.
-template <bool kIsRing>
-TENURE_INTERNAL_FAST std::size_t FirstPosition(const Buffer* buffer) noexcept {
-  return kIsRing && buffer != nullptr ? static_cast<const Ring*>(buffer)->first : 0;
-}
 
 /// What `Vector` and `Deque` share whatever their elements. Its destructor finds their type in the
 /// buffer, so that type may be incomplete.
@@ -167,12 +152,12 @@ class BufferOwner {
   };
 };
 
-template <typename T, bool kIsRing>
-constexpr BufferType DescribeElements() {
-  constexpr std::size_t kOffset = BufferLayout<T, kIsRing>::kOffset;
-  BufferType type{kNeedsDestroying<T> ? DescribeBuffer<T>(kOffset, DestroyDeadElements)
-                                      : DescribeBuffer<T>(kOffset, nullptr),
-                  nullptr, nullptr, kIsRing};
+template <typename T>
+constexpr BufferType DescribeElements(std::size_t offset, DestroyElements destroy_dead,
+                                      void (*drop_back)(Buffer*, std::size_t)) {
+  BufferType type{kNeedsDestroying<T> ? DescribeBuffer<T>(offset, destroy_dead)
+                                      : DescribeBuffer<T>(offset, nullptr),
+                  nullptr, nullptr, drop_back};
   if constexpr (kIsLeafHandle<T>) {
     type.destroy_each = DestroySlots;
   } else if constexpr (kIsOwningHandle<T> && std::is_base_of_v<BufferOwner, T>) {
@@ -180,6 +165,13 @@ constexpr BufferType DescribeElements() {
   } else if constexpr (!std::is_trivially_destructible_v<T>) {
     type.destroy_each = DestroyValues<T>;
   }
+  return type;
+}
+
+template <typename T>
+constexpr BufferType DescribeVector() {
+  BufferType type =
+      DescribeElements<T>(BufferLayout<T>::kOffset, DestroyDeadElements, DropBackOfBuffer);
   if constexpr (kIsHandle<T>) {
     type.move_each = MoveSlots;
   } else if constexpr (!kIsBytes<T> && std::is_nothrow_move_constructible_v<T>) {
@@ -188,15 +180,11 @@ constexpr BufferType DescribeElements() {
   return type;
 }
 
-/// These name a buffer's type, for the GDB script too.
+/// Names a buffer's type, for the GDB script too.
 template <typename T>
 struct VectorBuffer;
 template <typename T>
-struct DequeBuffer;
-template <typename T>
-inline constexpr BufferType kTypeInfo<VectorBuffer<T>> = DescribeElements<T, false>();
-template <typename T>
-inline constexpr BufferType kTypeInfo<DequeBuffer<T>> = DescribeElements<T, true>();
+inline constexpr BufferType kTypeInfo<VectorBuffer<T>> = DescribeVector<T>();
 
 }  // namespace tenure::internal
 

@@ -10,15 +10,15 @@
 #endif
 
 #include "tenure/gc/array.hpp"
-#include "tenure/internal/containers/buffer.hpp"
+#include "tenure/internal/containers/blocks.hpp"
 #include "tenure/internal/containers/ranges.hpp"
 #include "tenure/internal/fail.hpp"
 
 namespace tenure::internal {
 
-/// A position in a buffer, which it keeps alive and in place. An iterator and a `const_iterator`
+/// A position in a buffer, which it keeps alive. An iterator and a `const_iterator`
 /// both derive from it, so a container takes either without making a copy.
-template <typename T, bool kIsRing>
+template <typename T, bool kIsDeque>
 class BufferPosition {
  public:
   BufferPosition() noexcept = default;
@@ -26,11 +26,11 @@ class BufferPosition {
   BufferPosition& operator=(const BufferPosition&) noexcept = default;
   TENURE_INTERNAL_FAST ~BufferPosition() = default;
   TENURE_INTERNAL_FAST BufferPosition(const Buffer* buffer, std::size_t index) noexcept
-      : grip_(buffer), position_(FirstPosition<kIsRing>(buffer) + index) {}
+      : grip_(buffer), position_(FirstPosition(buffer) + index) {}
 
   TENURE_INTERNAL_FAST Buffer* buffer() const noexcept { return grip_.get<Buffer>(); }
   TENURE_INTERNAL_FAST std::size_t index() const noexcept {
-    return position_ - FirstPosition<kIsRing>(buffer());
+    return position_ - FirstPosition(buffer());
   }
 
   /// The index, which may be the end's. A position that is not in `own` is `kOutOfRange`.
@@ -40,7 +40,7 @@ class BufferPosition {
     return index();
   }
 
-  // A ring's positions wrap around zero, so order goes by the difference.
+  // A deque's positions wrap around zero, so order goes by the difference.
   using Position = const BufferPosition&;
   TENURE_INTERNAL_FAST friend std::ptrdiff_t operator-(Position a, Position b) noexcept {
     return static_cast<std::ptrdiff_t>(a.position_ - b.position_);
@@ -60,10 +60,14 @@ class BufferPosition {
 #endif
 
  protected:
+  TENURE_INTERNAL_FAST static std::size_t FirstPosition(const Buffer* buffer) noexcept {
+    return kIsDeque && buffer != nullptr ? static_cast<const DequeHead*>(buffer)->first : 0;
+  }
+
   TENURE_INTERNAL_FAST T* Element(std::ptrdiff_t offset) const noexcept {
     const std::size_t at = index() + static_cast<std::size_t>(offset);
     if (buffer() == nullptr || at >= buffer()->size) Fail(Fault::kOutOfRange, buffer());
-    return BufferLayout<T, kIsRing>::At(buffer(), at);
+    return LayoutOf<T, kIsDeque>::At(buffer(), at);
   }
 
   Grip grip_;
@@ -73,15 +77,15 @@ class BufferPosition {
 /// Reaching an element that is not in the buffer, or no longer, is `kOutOfRange`.
 ///
 /// `Category` is a parameter so that an unqualified `sort` or `distance` finds the one in `std`.
-template <typename T, bool kIsRing, typename Category = std::random_access_iterator_tag>
-class BufferIterator : public BufferPosition<std::remove_const_t<T>, kIsRing> {
-  using Base = BufferPosition<std::remove_const_t<T>, kIsRing>;
+template <typename T, bool kIsDeque, typename Category = std::random_access_iterator_tag>
+class BufferIterator : public BufferPosition<std::remove_const_t<T>, kIsDeque> {
+  using Base = BufferPosition<std::remove_const_t<T>, kIsDeque>;
 
  public:
   using iterator_category = Category;
 #if __cplusplus > 201703L
   using iterator_concept =
-      std::conditional_t<kIsRing, std::random_access_iterator_tag, std::contiguous_iterator_tag>;
+      std::conditional_t<kIsDeque, std::random_access_iterator_tag, std::contiguous_iterator_tag>;
 #endif
   using value_type = std::remove_const_t<T>;
   using difference_type = std::ptrdiff_t;
@@ -96,7 +100,7 @@ class BufferIterator : public BufferPosition<std::remove_const_t<T>, kIsRing> {
       : Base(buffer, index) {}
 
   template <typename U, typename = IfAddsConst<U, T>>
-  BufferIterator(const BufferIterator<U, kIsRing>& other) noexcept : Base(other) {}
+  BufferIterator(const BufferIterator<U, kIsDeque>& other) noexcept : Base(other) {}
 
   TENURE_INTERNAL_FAST T& operator*() const noexcept { return *this->Element(0); }
   TENURE_INTERNAL_FAST T* operator->() const noexcept { return this->Element(0); }
@@ -150,7 +154,7 @@ struct std::pointer_traits<tenure::internal::BufferIterator<T, false>> {
   using difference_type = std::ptrdiff_t;
 
   static T* to_address(const pointer& i) noexcept {
-    using Layout = tenure::internal::BufferLayout<std::remove_const_t<T>, false>;
+    using Layout = tenure::internal::BufferLayout<std::remove_const_t<T>>;
     return i.buffer() != nullptr ? Layout::At(i.buffer(), i.index()) : nullptr;
   }
 };

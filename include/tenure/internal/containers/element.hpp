@@ -3,6 +3,8 @@
 #ifndef TENURE_INTERNAL_CONTAINERS_ELEMENT_HPP_
 #define TENURE_INTERNAL_CONTAINERS_ELEMENT_HPP_
 
+#include <cstdint>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -63,6 +65,58 @@ TENURE_INTERNAL_FAST T Build(Args&&... args) {
   }
 }
 
+/// The same, in `place`. A small result of `Build` may be copied there, and lose a saved `this`.
+template <typename T, typename... Args>
+TENURE_INTERNAL_FAST void BuildAt(void* place, Args&&... args) {
+  if constexpr (std::is_class_v<T> && std::is_constructible_v<T, Args...>) {
+    ::new (place) T(std::forward<Args>(args)...);
+  } else if constexpr (std::is_aggregate_v<T>) {
+    ::new (place) T{std::forward<Args>(args)...};
+  } else {
+    ::new (place) T(Build<T>(std::forward<Args>(args)...));
+  }
+}
+
+/// Builds an element for which `kBuildsQuietly` holds.
+template <typename T, typename... Args>
+TENURE_INTERNAL_FAST void BuildQuietly(T* place, Args&&... args) noexcept {
+  if constexpr (kIsHandle<T>) {
+    // Unlike a constructor, an assignment does not take a slot in an old buffer for a local.
+    T* const handle = ::new (static_cast<void*>(place)) T();
+    (SlotIn(*handle).Set(ValueToStore(std::forward<Args>(args))), ...);
+  } else {
+    BuildAt<T>(place, std::forward<Args>(args)...);
+  }
+}
+
+template <typename T>
+inline constexpr bool kCanBeMoved =
+    std::is_move_constructible_v<T> || std::is_copy_constructible_v<T>;
+
+/// As `std::move`, but a type whose move is deleted is copied.
+template <typename T>
+TENURE_INTERNAL_FAST auto&& MoveOrCopy(T& value) noexcept {
+  constexpr bool kMoves = std::is_move_constructible_v<T> &&
+                          (std::is_move_assignable_v<T> || !std::is_copy_assignable_v<T>);
+  return static_cast<std::conditional_t<kMoves, T&&, const T&>>(value);
+}
+
+template <typename T>
+TENURE_INTERNAL_FAST constexpr void CheckElement() {
+  static_assert(std::is_same_v<T, std::remove_cv_t<T>> && !std::is_array_v<T>,
+                "An element cannot be const or an array: make the container const, or use "
+                "std::array");
+  static_assert(std::is_nothrow_destructible_v<T>,
+                "The collector runs the destructor: make it public and noexcept");
+}
+
+/// For a container's head: one object of this size, which has nothing to destroy.
+constexpr TypeInfo DescribeHeadOf(std::uint32_t bytes) {
+  TypeInfo type = DescribeBuffer<Word>(0, nullptr);
+  type.size = bytes;
+  return type;
+}
+
 /// Runs `undo` as it goes out of scope, unless `Keep` came first: that is, if something threw.
 template <typename Undo>
 class Rollback {
@@ -80,6 +134,13 @@ class Rollback {
   Undo undo_;
   bool kept_ = false;
 };
+
+/// Takes the value out of an element that its container does not count, and destroys the element.
+template <typename T>
+T TakeAndDestroy(T* element) {
+  const Rollback destroy([element] { element->~T(); });
+  return T(MoveOrCopy(*element));
+}
 
 }  // namespace tenure::internal
 

@@ -16,11 +16,11 @@
 namespace tenure::internal {
 
 /// `Self` is the class that derives from this one.
-template <typename Self, typename T, bool kIsRing>
-class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, T> {
-  using Storage = SequenceStorage<T, kIsRing>;
-  using Layout = BufferLayout<T, kIsRing>;
-  using Position = const BufferPosition<T, kIsRing>&;  // Either kind of iterator.
+template <typename Self, typename T, bool kIsDeque>
+class Sequence : public SequenceStorage<T, kIsDeque>, public Lexicographic<Self, T> {
+  using Storage = SequenceStorage<T, kIsDeque>;
+  using Layout = LayoutOf<T, kIsDeque>;
+  using Position = const BufferPosition<T, kIsDeque>&;  // Either kind of iterator.
 
  public:
   using value_type = T;
@@ -30,8 +30,8 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
   using const_reference = const T&;
   using pointer = T*;
   using const_pointer = const T*;
-  using iterator = BufferIterator<T, kIsRing>;
-  using const_iterator = BufferIterator<const T, kIsRing>;
+  using iterator = BufferIterator<T, kIsDeque>;
+  using const_iterator = BufferIterator<const T, kIsDeque>;
   using reverse_iterator = std::reverse_iterator<iterator>;
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
 
@@ -78,14 +78,14 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be an element.
     const T copy(value);
     clear();
-    this->Grow(count, Room::kTotal);
+    this->Prepare(count, Room::kTotal);
     this->AppendCopies(count, copy);
   }
 
   template <typename Iterator, typename = IfIterator<Iterator>>
   void assign(Iterator first, Iterator last) {
     const Use self(this);
-    if constexpr (std::is_base_of_v<BufferPosition<T, kIsRing>, Iterator>) {
+    if constexpr (std::is_base_of_v<BufferPosition<T, kIsDeque>, Iterator>) {
       if (first.buffer() == this->buffer()) {  // A part of itself, which needs no copy.
         erase(last, end());
         erase(begin(), first);
@@ -111,8 +111,8 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
 
   void assign(std::initializer_list<T> values) { assign(values.begin(), values.end()); }
 
-  /// These are `kOutOfRange` if there is no such element. It stays alive and in place until the
-  /// full expression ends.
+  /// These are `kOutOfRange` if there is no such element. It stays alive until the full
+  /// expression ends.
   TENURE_INTERNAL_FAST T& operator[](Index&& index) noexcept { return Lend(index, index.value); }
   TENURE_INTERNAL_FAST const T& operator[](Index&& index) const noexcept {
     return Lend(index, index.value);
@@ -130,7 +130,6 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
     return Lend(lease, size() - 1);
   }
 
-  /// The elements stay in place while an iterator over them exists.
   TENURE_INTERNAL_FAST iterator begin() noexcept { return {this->buffer(), 0}; }
   TENURE_INTERNAL_FAST iterator end() noexcept { return {this->buffer(), size()}; }
   TENURE_INTERNAL_FAST const_iterator begin() const noexcept { return {this->buffer(), 0}; }
@@ -152,14 +151,14 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
   /// The same, but gives false and changes nothing if there is no room.
   [[nodiscard]] bool try_reserve(size_type count) { return Reserve(count, Room::kTryTotal); }
 
-  /// Moves the elements to a buffer of their own size, if there is room for one.
+  /// Gives back the spare room, if the heap has room for a smaller buffer or index.
   void shrink_to_fit() { this->Grow(0, Room::kFit); }
 
   void resize(size_type count) { Resize(count); }
   void resize(size_type count, const T& value) { Resize(count, T(value)); }
 
   TENURE_INTERNAL_FAST void push_back(const T& value) { emplace_back(value); }
-  TENURE_INTERNAL_FAST void push_back(T&& value) { emplace_back(std::move(value)); }
+  TENURE_INTERNAL_FAST void push_back(T&& value) { emplace_back(MoveOrCopy(value)); }
 
   template <typename... Args>
   TENURE_INTERNAL_FAST T& emplace_back(Args&&... args) {
@@ -183,7 +182,7 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
   iterator emplace(Position position, Args&&... args) {
     const Use self(this);
     size_type index = position.IndexIn(this->buffer());
-    if constexpr (kIsRing) {
+    if constexpr (kIsDeque) {
       if (index < size() - index) {
         this->template Emplace<End::kFront>(std::forward<Args>(args)...);
         if (index >= size()) index = size() - 1;
@@ -195,12 +194,12 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
     return Settle(index, 1);
   }
   iterator insert(Position position, const T& value) { return emplace(position, value); }
-  iterator insert(Position position, T&& value) { return emplace(position, std::move(value)); }
+  iterator insert(Position position, T&& value) { return emplace(position, MoveOrCopy(value)); }
 
   iterator insert(Position position, size_type count, const T& value) {
     const Use self(this);
     const size_type index = position.IndexIn(this->buffer());
-    this->AppendCopies(count, T(value));
+    this->AppendRepeated(count, value);
     return Settle(index, count);
   }
 
@@ -237,7 +236,7 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
         using std::swap;
         if (kept != each) swap(*kept, *each);
       } else {
-        if (kept != each) *kept = std::move(*each);
+        if (kept != each) *kept = MoveOrCopy(*each);
       }
       ++kept;
     }
@@ -275,7 +274,7 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
 
   template <typename Iterator>
   static Buffer* BufferOf(const Iterator& i) noexcept {
-    if constexpr (std::is_base_of_v<BufferPosition<T, kIsRing>, Iterator>) {
+    if constexpr (std::is_base_of_v<BufferPosition<T, kIsDeque>, Iterator>) {
       return i.buffer();
     } else {
       return nullptr;
@@ -284,7 +283,7 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
 
   TENURE_INTERNAL_FAST T& Lend(Lease& lease, size_type index) const noexcept {
     Buffer* const own = BufferWith(index);
-    return lease.Lend(own, Layout::At(own, index));
+    return lease.Lend(Layout::HomeOf(own, index), Layout::At(own, index));
   }
 
   bool Reserve(size_type count, Room room) {
@@ -304,21 +303,25 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
 
   void Rotate(size_type first, size_type count, size_type by) {
     using Stored = std::conditional_t<kIsHandle<T>, Slot, T>;
-    Shuffle<Stored, kIsRing>::Rotate(this->buffer(), first, count, by);
+    Shuffle<Stored, kIsDeque>::Rotate(this->buffer(), first, count, by);
   }
 
   // Moves the `count` elements that were just appended to `index`. Erasures may have shortened the
   // container since that was worked out.
   iterator Settle(size_type index, size_type count) {
+    // At a deque's front nothing else may move. Going round by there must not allocate.
+    const bool goes_round =
+        kIsDeque && count < size() && (index == 0 || 2 * (index + count) < size());
+    if (goes_round) this->Grow(size(), Room::kTotal);
     if (count > size()) count = size();
     const size_type others = size() - count;
     if (index > others) index = others;
-    if constexpr (kIsRing) {
-      if (index + count < others - index) {  // The way round by the front is shorter.
+    if constexpr (kIsDeque) {
+      if (goes_round) {
         for (size_type i = 0; i != count; ++i) {
-          T value(std::move(back()));
+          T value(MoveOrCopy(back()));
           pop_back();
-          this->template Emplace<End::kFront>(std::move(value));
+          this->template Emplace<End::kFront>(MoveOrCopy(value));
         }
         if (size() != others + count) Fail(Fault::kOutOfRange, this);
         Rotate(0, count + index, count);
@@ -332,13 +335,13 @@ class Sequence : public SequenceStorage<T, kIsRing>, public Lexicographic<Self, 
   iterator Erase(size_type index, size_type count) {
     if (count > size() - index) Fail(Fault::kOutOfRange, this);
     if constexpr (kIsBytes<T>) {
-      if (count != 0) EraseBytes(this->buffer(), index, count);
+      if (count != 0) (kIsDeque ? EraseBytesInBlocks : EraseBytes)(this->buffer(), index, count);
       return {this->buffer(), index};
     } else {
       const Use self(this);
       if (count != 0) {
         using Stored = std::conditional_t<kIsHandle<T>, Slot, T>;
-        Shuffle<Stored, kIsRing>::template Erase<SparesTheErased()>(this->buffer(), index, count);
+        Shuffle<Stored, kIsDeque>::template Erase<SparesTheErased()>(this->buffer(), index, count);
       }
       return {this->buffer(), index < size() ? index : size()};
     }

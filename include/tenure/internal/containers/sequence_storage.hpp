@@ -1,5 +1,5 @@
-// How a `Vector` or a `Deque` adds elements of one type to its buffer. An element's constructor may
-// throw, or allocate and so set off an erasure from the same container.
+// How a `Vector` or a `Deque` appends and copies many elements. An element's constructor may throw,
+// or allocate and so set off an erasure from either container.
 
 #ifndef TENURE_INTERNAL_CONTAINERS_SEQUENCE_STORAGE_HPP_
 #define TENURE_INTERNAL_CONTAINERS_SEQUENCE_STORAGE_HPP_
@@ -10,18 +10,31 @@
 #include <type_traits>
 #include <utility>
 
-#include "tenure/internal/containers/buffer.hpp"
 #include "tenure/internal/containers/buffer_iterator.hpp"
-#include "tenure/internal/fail.hpp"
+#include "tenure/internal/containers/deque_storage.hpp"
+#include "tenure/internal/containers/vector_storage.hpp"
 
 namespace tenure::internal {
 
-enum class End : bool { kBack, kFront };
+template <typename T, bool kIsDeque>
+using StorageOf = std::conditional_t<kIsDeque, DequeStorage<T>, VectorStorage<T>>;
 
-template <typename T, bool kIsRing>
-class SequenceStorage : public BufferOwner {
+template <typename T, bool kIsDeque>
+class SequenceStorage : public StorageOf<T, kIsDeque> {
+  using Base = StorageOf<T, kIsDeque>;
+
+ public:
+  using Base::capacity;
+  using Base::clear;
+  using Base::empty;
+  using Base::size;
+
  protected:
-  using Layout = BufferLayout<T, kIsRing>;
+  using Base::buffer;
+  using Base::Create;
+  using Base::Holds;
+  using Base::Prepare;
+  using Layout = LayoutOf<T, kIsDeque>;
 
   /// Keeps a buffer's elements from being destroyed with their container while they are copied.
   class Borrowed {
@@ -44,87 +57,36 @@ class SequenceStorage : public BufferOwner {
     Buffer* buffer_;
   };
 
-  TENURE_INTERNAL_FAST static const BufferType& Type() noexcept {
-    static_assert(std::is_same_v<T, std::remove_cv_t<T>> && !std::is_array_v<T>,
-                  "An element cannot be const or an array: make the container const, or use "
-                  "std::array");
-    static_assert(std::is_nothrow_destructible_v<T>,
-                  "The collector runs the destructor: make it public and noexcept");
-    return kTypeInfo<std::conditional_t<kIsRing, DequeBuffer<T>, VectorBuffer<T>>>;
-  }
-
-  void Grow(std::size_t count, Room room) {
-    static_assert(std::is_move_constructible_v<T> || std::is_copy_constructible_v<T>,
-                  "Growing moves the elements: store Pointers to a type that cannot move");
-    if constexpr (kIsBytes<T> || std::is_nothrow_move_constructible_v<T>) {
-      MakeRoom(slot_, Type(), count, room);
-    } else {
-      const Use self(this);
-      while (Buffer* const next = NextBuffer(slot_, Type(), count, room)) CopyAllTo(next);
-    }
-  }
-
-  /// For a constructor. `build(place)` makes each element in turn. None need be movable.
-  template <typename BuildAt>
-  void Create(std::size_t count, BuildAt build) {
-    if (count == 0) return;
-    Buffer* const own = NextBuffer(slot_, Type(), count, Room::kTotal);
-    Install(slot_, own);
-    const Use use(own);
-    for (std::size_t i = 0; i != count; own->size = ++i) build(Layout::At(own, i));
-  }
-
-  template <End kEnd, typename... Args>
-  TENURE_INTERNAL_FAST T& Emplace(Args&&... args) {
-    Buffer* const own = buffer();
-    if (!TENURE_INTERNAL_LIKELY(own != nullptr && own->size != own->capacity)) {
-      // An argument may be an element, which growing would move or set off the erasure of.
-      if constexpr (kBuildsQuietly<T, Args...> && sizeof(T) <= 2 * kWordBytes) {
-        return GrowAndEmplace<kEnd>(Build<T>(std::forward<Args>(args)...));
-      } else {
-        return BuildGrowAndEmplace<kEnd>(std::forward<Args>(args)...);
-      }
-    }
-    const std::size_t count = own->size;
-    T* const place = Layout::At(own, kEnd == End::kFront ? own->capacity - 1 : count);
-    if constexpr (kIsHandle<T> && kBuildsQuietly<T, Args...>) {
-      // Unlike a constructor, an assignment does not take a slot in an old buffer for a local.
-      T* const handle = ::new (static_cast<void*>(place)) T();
-      (SlotIn(*handle).Set(ValueToStore(std::forward<Args>(args))), ...);
-    } else if constexpr (kBuildsQuietly<T, Args...>) {
-      ::new (static_cast<void*>(place)) T(Build<T>(std::forward<Args>(args)...));
-    } else {
-      const Use self(this);
-      const Use use(own);
-      ::new (static_cast<void*>(place)) T(Build<T>(std::forward<Args>(args)...));
-      if (buffer() != own || own->size != count) return EmplaceAgain<kEnd>(own, count, place);
-    }
-    own->size = count + 1;
-    if constexpr (kEnd == End::kFront) {
-      Ring* const ring = static_cast<Ring*>(own);
-      ring->head = (ring->head != 0 ? ring->head : ring->capacity) - 1;
-      --ring->first;
-    }
-    return *place;
-  }
-
   /// Appends `count` elements, each built from `args`, none of which may be an element.
   template <typename... Args>
   void AppendCopies(std::size_t count, const Args&... args) {
     if (count == 0) return;
     const Use self(this);
-    Grow(count, Room::kMore);
-    if constexpr (kIsBytes<T> && !kIsRing && kBuildsQuietly<T, const Args&...>) {
-      T* const first = Extend(count);
+    Prepare(count, Room::kMore);
+    if constexpr (kIsBytes<T> && !kIsDeque && kBuildsQuietly<T, const Args&...>) {
+      T* const first = this->Extend(count);
       for (T* place = first; place != first + count; ++place) {
         ::new (static_cast<void*>(place)) T(args...);
       }
     } else {
       std::size_t added = 0;
       Rollback rollback([&] { TakeBack(added); });
-      for (; added != count; ++added) Emplace<End::kBack>(args...);
+      for (; added != count; ++added) this->template Emplace<End::kBack>(args...);
       rollback.Keep();
     }
+  }
+
+  /// The same for copies of a value that may be an element. That is copied first, and the copy
+  /// becomes the last of the new elements.
+  void AppendRepeated(std::size_t count, const T& value) {
+    if (count == 0) return;
+    const Use self(this);
+    T last(value);
+    Prepare(count, Room::kMore);
+    AppendCopies(count - 1, last);
+    Rollback rollback([&] { TakeBack(count - 1); });
+    this->template Emplace<End::kBack>(MoveOrCopy(last));
+    rollback.Keep();
   }
 
   /// Appends a range, which may be of this container's elements. Gives its length.
@@ -135,23 +97,23 @@ class SequenceStorage : public BufferOwner {
     if constexpr (kIsAtLeast<Iterator, std::forward_iterator_tag>) {
       const auto count = static_cast<std::size_t>(std::distance(first, last));
       const Use source(AddressIn(first));
-      if constexpr (kIsBytes<T> && !kIsRing && kIsRunOf<Iterator, T> &&
+      if constexpr (kIsBytes<T> && !kIsDeque && kIsRunOf<Iterator, T> &&
                     std::is_trivially_copy_constructible_v<T>) {
         const T* const run = AddressOfRun(first, count);
-        Grow(count, Room::kMore);
-        MoveBytes(Extend(count), run, count * sizeof(T));
+        Prepare(count, Room::kMore);
+        MoveBytes(this->Extend(count), run, count * sizeof(T));
         return count;
       } else {
-        // Growing leaves bytes behind in the old buffer, but takes other elements away.
-        if constexpr (!kIsBytes<T>) {
+        // A vector's growth leaves bytes behind in the old buffer, but takes other elements away.
+        if constexpr (!kIsBytes<T> && !kIsDeque) {
           if (count > capacity() - size() && Holds(AddressIn(first))) {
             SequenceStorage copy;
             copy.CreateFromRange(first, last);
-            Grow(count, Room::kMore);
+            Prepare(count, Room::kMore);
             return AppendMoved(copy);
           }
         }
-        Grow(count, Room::kMore);
+        Prepare(count, Room::kMore);
         return AppendEach(first, last);
       }
     } else {
@@ -164,7 +126,7 @@ class SequenceStorage : public BufferOwner {
     std::size_t added = 0;
     Rollback rollback([&] { TakeBack(added); });
     for (; added != from.size(); ++added) {
-      Emplace<End::kBack>(std::move(*Layout::At(from.buffer(), added)));
+      this->template Emplace<End::kBack>(MoveOrCopy(*Layout::At(from.buffer(), added)));
     }
     rollback.Keep();
     return added;
@@ -176,7 +138,7 @@ class SequenceStorage : public BufferOwner {
       if (first == last) return;
       const Use source(AddressIn(first));
       Create(static_cast<std::size_t>(std::distance(first, last)), [&](void* place) {
-        ::new (place) T(Build<T>(*first));
+        BuildAt<T>(place, *first);
         ++first;
       });
     } else {
@@ -192,12 +154,12 @@ class SequenceStorage : public BufferOwner {
       clear();
       const std::size_t count = source != nullptr ? source->size : 0;
       if (count == 0) return;
-      Grow(count, Room::kTotal);
-      if constexpr (kIsBytes<T> && !kIsRing && std::is_trivially_copy_constructible_v<T>) {
-        MoveBytes(Extend(count), Layout::At(source, 0), count * sizeof(T));
+      Prepare(count, Room::kTotal);
+      if constexpr (kIsBytes<T> && !kIsDeque && std::is_trivially_copy_constructible_v<T>) {
+        MoveBytes(this->Extend(count), Layout::At(source, 0), count * sizeof(T));
       } else {
         for (std::size_t i = 0; i != count && source->size == count; ++i) {
-          Emplace<End::kBack>(std::as_const(*Layout::At(source, i)));
+          this->template Emplace<End::kBack>(std::as_const(*Layout::At(source, i)));
         }
       }
       if (source->size == count) return;  // Or something was erased from it meanwhile.
@@ -222,10 +184,6 @@ class SequenceStorage : public BufferOwner {
     }
   }
 
-  bool Holds(const void* address) const noexcept {
-    return WordOf(address) - WordOf(buffer()) - Layout::kOffset < capacity() * sizeof(T);
-  }
-
   /// Where the element at `i` lies, or null if the iterator makes values as it goes.
   template <typename Iterator>
   static const void* AddressIn(const Iterator& i) {
@@ -241,13 +199,6 @@ class SequenceStorage : public BufferOwner {
   }
 
  private:
-  // Counts `count` more elements, for which there is room, and gives the place of the first.
-  T* Extend(std::size_t count) noexcept {
-    Buffer* const own = buffer();
-    own->size += count;
-    return Layout::At(own, own->size - count);
-  }
-
   void TakeBack(std::size_t count) noexcept {
     if (!empty()) DropBack(buffer(), count < size() ? count : size());
   }
@@ -257,55 +208,11 @@ class SequenceStorage : public BufferOwner {
     std::size_t added = 0;
     Rollback rollback([&] { TakeBack(added); });
     for (; first != last; ++first) {
-      Emplace<End::kBack>(*first);
+      this->template Emplace<End::kBack>(*first);
       ++added;
     }
     rollback.Keep();
     return added;
-  }
-
-  template <End kEnd>
-  [[gnu::noinline]] T& GrowAndEmplace(T&& value) {
-    const Use self(this);
-    Grow(1, Room::kMore);
-    return Emplace<kEnd>(std::move(value));
-  }
-
-  template <End kEnd, typename... Args>
-  [[gnu::noinline]] T& BuildGrowAndEmplace(Args&&... args) {
-    const Use self(this);
-    return GrowAndEmplace<kEnd>(Build<T>(std::forward<Args>(args)...));
-  }
-
-  // The container changed while `built` was being constructed, so that is no longer at its end.
-  template <End kEnd>
-  [[gnu::noinline, gnu::cold]] T& EmplaceAgain(const Buffer* own, std::size_t count, T* built) {
-    if (own->size > count) Fail(Fault::kOutOfRange, own);  // An insertion has taken its place.
-    const auto take = [built] {
-      const Rollback destroy([built] { built->~T(); });
-      return T(std::move(*built));
-    };
-    return GrowAndEmplace<kEnd>(take());
-  }
-
-  // For elements whose move may throw, and is usually a copy. If something is erased meanwhile,
-  // `next` is dropped and the caller starts again.
-  void CopyAllTo(Buffer* next) {
-    Buffer* const old = buffer();
-    const Use use_old(old);
-    const Use use_next(next);
-    Rollback rollback([next] { DropBack(next, next->size); });
-    for (const std::size_t count = size(); next->size != count;) {
-      void* const place = Layout::At(next, next->size);
-      ::new (place) T(std::move_if_noexcept(*Layout::At(old, next->size)));
-      ++next->size;
-      if (buffer() != old || old->size != count) {
-        if constexpr (!std::is_copy_constructible_v<T>) Fail(Fault::kOutOfRange, old);
-        return;
-      }
-    }
-    rollback.Keep();
-    Install(slot_, next);
   }
 };
 

@@ -8,12 +8,12 @@
 #include <type_traits>
 #include <utility>
 
-#include "tenure/internal/containers/buffer.hpp"
+#include "tenure/internal/containers/blocks.hpp"
 #include "tenure/internal/fail.hpp"
 
 namespace tenure::internal {
 
-template <typename T, bool kIsRing>
+template <typename T, bool kIsDeque>
 class Shuffle {
  public:
   /// Moves the first `by` of the `count` elements at `first` to the end of those.
@@ -21,7 +21,7 @@ class Shuffle {
     if (by == 0 || by == count) return;
     const Use use(buffer);
     T spare(Movable(*At(buffer, first)));
-    if constexpr (kIsBytes<T> && !kIsRing) {
+    if constexpr (kIsBytes<T> && !kIsDeque) {
       if (by == count - 1) {
         T* const elements = At(buffer, first);
         MoveBytes(__builtin_addressof(spare), elements + by, sizeof(T));
@@ -32,7 +32,7 @@ class Shuffle {
     Cycle(buffer, first, count, by, spare);
   }
 
-  /// Removes and destroys `count` elements at `first`. A ring closes the gap from its nearer end.
+  /// Removes and destroys `count` elements at `first`. A deque closes the gap from its nearer end.
   ///
   /// Assigning over an element would release what it owns while its neighbours are in disorder.
   /// With `kSpare` it is carried to the end instead, and destroyed there.
@@ -41,19 +41,19 @@ class Shuffle {
     const Use use(buffer);
     const std::size_t size = buffer->size;
     const std::size_t after = size - first - count;
-    if (kIsRing && first < after) {
+    if (kIsDeque && first < after) {
       if constexpr (kSpare) {
         if (first != 0) {
           T spare(Movable(*At(buffer, 0)));
           Cycle(buffer, 0, first + count, first, spare);
-          return DropFront(static_cast<Ring*>(buffer), count);
+          return DropFront(buffer, count);
         }
       } else {
         for (std::size_t i = first; i-- != 0;) {
           Assign(buffer, size, *At(buffer, i + count), *At(buffer, i));
         }
       }
-      return DropFront(static_cast<Ring*>(buffer), count);
+      return DropFront(buffer, count);
     }
 
     if constexpr (kSpare) {
@@ -72,13 +72,16 @@ class Shuffle {
 
  private:
   TENURE_INTERNAL_FAST static T* At(const Buffer* buffer, std::size_t index) noexcept {
-    return BufferLayout<T, kIsRing>::At(buffer, index);
+    return LayoutOf<T, kIsDeque>::At(buffer, index);
   }
 
   // Overwriting a slot is much cheaper than emptying it and filling it again.
-  using Source = std::conditional_t<std::is_same_v<T, Slot>, const T&, T&&>;
-  TENURE_INTERNAL_FAST static Source Movable(T& element) noexcept {
-    return static_cast<Source>(element);
+  TENURE_INTERNAL_FAST static auto&& Movable(T& element) noexcept {
+    if constexpr (std::is_same_v<T, Slot>) {
+      return static_cast<const T&>(element);
+    } else {
+      return MoveOrCopy(element);
+    }
   }
 
   // An assignment that allocates can set off an erasure, which would find the elements in disorder.

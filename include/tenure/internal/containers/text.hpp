@@ -21,7 +21,7 @@ inline char empty_text[1] = {};
 
 /// A `String`'s buffer has a zero after its characters, which its capacity counts.
 TENURE_INTERNAL_FAST char* CharsOf(const Buffer* buffer) noexcept {
-  return BufferLayout<char, false>::At(buffer, 0);
+  return BufferLayout<char>::At(buffer, 0);
 }
 
 /// An argument that is a `String`, a C string, or anything that converts to a `string_view`.

@@ -60,18 +60,12 @@ void ShrinkTree(Slot& owner) noexcept;
 void PlantTree(Slot& owner, const HeadType& type) noexcept;
 void ClearTree(Head* tree) noexcept;
 
-constexpr TypeInfo DescribeTreeHead() {
-  TypeInfo type = DescribeBuffer<Word>(0, nullptr);
-  type.size = sizeof(Head);
-  return type;
-}
-
 /// Names a head's type, for the GDB script too.
 template <typename Element>
 struct TreeHead;
 template <typename Element>
 inline constexpr HeadType kTypeInfo<TreeHead<Element>> =
-    DescribeHead<Element, Branch>(DescribeTreeHead(), PlantTree, ClearTree);
+    DescribeHead<Element, Branch>(DescribeHeadOf(sizeof(Head)), PlantTree, ClearTree);
 
 }  // namespace tenure::internal
 

@@ -47,12 +47,20 @@ endforeach()
 add_benchmark(first census allocators/census.hpp workloads/first.cpp
               bench_heap bench_heap_tenure tenure::gc)
 
-add_tenure_benchmark(held_out allocators/tenure.hpp workloads/held_out.cpp)
+add_tenure_benchmark(second allocators/tenure.hpp workloads/second.cpp)
 foreach(allocator new_delete shared_ptr)
-  add_benchmark(held_out ${allocator} allocators/${allocator}.hpp workloads/held_out.cpp)
+  add_benchmark(second ${allocator} allocators/${allocator}.hpp workloads/second.cpp)
 endforeach()
 
-set_target_properties(first_shared_ptr held_out_shared_ptr PROPERTIES CXX_STANDARD 20)
+add_tenure_benchmark(relinking allocators/tenure_sequence.hpp workloads/relinking.cpp)
+add_benchmark(relinking shared_ptr allocators/shared_ptr_sequence.hpp workloads/relinking.cpp)
+
+add_tenure_benchmark(destructors allocators/tenure.hpp workloads/destructors.cpp)
+add_benchmark(destructors shared_ptr allocators/shared_ptr.hpp workloads/destructors.cpp)
+
+foreach(set first second relinking destructors)
+  set_target_properties(${set}_shared_ptr PROPERTIES CXX_STANDARD 20)
+endforeach()
 
 add_tenure_benchmark(extremes allocators/tenure.hpp workloads/extremes.cpp)
 add_tenure_benchmark(hard allocators/tenure.hpp workloads/hard.cpp)

@@ -22,6 +22,7 @@ struct Request {
   std::uint32_t filler_bytes;  // Of objects that are made first, and outlive the workload.
   std::uint32_t census_every;  // How often to collect, and note what is live.
   std::uint32_t roots, pins, dirty_blocks, stack_words, largest_bytes;  // For the worst cases.
+  std::uint32_t other_ram_bytes;  // To search for raw pointers, beside the image's own data.
   std::uint32_t static_bytes;  // The library's own variables, which count as part of `ram_bytes`.
 };
 extern "C" const Request board_retained;

@@ -20,13 +20,15 @@ SETS = {
               "fragmentation", "dense"],
     "lisp": ["lisp"],
     "containers": ["text", "names", "numbers", "dispatch"],
-    "held_out": ["documents", "packets", "timers", "screens"],
-    "extremes": ["young", "young_weak", "young_dead", "nested", "stack", "calibration"],
+    "second": ["documents", "packets", "timers", "screens"],
+    "relinking": ["avl", "lru", "merge_sort", "graph", "vector_sort"],
+    "destructors": ["singles", "singles_written", "owners", "owners_written"],
+    "extremes": ["young", "young_weak", "young_dead", "copy", "nested", "stack", "calibration"],
     "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],
 }
 SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}
 SIX = SETS["first"][:6]
-TUNABLE = [workload for workload in SET_OF if SET_OF[workload] != "held_out"]
+MOST_RAM = 8 * KIB * KIB  # For the heap, and as much again for the other RAM.
 
 
 class BenchmarkError(Exception):
@@ -48,6 +50,7 @@ class Request(NamedTuple):
     dirty_blocks: int = 0
     stack_words: int = 0
     largest_bytes: int = 0
+    other_ram_bytes: int = 0
 
 
 @dataclass
@@ -81,6 +84,17 @@ def output(*command: str | Path) -> str:
     if result.returncode != 0:
         raise BenchmarkError(f"{' '.join(map(str, command))}\n{result.stdout}")
     return result.stdout
+
+
+class Symbol(NamedTuple):
+    address: int
+    size: int
+    name: str
+
+
+def symbols(image: Path) -> list[Symbol]:
+    found = re.findall(r"^(\w+) (\w+) \w (.*)$", output("arm-none-eabi-nm", "-S", image), re.M)
+    return [Symbol(int(address, 16), int(size, 16), name) for address, size, name in found]
 
 
 class Build(NamedTuple):
@@ -151,6 +165,8 @@ class Image:
 
     def run(self, workload: str, request: Request = Request(), profile: range = range(0)) -> Result:
         """`profile` says which of the run's instructions to count by address."""
+        if not all(0 <= size <= MOST_RAM for size in (request.ram_bytes, request.other_ram_bytes)):
+            raise BenchmarkError(f"the heap and the other RAM may each have 0 to {MOST_RAM} bytes")
         options = ["-plugin",
                    f"{self._meter},profile_from={profile.start},profile_to={profile.stop}"]
         if self._cpu == "cortex-m0":  # Its RAM must reach as far as the other board's.

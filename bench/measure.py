@@ -7,6 +7,7 @@ from functools import partial
 
 import container_tables
 import footprint
+import handles
 import memory
 import pauses
 import real_time
@@ -20,7 +21,11 @@ TABLES: dict[str, Callable[[], Table]] = {
     "speed-Os": lambda: speed.overview(SMALL, [*HEAPS, *PEERS]),
     "speed-O2": lambda: speed.overview(FAST, [*HEAPS, *PEERS]),
     "m0": lambda: speed.both_levels("cortex-m0", [*HEAPS, NANO, SHARED]),
-    "held-out": lambda: speed.held_out([*HEAPS, NANO, NEWLIB, SHARED]),
+    "second": lambda: speed.of_set("second", [*HEAPS, NANO, NEWLIB, SHARED]),
+    "relinking": lambda: speed.of_set("relinking", [*HEAPS, SHARED]),
+    "uses": handles.uses,
+    "destructors": handles.destructors,
+    "other-ram": lambda: speed.other_ram(SMALL),
     "sweep-Os": lambda: speed.sweep(SMALL),
     "sweep-O2": lambda: speed.sweep(FAST),
     "crowding": lambda: speed.crowding(SMALL),
@@ -29,6 +34,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "pauses": pauses.longest,
     "distribution": pauses.distribution,
     "bounds": pauses.bounds,
+    "copy": lambda: pauses.copy(SMALL),
     "stack": pauses.stack,
     **{f"real-time-{kib}": partial(real_time.runs, kib) for kib in real_time.ROUNDS},
     "real-time-limits": real_time.limits,
@@ -39,16 +45,13 @@ TABLES: dict[str, Callable[[], Table]] = {
     "container-sizes": container_tables.flash,
 }
 
-# What --check measures, to keep CI short.
-CHECKED = ["speed-Os", "size-m3"]
-
 
 def check_meter() -> None:
     short, long = (run(SMALL, TENURE, "calibration", Request(ballast=turns))["instructions"]
                    for turns in (1, 100_001))
     if long - short != 200_000:
         raise BenchmarkError(f"the meter counted {long - short} for a loop of 200000 instructions")
-    call = run(SMALL, TENURE, "young", Request(ballast=100))  # It counts one call and no more.
+    call = run(SMALL, TENURE, "copy", Request(ballast=100))  # It counts one call and no more.
     if not 0 <= call["instructions"] - max(call.pauses) <= 40:
         raise BenchmarkError(f"the meter took a call of {call['instructions']} instructions for a "
                              f"pause of {max(call.pauses)}")

@@ -3,6 +3,7 @@
 import argparse
 
 from images import KIB, Build, Request
+from runner import NEWLIB, PEERS
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -10,6 +11,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
                         help="the optimisation level (default: -Os)")
     parser.add_argument("--cpu", choices=["cortex-m0", "cortex-m3"], default="cortex-m3")
     parser.add_argument("--heap", type=int, default=64 * KIB, metavar="BYTES")
+    parser.add_argument("--other-ram", type=int, default=0, metavar="KIB",
+                        help="RAM to search for raw pointers, beside the image's own data")
+    parser.add_argument("--allocator", choices=[peer.image for peer in PEERS if peer != NEWLIB],
+                        help="another than Tenure")
     parser.add_argument("--real-time", type=int, default=0, metavar="PAUSE")
     parser.add_argument("--nursery", type=int, default=0, metavar="BYTES")
     parser.add_argument("--filler", type=int, default=0, metavar="BYTES",
@@ -20,9 +25,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen(options: argparse.Namespace) -> tuple[Build, str, Request]:
-    """The build, the kind of heap and the request."""
+    """The build, the allocator and the request."""
     request = Request(ram_bytes=options.heap, ballast=options.ballast, rounds=options.rounds,
                       nursery_bytes=options.nursery, pause=options.real_time,
-                      filler_bytes=options.filler)
+                      filler_bytes=options.filler, other_ram_bytes=options.other_ram * KIB)
     heap = "real_time" if options.real_time else "tenure"
-    return Build(f"-O{options.level}", options.cpu), heap, request
+    return Build(f"-O{options.level}", options.cpu), options.allocator or heap, request

@@ -1,18 +1,27 @@
-"""The longest pauses, their distribution, and what makes a young one long."""
+"""The longest pauses, their distribution, and what makes a young one or a copy long."""
 
 from collections import Counter
 from itertools import product
 from math import ceil
 
-from images import BenchmarkError, Build, Request
+from images import KIB, BenchmarkError, Build, Request
 from runner import (HEAPS, LEVELS, REAL_TIME, TENURE, Allocator, Row, Table, census, object_space,
                     run, table)
-from speed import SEVEN
-from young_bound import BASE, CELL_BYTES, MARGIN, TERMS, young_bound
+from speed import OTHER_RAM_KIB, SEVEN, other_ram_name
+from young_bound import BASE, CELL_BYTES, MARGIN, NURSERY, TERMS, young_bound
 
 LENGTHS = [round(10 ** (step / 8)) for step in range(16, 53)]
 ADVISED_STACK = 600
 FULL = "A full collection, for each byte of the heap"
+
+KIB_OF_CELLS = KIB // CELL_BYTES
+COPIES = {
+    "1 KiB of survivors": Request(ballast=KIB_OF_CELLS),
+    "8 KiB of survivors": Request(ballast=8 * KIB_OF_CELLS),
+    "1 KiB, beside 8 KiB of old objects": Request(ballast=KIB_OF_CELLS, filler_bytes=8 * KIB),
+    "1 KiB, beside 32 KiB of old objects": Request(ballast=KIB_OF_CELLS, filler_bytes=32 * KIB),
+    "1 KiB, with 100 raw pointers on the stack": Request(ballast=KIB_OF_CELLS, stack_words=100),
+}
 
 
 def dense(build: Build) -> Request:
@@ -57,7 +66,23 @@ def bounds() -> Table:
 
     columns = table(column, map(Build, LEVELS), lambda build: f"`{build.level}`")
     return {name: {level: figures[name] for level, figures in columns.items()}
-            for name in [BASE, *(term.name for term in TERMS), FULL]}
+            for name in [BASE, NURSERY, *(term.name for term in TERMS), FULL]}
+
+
+def copy(build: Build) -> Table:
+    """The whole pause of a young collection that copies, in a heap of 64 KiB."""
+    def pause(request: Request) -> int:
+        result = run(build, TENURE, "copy", request)
+        if not (result.values.get("was_young") and result["copied"]):
+            raise BenchmarkError(f"the young collection was another kind, or no copy: {request}")
+        return result["instructions"]
+
+    def row(name: str) -> Row:
+        request = COPIES[name]._replace(nursery_bytes=12 * KIB)
+        return {other_ram_name(kib): pause(request._replace(other_ram_bytes=kib * KIB))
+                for kib in OTHER_RAM_KIB}
+
+    return table(row, COPIES)
 
 
 def stack() -> Table:

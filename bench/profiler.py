@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections import Counter
 from pathlib import Path
 
-from images import ROOT, SET_OF, TUNABLE, BenchmarkError, Image, output
+from images import ROOT, SET_OF, BenchmarkError, Image, output
 from options import add_options, chosen
 
 
@@ -47,16 +47,15 @@ def print_code(image: Path, profile: Counter[int], name: str, steps: int) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=TUNABLE)
+    parser.add_argument("workload", choices=SET_OF)
     add_options(parser)
-    parser.add_argument("--allocator", help="another than Tenure, such as new_delete")
     parser.add_argument("--longest", action="store_true", help="only the longest pause")
     parser.add_argument("--lines", action="store_true", help="by source line")
     parser.add_argument("--code", metavar="NAME", help="list the functions with this in their name")
     parser.add_argument("--top", type=int, default=25, metavar="ROWS")
     options = parser.parse_args()
-    build, heap, request = chosen(options)
-    image = Image(build, SET_OF[options.workload], options.allocator or heap)
+    build, allocator, request = chosen(options)
+    image = Image(build, SET_OF[options.workload], allocator)
 
     result = image.run(options.workload, request, range(sys.maxsize))
     if not result.completed or result["steps"] == 0:

@@ -7,7 +7,7 @@ import sys
 import sizing
 from compare import TOLERANCE, regressions
 from images import ROOT, BenchmarkError
-from measure import CHECKED, SMALL, TABLES, measure
+from measure import SMALL, TABLES, measure
 from report import markdown, render, with_tables
 from runner import Figures
 from targets import targets
@@ -40,7 +40,7 @@ def main() -> None:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--check", action="store_true",
                         help=f"write nothing, and fail if a target is lost or a figure is over "
-                             f"{TOLERANCE:.0%}% worse, in these tables: {', '.join(CHECKED)}")
+                             f"{TOLERANCE:.0%}% worse")
     choice.add_argument("--only", nargs="+", choices=TABLES, metavar="TABLE",
                         help=f"only print some of these: {', '.join(TABLES)}")
     parser.add_argument("--write", action="store_true", help="with --only, publish them too")
@@ -51,7 +51,7 @@ def main() -> None:
     published: Figures = json.loads(PUBLISHED.read_text())
     if not options.only:
         sizing.check(SMALL)
-    figures = measure(options.only or (CHECKED if options.check else list(TABLES)))
+    figures = measure(options.only or list(TABLES))
     for name, table in figures.items():
         if name != "distribution" or options.only:
             print(markdown(table, name))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple, TypeVar
 
@@ -25,6 +26,10 @@ class Allocator(NamedTuple):
     image: str
     size_program: str | None = None
     libc: str = "newlib-nano"
+
+    def at(self, level: str) -> str:
+        """Names its row in a table of both levels."""
+        return f"{self.name}, `{level}`"
 
 
 TENURE = Allocator("Tenure", "tenure", "gc")
@@ -65,6 +70,11 @@ def run(build: Build, allocator: Allocator, workload: str, request: Request = Re
     if allocator == REAL_TIME:
         request = request._replace(pause=request.pause or PAUSE)
     return _run(build._replace(libc=allocator.libc), allocator.image, workload, request)
+
+
+def built(build: Build, program: str) -> Path:
+    with _building[build]:
+        return build.make(program) / f"{program}.elf"
 
 
 def flash_and_ram(build: Build, program: str) -> tuple[int, int]:

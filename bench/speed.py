@@ -1,4 +1,4 @@
-"""Instructions per step: by allocator, by the heap's size, and by the nursery's."""
+"""Instructions per step: by allocator, by the heap's size, the nursery's and the other RAM's."""
 
 from itertools import product
 
@@ -9,6 +9,7 @@ from runner import (HEAPS, LEVELS, NANO, TENURE, Allocator, Row, Table, census, 
 SEVEN = [*SIX, "lisp"]
 LONGEST, FLASH, LIVE = "Longest pause", "Flash", "Live bytes"
 RATIOS = [1.25, 1.5, 2, 3, 4, 6, 8]
+OTHER_RAM_KIB = [0, 64, 448]
 LINK_BYTES = 24  # A `Link` of workloads/first.cpp, with its header.
 
 # Eight times what churn keeps is less than the smallest heap, so turnover stands in for it.
@@ -42,9 +43,18 @@ def both_levels(cpu: str, allocators: list[Allocator]) -> Table:
             for name, row in overview(Build(level, cpu), allocators).items()}
 
 
-def held_out(allocators: list[Allocator]) -> Table:
-    return table(lambda key: costs(Build(key[0]), key[1], SETS["held_out"]),
-                 product(LEVELS, allocators), lambda key: f"{key[1].name}, `{key[0]}`")
+def of_set(name: str, allocators: list[Allocator]) -> Table:
+    return table(lambda key: costs(Build(key[0]), key[1], SETS[name]),
+                 product(LEVELS, allocators), lambda key: key[1].at(key[0]))
+
+
+def other_ram_name(kib: int) -> str:
+    return f"{kib} KiB" if kib else "None"
+
+
+def other_ram(build: Build) -> Table:
+    return table(lambda kib: costs(build, TENURE, SEVEN, Request(other_ram_bytes=kib * KIB)),
+                 OTHER_RAM_KIB, other_ram_name)
 
 
 def live_bytes(workload: str) -> int:

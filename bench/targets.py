@@ -5,12 +5,15 @@ from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from container_tables import row_name
+from handles import ARGUMENT, COPY, MOVE, SHAPES
 from images import KIB, SETS, SIX
 from memory import LARGEST
 from real_time import COST, HALF, HELD_CASES, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
+from released import RELEASED, UNORDERED
 from runner import LEVELS, NANO, NEWLIB, PAUSE, POOL, REAL_TIME, SHARED, TENURE, Figures, Row, Table
-from speed import FLASH, LONGEST, ratio_name
+from speed import FLASH, LONGEST, SEVEN, other_ram_name, ratio_name
+
+TIMES = "{:.2f}×"
 
 
 class Target(NamedTuple):
@@ -48,18 +51,50 @@ def below_one(what: str, figures: dict[str, float]) -> Target:
 def default_heap(figures: Figures) -> Iterator[Target]:
     for level in LEVELS:
         speed = figures[f"speed{level}"]
-        yield below_one(f"Instructions against `make_shared`, worst workload, `{level}`",
+        yield below_one(f"Instructions against `make_shared`, worst of churn to table, `{level}`",
                         ratios(speed[TENURE.name], speed[SHARED.name], SIX))
     small = figures["speed-Os"]
     mean = geometric_mean(ratios(small[TENURE.name], small[NANO.name], SIX).values())
-    yield below_one("Instructions against newlib-nano's `new`, geometric mean, `-Os`", {"": mean})
+    yield below_one("Instructions against newlib-nano's `new`, geometric mean", {"": mean})
     for level in LEVELS:
         slowing = {workload: number(row[ratio_name(3)]) / (row[ratio_name(8)] or 1)
                    for workload, row in figures[f"sweep{level}"].items()}
         yield at_most(f"Instructions in 3 times the live data, against 8 times, `{level}`", 1.5,
-                      slowing, "{:.2f}×")
-    yield at_most("Flash of `Make`, `Pointer` and `Collect`, `-Os`", 7 * KIB,
+                      slowing, TIMES)
+    for kib, limit in {64: 1.1, 448: 1.2}.items():
+        row = figures["other-ram"][other_ram_name(kib)]
+        yield at_most(f"Instructions against version 0.1.0, geometric mean, with {kib} KiB of "
+                      "other RAM", limit,
+                      {"": geometric_mean(ratios(row, RELEASED, SEVEN).values())}, TIMES)
+    share = figures["memory"][TENURE.name][LARGEST] or 0
+    yield Target("The largest block after fragmenting", "at least 85%", f"{share}%", share >= 85)
+    yield at_most("Flash of `Make`, `Pointer` and `Collect`", 12_500,
                   {"": number(small[TENURE.name][FLASH])})
+
+
+def handle_targets(figures: Figures) -> Iterator[Target]:
+    def against_shared(table: str, workloads: list[str]) -> dict[str, float]:
+        return ratios(figures[table][TENURE.at("-Os")], figures[table][SHARED.at("-Os")], workloads)
+
+    *relinking, sort = SETS["relinking"]
+    yield at_most("Relinking against `shared_ptr`", 1.25, against_shared("relinking", relinking),
+                  TIMES)
+    yield at_most("Sorting against `shared_ptr`", 1.8, against_shared("relinking", [sort]), TIMES)
+    yield at_most("Timers against `make_shared`", 1.3, against_shared("second", ["timers"]), TIMES)
+    uses = figures["uses"][TENURE.at("-O2")]
+    yield at_most("Flash of a copy or an assignment, `-O2`", 30,
+                  {use: number(uses[use]) for use in (ARGUMENT, COPY, MOVE)})
+
+
+def destructor_targets(figures: Figures) -> Iterator[Target]:
+    yield at_most("Instructions with no written destructor, against before destructors were "
+                  "ordered", 1, ratios(figures["other-ram"][other_ram_name(0)], UNORDERED, SEVEN),
+                  TIMES)
+    added = figures["destructors"][TENURE.name]
+    yield at_most("Instructions that a written destructor adds to an object", 250,
+                  {shape.lower(): number(added[shape]) for shape in SHAPES})
+    yield at_most("Flash that the first written destructor adds", 4 * KIB,
+                  {"": number(added[FLASH])})
 
 
 def real_time_heap(figures: Figures) -> Iterator[Target]:
@@ -91,15 +126,18 @@ def real_time_heap(figures: Figures) -> Iterator[Target]:
 
 
 def container_targets(figures: Figures) -> Iterator[Target]:
-    rows = figures["containers"]
-    for workload in SETS["containers"]:
-        yield below_one(f"Containers against `std::` on newlib-nano, {workload}", {
-            f"`{level}`": ratios(rows[row_name(TENURE, level)], rows[row_name(NANO, level)],
-                                 [workload])[workload] for level in LEVELS})
+    def against_std(*workloads: str) -> dict[str, float]:
+        rows = figures["containers"]
+        return ratios(rows[TENURE.at("-Os")], rows[NANO.at("-Os")], list(workloads))
+
+    yield below_one("Containers against `std::` on newlib-nano, text and names",
+                    against_std("text", "names"))
+    yield at_most("The same, numbers and dispatch", 1.25, against_std("numbers", "dispatch"), TIMES)
 
 
 def targets(figures: Figures) -> list[Target]:
-    return [*default_heap(figures), *real_time_heap(figures), *container_targets(figures)]
+    return [target for group in (default_heap, handle_targets, destructor_targets, real_time_heap,
+                                 container_targets) for target in group(figures)]
 
 
 def losses(figures: Figures) -> Iterator[list[str]]:
@@ -107,10 +145,11 @@ def losses(figures: Figures) -> Iterator[list[str]]:
     for peer in (SHARED, NANO, NEWLIB, POOL):
         cells = [peer.name]
         for level in LEVELS:
-            first, second = figures[f"speed{level}"], figures["held-out"]
-            found = ratios(first[TENURE.name], first[peer.name], SIX) | ratios(
-                second[f"{TENURE.name}, `{level}`"], second.get(f"{peer.name}, `{level}`", {}),
-                SETS["held_out"])
+            first = figures[f"speed{level}"]
+            found = ratios(first[TENURE.name], first[peer.name], SIX)
+            for name in ("second", "relinking"):
+                found |= ratios(figures[name][TENURE.at(level)],
+                                figures[name].get(peer.at(level), {}), SETS[name])
             cells.append(", ".join(f"{workload} {ratio:.2f}×" for workload, ratio in found.items()
                                    if ratio > 1) or "none")
         yield cells

@@ -2,15 +2,28 @@
 
 #include <algorithm>
 
+#include "../workload.hpp"
+#include "tenure/no_destructor.hpp"
+
 namespace bench {
 namespace {
 
 constexpr std::uintptr_t kSpareRam = 0x21000000;  // 16 MiB that the linker does not know of.
+constexpr std::uintptr_t kOtherRam = kSpareRam + 8 * 1024 * 1024;
 
 std::size_t object_space = 0;
 std::size_t most_live = 0;
 
 std::size_t UsedBytes() { return object_space - tenure::GC::GetFreeBytes(); }
+
+// Stands for the rest of a firmware's data. Its words are random, so a few look like addresses.
+void AddOtherRam() {
+  auto* const words = reinterpret_cast<U32*>(kOtherRam);
+  Random random;
+  std::generate_n(words, request.other_ram_bytes / sizeof(U32), [&] { return random.Next(); });
+  static const tenure::NoDestructor<tenure::RamRange> range(words, request.other_ram_bytes,
+                                                            tenure::RamRange::kHasPointers);
+}
 
 }  // namespace
 
@@ -22,6 +35,7 @@ struct Allocator::Filler {
 Allocator::Allocator(std::size_t /*largest_object*/) {
   OpenHeap(reinterpret_cast<void*>(kSpareRam), request.ram_bytes - request.static_bytes,
            {request.nursery_bytes, 0});
+  if (request.other_ram_bytes != 0) AddOtherRam();
   object_space = tenure::GC::GetFreeBytes();
   Report("object_space", object_space);
   if (request.filler_bytes == 0) return;
@@ -41,6 +55,7 @@ Allocator::~Allocator() {
   Report("collections", stats.generations[0].collections);
   Report("full_collections", stats.generations[1].collections);
   Report("overruns", stats.overruns);
+  Report("searched", stats.searched_bytes);
   Report("live", most_live);
 }
 

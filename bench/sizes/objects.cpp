@@ -16,6 +16,9 @@ int main() {
 #include "tenure/gc.hpp"
 
 struct Node {
+#ifdef DESTRUCTOR
+  ~Node() { asm volatile("nop"); }
+#endif
   tenure::Pointer<Node> next;
 };
 

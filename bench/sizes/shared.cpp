@@ -3,6 +3,9 @@
 #include <memory>
 
 struct Node {
+#ifdef DESTRUCTOR
+  ~Node() { asm volatile("nop"); }
+#endif
   std::shared_ptr<Node> next;
 };
 

@@ -23,8 +23,31 @@ inline Pointer<Cell> MakeChain(U32 cells) {
   return chain;
 }
 
-// Counts one young collection of `ballast` cells. Every slot of the dirty blocks, every root, every
-// Pin and every word of the extra stack refers to one of them.
+/// Tells whether a collection has moved the young objects, by one that nothing else refers to.
+class Witness {
+ public:
+  bool HasMoved() const { return Disguised() != address_; }
+
+ private:
+  [[gnu::noinline]] std::uintptr_t Disguised() const {
+    return ~reinterpret_cast<std::uintptr_t>(cell_.get());
+  }
+
+  Pointer<Cell> cell_ = tenure::Make<Cell>();
+  volatile std::uintptr_t address_ = Disguised();
+};
+
+// Reports whether exactly one collection has run since `before`, and was a young one.
+inline void ReportKind(const tenure::HeapStats& before, const Witness& witness) {
+  const tenure::HeapStats now = GC::GetStats();
+  const bool was_young = now.generations[0].collections == before.generations[0].collections + 1 &&
+                         now.generations[1].collections == before.generations[1].collections;
+  Report("was_young", was_young ? 1 : 0);
+  Report("copied", witness.HasMoved() ? 1 : 0);
+}
+
+// Makes `ballast` cells, and then garbage until a young collection comes. Every slot of the dirty
+// blocks, every root and every Pin refers to one of the cells.
 template <typename Handle, bool kSurvive>
 Outcome Young() {
   StopCounting();
@@ -34,25 +57,40 @@ Outcome Young() {
   const auto old = tenure::MakeArray<Handle>(request.dirty_blocks * kSlotsPerBlock);
   GC::Collect();
 
-  const std::size_t collections = GC::GetStats().generations[0].collections;
+  const tenure::HeapStats before = GC::GetStats();
+  const Witness witness;
   Pointer<Cell> chain = MakeChain(request.ballast);
   Pointer<Cell> cell = chain;
   const auto another = [&] { return cell = cell && cell->next ? cell->next : chain; };
   for (Handle& slot : old) slot = another();
   for (U32 i = 0; i < request.roots; ++i) (*roots)[i] = another();
   for (U32 i = 0; i < request.pins; ++i) (*pins)[i] = tenure::Pin(another());
-  auto* const words = static_cast<Cell* volatile*>(__builtin_alloca(4 * request.stack_words + 4));
-  for (U32 i = 0; i < request.stack_words; ++i) words[i] = another().get();
   if (!kSurvive) chain = cell = nullptr;
 
+  const tenure::WeakPointer<Cell> garbage = tenure::Make<Cell>();
+  StartCounting();
+  while (!garbage.expired()) tenure::Make<Cell>();
+  StopCounting();
+  ReportKind(before, witness);
+  return {1, 0};
+}
+
+// Counts one young collection that copies `ballast` cells. Every word of the extra stack points to
+// one of them.
+inline Outcome Copy() {
+  StopCounting();
+  GC::Collect();
   const tenure::HeapStats before = GC::GetStats();
+  const Witness witness;
+  const Pointer<Cell> chain = MakeChain(request.ballast);
+  auto* const words = static_cast<Cell* volatile*>(__builtin_alloca(4 * request.stack_words + 4));
+  for (U32 i = 0; i < request.stack_words; ++i) {
+    words[i] = i == 0 ? chain.get() : words[i - 1]->next.get();
+  }
   StartCounting();
   GC::Collect(0);
   StopCounting();
-  const bool was_young =
-      before.generations[0].collections == collections &&
-      before.generations[1].collections == GC::GetStats().generations[1].collections;
-  Report("was_young", was_young ? 1 : 0);
+  ReportKind(before, witness);
   return {1, 0};
 }
 
@@ -129,6 +167,7 @@ inline Outcome Calibration() {
 inline constexpr Workload kWorkloads[] = {{Young<Pointer<Cell>, true>, 0},
                                           {Young<tenure::WeakPointer<Cell>, true>, 0},
                                           {Young<tenure::WeakPointer<Cell>, false>, 0},
+                                          {Copy, 0},
                                           {Nested, 0},
                                           {Stack, 0},
                                           {Calibration, 0}};

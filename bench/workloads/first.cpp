@@ -1,4 +1,4 @@
-// The workloads, written once for every allocator. docs/performance.md defines them.
+// The workloads, written once for every allocator. docs/benchmarks.md defines them.
 //
 // The header `ALLOCATOR` gives `Handle<T>`, `Make<T>`, `Borrow`, `Buffer`, `MakeBuffer`,
 // `TryMakeBuffer` and `Allocator`.

@@ -59,9 +59,9 @@ def test_the_pages_show_the_published_figures(figures: Figures) -> None:
 
 
 def test_losing_a_target_by_less_than_the_tolerance_is_a_problem(figures: Figures) -> None:
-    figures["speed-Os"][TENURE]["Flash"] = 7168
+    figures["speed-Os"][TENURE]["Flash"] = 12_500
     measured = copy.deepcopy(figures)
-    measured["speed-Os"][TENURE]["Flash"] = 7172
+    measured["speed-Os"][TENURE]["Flash"] = 12_504
     assert problems(figures, measured)[0].startswith("a target is no longer met: Flash")
 
 

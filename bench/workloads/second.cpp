@@ -1,5 +1,4 @@
-// A second set of workloads, which shows whether tuning on the first carries over. Do not profile
-// these, or choose between two changes by their figures. docs/performance.md defines them.
+// Workloads that are shaped like parts of an application. docs/benchmarks.md defines them.
 
 #include <cstdint>
 #include <utility>

@@ -71,7 +71,7 @@ void Barrier::FileAll() {
   OpenGate();
 }
 
-[[gnu::no_sanitize("alignment")]] TENURE_INLINE void Barrier::SetRoot(Word* slot, Word value) {
+TENURE_MAY_BE_MISALIGNED TENURE_INLINE void Barrier::SetRoot(Word* slot, Word value) {
   const Word address = AddressOf(slot);
   if (address % kWordBytes != 0) {
     if (value != 0) Fail(Fault::kMisalignedPointer, slot);
@@ -96,7 +96,7 @@ void Barrier::FileAll() {
   if (observer_ != nullptr) observer_->stored(address, value);  // Barrier: a root is reported.
 }
 
-[[gnu::no_sanitize("alignment")]] void Barrier::Set(Word* slot, Word value) noexcept {
+TENURE_MAY_BE_MISALIGNED void Barrier::Set(Word* slot, Word value) noexcept {
   const Word address = AddressOf(slot);
   if (TENURE_INTERNAL_UNLIKELY(!barrier.AdmitsCaller())) {
     // Anyone may destroy a null slot that is not registered. Among tasks, no null one is.

@@ -5,6 +5,9 @@
 #include "tenure/internal/slot.hpp"
 #include "window.hpp"
 
+// For a function that a misaligned Pointer must get through, to reach its fault.
+#define TENURE_MAY_BE_MISALIGNED __attribute__((no_sanitize("alignment")))
+
 namespace tenure::internal {
 
 /// A phase that lets the program run before it has finished, and so must hear what changes.

@@ -5,9 +5,6 @@
 #include "barrier.hpp"
 #include "gate.hpp"
 
-// A misaligned Pointer must reach its fault.
-#define TENURE_BARRIER_ENTRY [[gnu::noinline, gnu::no_sanitize("alignment")]]
-
 namespace tenure::internal {
 namespace {
 
@@ -49,7 +46,7 @@ TENURE_INLINE void SetField(Word* slot, std::size_t index, Word old, Word value)
 
 }  // namespace
 
-TENURE_BARRIER_ENTRY void EnterSlot(Word* slot, Word value) noexcept {
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void EnterSlot(Word* slot, Word value) noexcept {
   std::size_t index = 0;
   if (value != 0 && !port::InInterrupt()) {
     if (TENURE_INTERNAL_LIKELY(IsLocal(slot))) return SetLocal(slot, value);
@@ -59,7 +56,7 @@ TENURE_BARRIER_ENTRY void EnterSlot(Word* slot, Word value) noexcept {
   if (value != 0) Barrier::Set(slot, value);
 }
 
-TENURE_BARRIER_ENTRY void StoreSlot(Word* slot, Word value) noexcept {
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void StoreSlot(Word* slot, Word value) noexcept {
   std::size_t index = 0;
   if (value == 0) return *slot != 0 ? LeaveSlot(slot) : void();
   if (TENURE_INTERNAL_LIKELY(!port::InInterrupt())) {
@@ -69,7 +66,7 @@ TENURE_BARRIER_ENTRY void StoreSlot(Word* slot, Word value) noexcept {
   Barrier::Set(slot, value);
 }
 
-TENURE_BARRIER_ENTRY void EnterMovedSlot(Word* slot, Word* from) noexcept {
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void EnterMovedSlot(Word* slot, Word* from) noexcept {
   if (TENURE_INTERNAL_LIKELY(!port::InInterrupt() && IsLocalForMove(slot) && *from != 0)) {
     return SetLocal(slot, std::exchange(*from, 0));
   }
@@ -77,7 +74,7 @@ TENURE_BARRIER_ENTRY void EnterMovedSlot(Word* slot, Word* from) noexcept {
   MoveSlot(slot, from);
 }
 
-TENURE_BARRIER_ENTRY void MoveSlot(Word* slot, Word* from) noexcept {
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void MoveSlot(Word* slot, Word* from) noexcept {
   std::size_t index = 0;
   const Word value = *from;
   if (value == 0) return *slot != 0 ? LeaveSlot(slot) : void();
@@ -94,7 +91,7 @@ TENURE_BARRIER_ENTRY void MoveSlot(Word* slot, Word* from) noexcept {
   Barrier::Move(slot, from);
 }
 
-TENURE_BARRIER_ENTRY void LeaveSlot(Word* slot) noexcept {
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void LeaveSlot(Word* slot) noexcept {
   std::size_t index = 0;
   if (TENURE_INTERNAL_LIKELY(!port::InInterrupt())) {
     if (TENURE_INTERNAL_LIKELY(IsLocal(slot))) {

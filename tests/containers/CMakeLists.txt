@@ -78,6 +78,13 @@ if(build STREQUAL "GNU cortex-m3" OR (TENURE_ALL_CONTAINER_TESTS AND TENURE_CPU)
   tenure_add_pytest(containers_tools test_freestanding.py test_printers.py test_refusals.py)
 endif()
 
+if(build STREQUAL "GNU cortex-m3" AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[s2]")
+  tenure_add_test(containers_core SOURCES core_test.cpp LIBRARIES gc_fixture)
+elseif(TENURE_CPU)
+  tenure_lint_only(containers_core_source core_test.cpp)
+  target_link_libraries(containers_core_source PRIVATE gc_fixture)
+endif()
+
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
   add_executable(container_fuzzer container_fuzzer.cpp ${model} ${plain} ${awkward} ${other})
   target_include_directories(container_fuzzer PRIVATE ../gc)

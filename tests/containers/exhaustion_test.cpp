@@ -106,8 +106,9 @@ OWN_HEAP_TEST(Exhaustion, FunctionTry) {
   const auto heap = NewHeap<kSmallHeap>();
   const auto a = Make<Node>(1);
   const auto b = Make<Node>(2);
-  auto sum = [x = &a->value, y = &b->value, text = String("abc")] {
-    return *x + *y + static_cast<int>(text.size());
+  auto sum = [x = &a->value, y = &b->value, ends = std::pair(&a->next, &b->next),
+              text = String("abc")] {
+    return *x + *y + (*ends.first || *ends.second ? 1 : 0) + static_cast<int>(text.size());
   };
   Function<int()> stored;
   const int failures = FailuresOf(
@@ -135,6 +136,23 @@ OWN_HEAP_TEST(Exhaustion, GrowthTakesLessThanDoubleIfItMust) {
   Allocating(0);
   numbers.push_back(1);
   EXPECT_EQ(numbers.size(), count + 1);
+}
+
+// The raw pointer stands for a stale word, which holds the buffer with too little room on each
+// side.
+OWN_HEAP_TEST(Exhaustion, AHeldBufferGrowsIntoTheRoomAfterIt) {
+  const auto heap = NewHeap();
+  const std::size_t third = GC::GetStats().largest_free_bytes * 7 / 20;
+  Pin spacer(MakeArray<char>(third));
+  Vector<char> bytes(third, 'x');
+  const char* const volatile first = bytes.data();
+  spacer.reset();
+  ASSERT_TRUE(bytes.try_reserve(third + third / 2));
+  bytes.resize(bytes.capacity(), 'y');
+  EXPECT_EQ(bytes.data(), first);
+  Churn();
+  EXPECT_TRUE(GC::Verify());
+  EXPECT_EQ(static_cast<std::size_t>(std::count(bytes.begin(), bytes.end(), 'x')), third);
 }
 
 // OnLowMemory frees the ballast, and erases from the container that is growing.

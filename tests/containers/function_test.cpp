@@ -1,5 +1,6 @@
 // What `Function` promises beyond agreeing with its model.
 
+#include <array>
 #include <functional>
 #include <utility>
 
@@ -91,6 +92,31 @@ HEAP_TEST(Function, KeepsTheCharactersOfACapturedView) {
   });
   Shake();
   EXPECT_TRUE(check());
+}
+
+HEAP_TEST(Function, KeepsManyCapturedAddressesAlive) {
+  Function<int()> sum;
+  InOwnFrame([&] {
+    const auto nodes = MakeArray<Pointer<Node>>(20);
+    std::array<const int*, 20> values{};
+    for (std::size_t i = 0; i != values.size(); ++i) values[i] = &(nodes[i] = Make<Node>(1))->value;
+    sum = [values] {
+      int total = 0;
+      for (const int* const value : values) total += *value;
+      return total;
+    };
+  });
+  Shake();
+  EXPECT_EQ(Counted::alive, 20);
+  EXPECT_EQ(sum(), 20);
+}
+
+HEAP_TEST(Function, RescuesAnObjectThatLostItsLastPointerJustBefore) {
+  const Node* const raw = Make<Node>(4).get();
+  const Function<int()> read = [raw] { return raw->value; };
+  Shake();
+  EXPECT_EQ(Counted::alive, 1);
+  EXPECT_EQ(read(), 4);
 }
 
 HEAP_TEST(Function, LetsAnObjectMoveOnceTheClosureIsGone) {

@@ -34,6 +34,15 @@ HEAP_TEST(Swap, ExchangesRootsFieldsAndNull) {
   EXPECT_EQ(holder->next->value, 1);
 }
 
+HEAP_TEST(Swap, ExchangesArrays) {
+  Pointer<int[]> a = MakeArray<int>(1);
+  Pointer<int[]> b = MakeArray<int>(2);
+  swap(a, b);
+  Shake();
+  EXPECT_EQ(a.size(), 2U);
+  EXPECT_EQ(Pointer<int[]>::weak_type(b).Lock().size(), 1U);
+}
+
 HEAP_TEST(Aliasing, KeepsTheWholeObjectAlive) {
   Pointer<Node> owner = MakeChain(3);
   const WeakPointer weak = owner;

@@ -43,7 +43,7 @@ class Deque : public internal::Sequence<Deque<T>, T, true> {
     auto* const head = static_cast<internal::DequeHead*>(this->BufferWith(0));
     if constexpr (std::is_trivially_destructible_v<T> || internal::kIsLeafHandle<T>) {
       if constexpr (internal::kIsLeafHandle<T>) {
-        internal::SlotIn(*internal::DequeLayout<T>::At(head, 0)).Take();
+        internal::EndHandle(*internal::DequeLayout<T>::At(head, 0));
       }
       ++head->first;
       --head->size;

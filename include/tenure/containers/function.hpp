@@ -62,7 +62,8 @@ class Function<R(Args...)> {
       : Function(internal::IfFull::kFault, std::forward<From>(callable)) {}
 
   TENURE_INTERNAL_FAST Function(const Function&) noexcept = default;
-  TENURE_INTERNAL_FAST Function(Function&&) noexcept = default;
+  TENURE_INTERNAL_FAST Function(Function&& other) noexcept
+      : slot_(internal::TakeFrom(other.slot_)) {}
   TENURE_INTERNAL_FAST Function& operator=(const Function&) noexcept = default;
   TENURE_INTERNAL_FAST Function& operator=(Function&&) noexcept = default;
   TENURE_INTERNAL_FAST ~Function() = default;
@@ -76,7 +77,7 @@ class Function<R(Args...)> {
   [[nodiscard]] static Function Try(const Function& function) noexcept { return function; }
 
   Function& operator=(std::nullptr_t) noexcept {
-    slot_.Take();
+    slot_.Set(0);
     return *this;
   }
   template <typename From, typename = IfCallable<From>>
@@ -85,10 +86,11 @@ class Function<R(Args...)> {
     return *this = Function(std::forward<From>(callable));
   }
 
-  /// An empty one is `kNullPointer`. The closure lives until the call returns, whatever becomes of
-  /// this `Function`.
+  /// An empty one is `kNullPointer`, and a call from a handler is `kHeapInInterrupt`. The closure
+  /// lives until the call returns, whatever becomes of this `Function`.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is the program's.
   TENURE_INTERNAL_FAST R operator()(Args... args) const {
+    internal::AdmitCall();
     auto* const closure = internal::TargetOf<internal::Invoker<R, Args...>>(slot_);
     if (closure == nullptr) internal::Fail(Fault::kNullPointer, this);
     const internal::Use use(closure);
@@ -108,7 +110,7 @@ class Function<R(Args...)> {
  private:
   template <typename From>
   TENURE_INTERNAL_FAST Function(internal::IfFull if_full, From&& callable)
-      : slot_(internal::Slot::Temporary{}, ClosureOf(if_full, std::forward<From>(callable))) {}
+      : slot_(ClosureOf(if_full, std::forward<From>(callable))) {}
 
   template <typename From>
   TENURE_INTERNAL_FAST static internal::Word ClosureOf(internal::IfFull if_full, From&& callable) {

@@ -70,11 +70,12 @@ class String {
   }
 
   String(const String& other) : String(Text(other)) {}
-  TENURE_INTERNAL_FAST String(String&&) noexcept = default;
+  TENURE_INTERNAL_FAST String(String&& other) noexcept : slot_(internal::TakeFrom(other.slot_)) {}
   TENURE_INTERNAL_FAST String& operator=(String&&) noexcept = default;
 
-  // It is left empty, for a copy that is under way when an allocation sets off its destruction.
-  TENURE_INTERNAL_FAST ~String() { slot_.Take(); }
+  // Its slot is left null, for a copy that is under way when an allocation sets off its
+  // destruction.
+  TENURE_INTERNAL_FAST ~String() = default;
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): any text may be part of this string.
   String& operator=(const String& other) { return assign(Text(other)); }
@@ -144,7 +145,7 @@ class String {
   TENURE_INTERNAL_FAST std::string_view view() const noexcept { return {Data(), size()}; }
 
   /// These are `kOutOfRange` if there is no such character, but `[size()]` is the closing zero. It
-  /// stays alive and in place until the full expression ends.
+  /// stays alive until the full expression ends.
   TENURE_INTERNAL_FAST char& operator[](Index&& index) noexcept {
     return Lend(index, index.value, size() + 1);
   }
@@ -160,7 +161,6 @@ class String {
     return Lend(lease, size() - 1, size());
   }
 
-  /// The characters stay in place while an iterator over them exists.
   iterator begin() noexcept { return {buffer(), 0}; }
   iterator end() noexcept { return {buffer(), size()}; }
   const_iterator begin() const noexcept { return {buffer(), 0}; }

@@ -39,6 +39,7 @@ template <typename T>
 class Pointer<T[]> : public internal::PointerBase {
  public:
   using element_type = T;
+  using weak_type = WeakPointer<T[]>;
   using iterator = T*;
 
   constexpr Pointer() noexcept = default;
@@ -61,6 +62,8 @@ class Pointer<T[]> : public internal::PointerBase {
     reset();
     return *this;
   }
+
+  void swap(Pointer& other) noexcept { Swap(other); }
 
   TENURE_INTERNAL_FAST std::size_t size() const noexcept {
     return *this ? Layout::Length(slot_.value()) : 0;

@@ -57,7 +57,7 @@ using IfConverts = std::enable_if_t<std::is_convertible_v<From*, To*>>;
 /// change afterwards, so the object stays in place for as long as it lives.
 template <typename Raw, typename Handle>
 Word IdentityOf(const Handle& handle) noexcept {
-  FixInPlace(reinterpret_cast<void*>(Access::SlotOf(handle).value()));
+  FixForGood(reinterpret_cast<void*>(Access::SlotOf(handle).value()));
   return reinterpret_cast<Word>(static_cast<Raw>(handle.get()));
 }
 
@@ -127,11 +127,7 @@ class Pointer : public internal::PointerBase {
     return *this;
   }
 
-  void swap(Pointer& other) noexcept {
-    const internal::Word value = slot_.value();
-    slot_.Set(other.slot_.value());
-    other.slot_.Set(value);
-  }
+  void swap(Pointer& other) noexcept { Swap(other); }
 
   /// The object's address. It is valid for as long as the object lives, and does not keep it alive.
   T* get() const noexcept { return reinterpret_cast<T*>(slot_.value()); }

@@ -22,8 +22,7 @@ Word CopyWeak(Word value) noexcept;
 /// The value for an address that the program gives, which is checked as `Pointer(T*)` checks it.
 inline Word WeakFromRaw(const volatile void* raw) noexcept {
   const auto address = reinterpret_cast<Word>(raw);
-  const bool is_in_heap = MayBeInHeap(address);
-  if (is_in_heap && !IsInObject(address)) return 0;  // The object has been found dead.
+  if (MayBeInHeap(address) && !IsInObject(address)) return 0;  // The object has been found dead.
   Adopt(raw, nullptr, nullptr);
   return CopyWeak(ToWeak(address));
 }

@@ -10,7 +10,8 @@
 namespace tenure::internal {
 
 template <>
-inline constexpr TypeInfo kTypeInfo<BlockIndex> = DescribeBuffer<Word>(sizeof(BlockIndex), nullptr);
+inline constexpr TypeInfo kTypeInfo<BlockIndex> =
+    WithRole(Role::kPart, DescribeBuffer<Word>(sizeof(BlockIndex), nullptr));
 
 namespace {
 
@@ -171,7 +172,7 @@ void DestroyDropped(DequeHead* deque, std::size_t position, std::size_t count) {
 
 void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
   const Use use(&owner);
-  Slot block;
+  const Use block;
   for (bool has_failed = false;;) {  // A failure's erasures may leave a place.
     auto* const deque = TargetOf<DequeHead>(owner);
     if (deque != nullptr && (deque->HasPlaceAt(end) || Recycle(deque, type, end))) return;
@@ -181,12 +182,12 @@ void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
     bool had_room = true;
     if (entries == 0 || (needs_larger && deque->larger.value() == 0)) {
       had_room = AllocateNext(owner, type, entries);
-    } else if (block.value() == 0) {
+    } else if (block.address() == 0) {
       block.Set(NewBlock(type));
-      had_room = block.value() != 0;
+      had_room = block.address() != 0;
     } else {
       if (needs_larger) CopySomeEntries(deque);
-      return AddBlock(deque, end, block.value());
+      return AddBlock(deque, end, block.address());
     }
     if (!had_room && std::exchange(has_failed, true)) Fail(Fault::kOutOfMemory);
   }

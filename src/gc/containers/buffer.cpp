@@ -1,8 +1,8 @@
 // Grows, shrinks and empties the buffer of a `Vector` or a `String`.
 
-#include <new>
+#include <utility>
 
-#include "tenure/internal/addresses.hpp"
+#include "../memory/mode.hpp"
 #include "tenure/internal/allocate.hpp"
 #include "tenure/internal/containers/buffer.hpp"
 
@@ -45,7 +45,54 @@ Buffer* NextSmaller(Slot& owner, const BufferType& type) {
   return NewBuffer(owner, type, old->size);
 }
 
-void MoveAll(const Slot& owner, const BufferType& type, Buffer* next) {
+struct Request {
+  std::size_t count;
+  Room room;
+};
+
+// Gives the capacity to ask the heap for, or zero if the buffer now has enough.
+//
+// The collection that makes room may need to move the old buffer out of the way, and any copy of
+// its address would hold it in place. So only this call reads that address, and it returns first.
+[[gnu::noinline]] std::size_t GrowInPlaceOrPlan(const Slot& owner, const BufferType& type,
+                                                Request request, std::size_t turn) {
+  Buffer* const old = TargetOf<Buffer>(owner);
+  const std::size_t size = old != nullptr ? old->size : 0;
+  std::size_t capacity = request.room == Room::kMore ? size + request.count : request.count;
+  if (capacity <= (old != nullptr ? old->capacity : 0)) return 0;
+  if (turn < 2 && (request.room == Room::kMore || (request.room == Room::kTryTotal && size != 0))) {
+    capacity += SurplusFor(type, size, capacity - size) >> (3 * turn);
+  }
+  return old != nullptr && TryGrowArray(old, capacity) ? 0 : capacity;
+}
+
+// For when a full collection has just found no room for a new buffer. A stale word on the stack can
+// hold the old one in the middle of the free memory, and no care in these frames rules that out.
+// But then the buffer can take the free granules after it. Either that or a move to those before it
+// works whenever the old and the new buffer would have fitted together.
+[[gnu::noinline]] void GrowIntoFreeMemory(const Slot& owner, std::size_t capacity) {
+  Buffer* const own = TargetOf<Buffer>(owner);
+  const bool has_collected = !IsInDestructor() && fast_path.no_collect_scopes == nullptr;
+  space.CloseRun();
+  if (own == nullptr || capacity <= own->capacity || !has_collected ||
+      space.old() != space.used()) {
+    return;
+  }
+  const BufferType& type = TypeOfBuffer(own);
+  if (capacity > arena.bytes() / type.size) return;
+  const auto end_for = [&](std::size_t count) {
+    return arena.GranuleOf(WordOf(own)) + GranulesFor(type.elements_offset + count * type.size);
+  };
+  const Granule begin = end_for(own->capacity);
+  const Granule end = end_for(capacity);
+  if (end > arena.end() || arena.occupied().NextSet(begin, end) != end) return;
+  space.Occupy(begin, end);
+  space.MakeOld(begin, end);
+  own->capacity = capacity;
+  collector.mode().renew();
+}
+
+[[gnu::noinline]] void MoveAll(const Slot& owner, const BufferType& type, Buffer* next) {
   Buffer* const old = TargetOf<Buffer>(owner);
   if (old == nullptr) return;
   const Use use_old(old);
@@ -60,6 +107,7 @@ void MoveAll(const Slot& owner, const BufferType& type, Buffer* next) {
     MoveBytes(PlaceIn(next, type, 0), PlaceIn(old, type, 0), size * type.size);
   }
   next->size = size;
+  if (type.holds_handles) return void(old->size = 0);  // Nothing is left to destroy.
   // A move that allocated has set off an erasure, which found some of the elements gone.
   if (TargetOf<Buffer>(owner) != old || old->size != size) Fail(Fault::kOutOfRange, old);
 }
@@ -72,22 +120,12 @@ Buffer* NextBuffer(Slot& owner, const BufferType& type, std::size_t count, Room 
 
   // Each failure costs a full collection, so there are few tries: all of the surplus, an eighth of
   // it, and none. The last turn only sees whether erasures have made room.
-  for (int turn = 0;; ++turn) {
-    Buffer* const old = TargetOf<Buffer>(owner);
-    const std::size_t size = old != nullptr ? old->size : 0;
-    const std::size_t needed = room == Room::kMore ? size + count : count;
-    if (needed <= (old != nullptr ? old->capacity : 0)) return nullptr;
-    if (turn == 3) break;
-
-    std::size_t surplus = 0;
-    if (turn != 2 && (room == Room::kMore || (room == Room::kTryTotal && size != 0))) {
-      surplus = SurplusFor(type, size, needed - size) >> (3 * turn);
-    }
-    if (surplus == 0) turn = 2;
-    if (old != nullptr && TryGrowArray(old, needed + surplus)) {
-      return nullptr;
-    }
-    if (Buffer* const next = NewBuffer(owner, type, needed + surplus)) return next;
+  for (std::size_t turn = 0, refused = 0; turn != 4; ++turn) {
+    const std::size_t capacity = GrowInPlaceOrPlan(owner, type, {count, room}, turn);
+    if (capacity == 0) return nullptr;
+    if (turn == 3 || capacity == std::exchange(refused, capacity)) continue;
+    if (Buffer* const next = NewBuffer(owner, type, capacity)) return next;
+    GrowIntoFreeMemory(owner, capacity);
   }
   if (room != Room::kTryTotal) Fail(Fault::kOutOfMemory);
   return nullptr;
@@ -138,7 +176,7 @@ void DestroyDeadElements(void* payload, std::size_t begin, std::size_t end) noex
 }
 
 void DestroySlots(void* first, std::size_t count) noexcept {
-  while (count-- != 0) static_cast<Slot*>(first)[count].Take();
+  while (count-- != 0) static_cast<Slot*>(first)[count].Clear();
 }
 
 void DestroyBuffers(void* first, std::size_t count) noexcept {
@@ -146,9 +184,7 @@ void DestroyBuffers(void* first, std::size_t count) noexcept {
 }
 
 void MoveSlots(void* to, void* from, std::size_t count) noexcept {
-  for (std::size_t i = 0; i != count; ++i) {
-    (::new (static_cast<Slot*>(to) + i) Slot())->Set(static_cast<Slot*>(from)[i].Take());
-  }
+  RelocateSlots(static_cast<Slot*>(to), static_cast<Slot*>(from), count);
 }
 
 }  // namespace tenure::internal

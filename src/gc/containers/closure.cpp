@@ -1,57 +1,67 @@
-// Finds the raw addresses that a closure captures, and holds their objects.
+// Finds the raw addresses that a closure captures, and keeps their objects alive.
 
+#include <new>
+
+#include "../memory/arena.hpp"
+#include "../roots/barrier.hpp"
+#include "../roots/stacks.hpp"
 #include "allocate.hpp"
-#include "tenure/gc/make.hpp"
 #include "tenure/internal/addresses.hpp"
 #include "tenure/internal/containers/captures.hpp"
-#include "tenure/internal/containers/grip.hpp"
+#include "tenure/internal/containers/element.hpp"
 
 namespace tenure::internal {
 
-/// Keeps a captured address's object alive; the capture itself holds it in place. It is traced like
-/// any object, so a cycle through a captured `this` is collected.
-struct CapturedAddress {
-  Slot next;
-  Slot alive;
+/// A slot for each captured address, which keeps that object alive. The capture itself holds it in
+/// place. These are traced like any others, so a cycle through a captured `this` is collected.
+struct CapturedAddresses {
+  Slot* begin() { return reinterpret_cast<Slot*>(this + 1); }
+  Slot* end() { return begin() + count; }
+
+  std::size_t count;
 };
 
 template <>
-inline constexpr bool kNeedsDestroying<CapturedAddress> = false;
+inline constexpr TypeInfo kTypeInfo<CapturedAddresses> =
+    WithRole(Role::kHold, DescribeBuffer<Word>(sizeof(CapturedAddresses), nullptr));
 
 namespace {
 
+// So many captured objects outlast the allocation of their holds, even if nothing else refers to
+// them. More would take more stack.
+constexpr std::size_t kMostKept = 8;
+
 const AnyWord* BeginOf(Captures captures) { return static_cast<const AnyWord*>(captures.begin); }
 
-bool IsRawAddress(const AnyWord* word, Captures captures) {
+// No collection changes this answer, but one may change the next.
+bool MayBeRawAddress(std::size_t index, Captures captures) {
+  const AnyWord* const word = BeginOf(captures) + index;
   return MayBeInHeap(*word) && !IsSlot(WordOf(word)) &&
-         *word - WordOf(captures.begin) >= captures.words * kWordBytes && IsInObject(*word);
+         *word - WordOf(captures.begin) >= captures.words * kWordBytes;
+}
+bool IsRawAddress(std::size_t index, Captures captures) {
+  return MayBeRawAddress(index, captures) && IsInObject(BeginOf(captures)[index]);
 }
 
-bool IsHeld(const Slot& holds, Word address) {
-  const auto* hold = TargetOf<CapturedAddress>(holds);
-  while (hold != nullptr && hold->alive.value() != address) {
-    hold = TargetOf<CapturedAddress>(hold->next);
+void StoreAddresses(Captures captures, Slot* slot, const Slot* end) {
+  for (std::size_t i = 0; i != captures.words && slot != end; ++i) {
+    if (IsRawAddress(i, captures)) slot++->Set(BeginOf(captures)[i]);
   }
-  return hold != nullptr;
 }
 
-// Every object is put in use on the way down, before the first allocation on the way back.
-bool HoldFrom(const AnyWord* word, Slot& holds, Captures captures) {
-  for (const AnyWord* const end = BeginOf(captures) + captures.words; word != end; ++word) {
-    if (!IsRawAddress(word, captures)) continue;
-    const Word address = *word;
-    const Use use(reinterpret_cast<const void*>(address));
-    if (!HoldFrom(word + 1, holds, captures)) return false;
-    if (IsHeld(holds, address)) return true;
-
-    const Pointer<CapturedAddress> made = TryMake<CapturedAddress>();
-    CapturedAddress* const hold = made.get();
-    if (hold == nullptr) return false;
-    hold->alive.Set(address);
-    hold->next = holds;
-    holds = Access::SlotOf(made);
-    return true;
-  }
+// Points `use` to new holds for the captures, if they need any. False if there is no room.
+bool MakeHolds(Captures captures, const Use& use) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i != captures.words; ++i) count += MayBeRawAddress(i, captures) ? 1U : 0U;
+  if (count == 0) return true;
+  Slot kept[kMostKept];
+  StoreAddresses(captures, kept, kept + kMostKept);
+  auto* const holds = static_cast<CapturedAddresses*>(
+      AllocateArray(kTypeInfo<CapturedAddresses>, count, IfFull::kGiveNull));
+  if (holds == nullptr) return false;
+  for (Slot& hold : *holds) ::new (&hold) Slot();
+  use.Set(holds);
+  StoreAddresses(captures, holds->begin(), holds->end());
   return true;
 }
 
@@ -62,41 +72,58 @@ bool Contains(Captures captures, Word address) {
   return false;
 }
 
-[[gnu::noinline]] void* AllocateWithHolds(const TypeInfo& type, Captures originals) {
-  Slot holds;
-  if (!HoldFrom(BeginOf(originals), holds, originals)) return nullptr;
+bool HasEveryHold(void* closure, Captures captures) {
+  auto* const holds = TargetOf<CapturedAddresses>(HoldsOf(closure));
+  const Captures held = holds != nullptr ? Captures{holds->begin(), holds->count} : Captures{};
+  for (std::size_t i = 0; i != captures.words; ++i) {
+    if (IsRawAddress(i, captures) && !Contains(held, BeginOf(captures)[i])) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline]] void* AllocateWithHolds(const TypeInfo& type, const void* begin,
+                                          std::size_t words) {
+  const Use holds;
+  if (!MakeHolds({begin, words}, holds)) return nullptr;
   void* const closure = AllocateObject(type, IfFull::kGiveNull);
-  if (closure != nullptr) (::new (&HoldsOf(closure)) Slot())->Set(holds.value());
+  if (closure != nullptr) ::new (&HoldsOf(closure)) Slot(holds.address());
   return closure;
 }
 
 }  // namespace
 
-void* AllocateClosure(const TypeInfo& type, Captures originals) noexcept {
-  const AnyWord* word = BeginOf(originals) + originals.words;
+void* AllocateClosure(const TypeInfo& type, const void* originals, std::size_t words) noexcept {
+  const Word base = arena.base();  // This loop is `MayBeInHeap`, without a call for each word.
+  const std::size_t bytes = arena.bytes();
+  const AnyWord* word = static_cast<const AnyWord*>(originals) + words;
   do {
-    if (MayBeInHeap(*--word)) return AllocateWithHolds(type, originals);
-  } while (word != BeginOf(originals));
+    if (TENURE_INTERNAL_UNLIKELY(*--word - base < bytes)) {
+      return AllocateWithHolds(type, originals, words);
+    }
+  } while (word != originals);
   void* const closure = AllocateFromRun(type, GranulesFor(type.size));
-  if (closure == nullptr) return AllocateWithHolds(type, originals);
+  if (closure == nullptr) return AllocateWithHolds(type, originals, words);
   ::new (&HoldsOf(closure)) Slot();
   return closure;
 }
 
-bool AddHolds(void* closure, Captures captures) noexcept {
-  const Use use(closure);
-  return HoldFrom(BeginOf(captures), HoldsOf(closure), captures);
+void DropUnusedHolds(void* closure, Captures captures) noexcept {
+  for (Slot& hold : *TargetOf<CapturedAddresses>(HoldsOf(closure))) {
+    if (!Contains(captures, hold.value())) hold.Set(0);
+  }
 }
 
-void DropUnusedHolds(void* closure, Captures captures) noexcept {
-  Slot* link = &HoldsOf(closure);
-  while (auto* const hold = TargetOf<CapturedAddress>(*link)) {
-    if (Contains(captures, hold->alive.value())) {
-      link = &hold->next;
-    } else {
-      link->Set(hold->next.value());
-    }
-  }
+bool AddHolds(void* closure, Captures captures) noexcept {
+  if (HasEveryHold(closure, captures)) return true;
+  const Use use(closure);
+  const Use holds;
+  if (!MakeHolds(captures, holds)) return false;
+  HoldsOf(closure).Set(holds.address());
+  return true;
+}
+
+void CheckCallerOfFunction() noexcept {
+  if (!barrier.AdmitsCaller()) RequireHeap();
 }
 
 }  // namespace tenure::internal

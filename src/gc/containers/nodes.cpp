@@ -42,14 +42,23 @@ TENURE_INTERNAL_FAST bool IsFull(const Head* head) {
   }
 }
 
+[[gnu::noinline]] void DestroyWarily(Head* head, Link* node) {
+  const Use use_head(head);
+  const Use use(node);
+  TypeOfHead(head).destroy_element(node);
+}
+
 }  // namespace
 
+Link* TakeNodeQuietly(const Head* head, const TypeInfo& node) noexcept {
+  if (IsFull(head) || head->spares != 0) return nullptr;
+  void* const payload = AllocateFromRun(node, GranulesFor(node.size));
+  return payload != nullptr ? ::new (payload) Link{0, {}} : nullptr;
+}
+
 Link* TakeNode(Slot& owner, const HeadType& type) noexcept {
-  if (const Head* const head = TargetOf<Head>(owner); !IsFull(head) && head->spares == 0) {
-    void* const payload = AllocateFromRun(*type.node, GranulesFor(type.node->size));
-    if (payload != nullptr) return ::new (payload) Link{0, {}};
-  }
-  return TakeNodeSlowly(owner, type);
+  Link* const node = TakeNodeQuietly(TargetOf<Head>(owner), *type.node);
+  return node != nullptr ? node : TakeNodeSlowly(owner, type);
 }
 
 void ReturnNode(Head* head, Link* node) noexcept {
@@ -61,12 +70,8 @@ void ReturnNode(Head* head, Link* node) noexcept {
 void DestroyElement(Head* head, Link* node) {
   const HeadType& type = TypeOfHead(head);
   node->word = 0;
-  if (type.destroys_quietly) {
-    if (type.destroy_element != nullptr) type.destroy_element(node);
-  } else {
-    const Use use_head(head);
-    const Use use(node);
-    type.destroy_element(node);
+  if (type.destroy_element != nullptr) {
+    type.destroys_quietly ? type.destroy_element(node) : DestroyWarily(head, node);
   }
   if (head->reserved != 0) ReturnNode(head, node);
 }

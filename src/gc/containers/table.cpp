@@ -137,7 +137,7 @@ void EraseNode(Table* table, Link* node) noexcept {
   const Link* const after = NextOf(node);
   if (after == nullptr || table->IndexOf(after->word) != index) {  // The last of its bucket.
     if (after != nullptr) table->buckets()[table->IndexOf(after->word)].Set(WordOf(before));
-    if (before == TargetOf<Link>(bucket)) bucket.Take();
+    if (before == TargetOf<Link>(bucket)) bucket.Clear();
   }
   before->next.Set(WordOf(after));  // The node's own is left: nothing follows an empty node's.
   --table->size;
@@ -182,16 +182,16 @@ void MakeBuckets(Slot& owner, const HeadType& type, std::size_t count) noexcept 
 void ClearTable(Head* head) noexcept {
   auto* const table = static_cast<Table*>(head);
   const Use use(table);
-  Slot rest;
-  rest.Set(table->next.Take());
-  for (const Link* node = TargetOf<Link>(rest); node != nullptr; node = NextOf(node)) {
+  const Use rest(table->next.Take());
+  for (auto* node = reinterpret_cast<const Link*>(rest.address()); node != nullptr;
+       node = NextOf(node)) {
     table->buckets()[table->IndexOf(node->word)].Take();
   }
   table->larger.Take();
   table->size = 0;
   ++table->changes;
-  while (Link* const node = TargetOf<Link>(rest)) {
-    rest = node->next;
+  while (auto* const node = reinterpret_cast<Link*>(rest.address())) {
+    rest.Set(node->next.value());
     DestroyElement(table, node);
   }
 }

@@ -202,12 +202,11 @@ void PlantTree(Slot& owner, const HeadType& type) noexcept {
 // The nodes go from the leaves up. Each is cut off before its element's destructor runs.
 void ClearTree(Head* tree) noexcept {
   const Use use(tree);
-  Slot rest;
-  rest.Set(tree->next.Take());
-  if (rest.value() != 0) TargetOf<Link>(rest)->next.Take();
+  if (NextOf(tree) != nullptr) NextOf(tree)->next.Take();
+  const Use rest(tree->next.Take());
   tree->size = 0;
   ++tree->changes;
-  while (auto* node = TargetOf<Branch>(rest)) {
+  while (auto* node = reinterpret_cast<Branch*>(rest.address())) {
     while (Branch* const child = ChildOf(node, ChildOf(node, kLeft) != nullptr ? kLeft : kRight)) {
       node = child;
     }

@@ -135,7 +135,7 @@ inline constexpr BufferType kTypeInfo<BlockOfDeque<T>> =
 template <typename T>
 constexpr DequeType DescribeDeque() {
   const BufferType& block = kTypeInfo<BlockOfDeque<T>>;
-  return {{DescribeHeadOf(sizeof(DequeHead)), block.destroy_each, nullptr, DropBackOfBlocks},
+  return {{DescribeHeadOf(sizeof(DequeHead)), block.destroy_each, nullptr, DropBackOfBlocks, false},
           &block,
           DequeLayout<T>::kShift};
 }

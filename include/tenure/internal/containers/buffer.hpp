@@ -38,6 +38,7 @@ struct BufferType : TypeInfo {
   void (*destroy_each)(void* first, std::size_t count);        // Null if that does nothing.
   void (*move_each)(void* to, void* from, std::size_t count);  // Null for bytes.
   void (*drop_back)(Buffer* buffer, std::size_t count);        // See `DropBack`.
+  bool holds_handles;
 };
 
 enum class End : bool { kBack, kFront };
@@ -133,7 +134,7 @@ class BufferOwner {
 
  protected:
   constexpr BufferOwner() noexcept : slot_() {}
-  TENURE_INTERNAL_FAST BufferOwner(BufferOwner&& other) noexcept : slot_(std::move(other.slot_)) {}
+  TENURE_INTERNAL_FAST BufferOwner(BufferOwner&& other) noexcept : slot_(TakeFrom(other.slot_)) {}
 
   // `other` may belong to one of the elements, so it is emptied before they are destroyed.
   BufferOwner& operator=(BufferOwner&& other) noexcept {
@@ -157,7 +158,8 @@ constexpr BufferType DescribeElements(std::size_t offset, DestroyElements destro
                                       void (*drop_back)(Buffer*, std::size_t)) {
   BufferType type{kNeedsDestroying<T> ? DescribeBuffer<T>(offset, destroy_dead)
                                       : DescribeBuffer<T>(offset, nullptr),
-                  nullptr, nullptr, drop_back};
+                  nullptr, nullptr, drop_back, kIsHandle<T>};
+  type.role = Role::kPart;
   if constexpr (kIsLeafHandle<T>) {
     type.destroy_each = DestroySlots;
   } else if constexpr (kIsOwningHandle<T> && std::is_base_of_v<BufferOwner, T>) {

@@ -1,6 +1,6 @@
 // A lambda's captures have no names that a library could see, so its words are searched once, as
 // it is stored. Each raw address of a collected object gets a hidden hold, which keeps that object
-// alive and in place for as long as the closure lives.
+// alive for as long as the closure lives.
 
 #ifndef TENURE_INTERNAL_CONTAINERS_CAPTURES_HPP_
 #define TENURE_INTERNAL_CONTAINERS_CAPTURES_HPP_
@@ -18,19 +18,33 @@ struct Captures {
   std::size_t words;
 };
 
-/// A closure's second word heads the list of its holds.
+/// A closure's second word points to its holds.
 TENURE_INTERNAL_FAST Slot& HoldsOf(void* closure) noexcept {
   return static_cast<Slot*>(closure)[1];
 }
 
 /// Gives a closure that has only its holds so far, or null if there is no room. They are made from
 /// the `originals` of its captures, because nothing else may be keeping those objects alive.
-void* AllocateClosure(const TypeInfo& type, Captures originals) noexcept;
+void* AllocateClosure(const TypeInfo& type, const void* originals, std::size_t words) noexcept;
 
 /// Gives each raw address that has no hold one. False if there is no room.
 bool AddHolds(void* closure, Captures captures) noexcept;
 
 void DropUnusedHolds(void* closure, Captures captures) noexcept;
+
+/// Not null once tasks share the heap.
+struct Sharing;
+extern const Sharing* sharing;
+
+/// `kHeapInInterrupt` in a handler, and `kUnknownStack` in a task that does not have the heap.
+void CheckCallerOfFunction() noexcept;
+
+/// A call may change its closure, which a collection that was interrupted may be copying.
+TENURE_INTERNAL_FAST void AdmitCall() noexcept {
+  if (TENURE_INTERNAL_UNLIKELY((port::ExceptionNumber() | reinterpret_cast<Word>(sharing)) != 0)) {
+    CheckCallerOfFunction();
+  }
+}
 
 }  // namespace tenure::internal
 

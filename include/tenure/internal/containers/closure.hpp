@@ -36,6 +36,10 @@ struct Closure {
   Callable callable;
 };
 
+template <typename Callable, typename Invoke>
+inline constexpr TypeInfo kTypeInfo<Closure<Callable, Invoke>> =
+    WithRole(Role::kClosure, DescribeType<Closure<Callable, Invoke>>());
+
 template <typename Callable, typename R, typename... Args>
 R Invoke(void* closure, Passed<Args>... args) {
   // The GDB script learns the closure's type from this variable.
@@ -75,7 +79,7 @@ Word MakeClosure(From&& from) {
 
   void* payload = nullptr;
   if constexpr (kMayCaptureAddresses<Callable>) {
-    payload = AllocateClosure(kTypeInfo<Object>, {__builtin_addressof(from), kWords});
+    payload = AllocateClosure(kTypeInfo<Object>, __builtin_addressof(from), kWords);
   } else {
     payload = AllocateObject(kTypeInfo<Object>, IfFull::kGiveNull);
   }

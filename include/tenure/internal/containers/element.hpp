@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "tenure/gc/pointer.hpp"
+#include "tenure/internal/containers/grip.hpp"
 
 namespace tenure::internal {
 
@@ -29,14 +30,10 @@ TENURE_INTERNAL_FAST auto& SlotIn(Handle& handle) noexcept {
   return reinterpret_cast<std::conditional_t<std::is_const_v<Handle>, const Slot, Slot>&>(handle);
 }
 
-/// A handle's word, which is taken out of it if it is an rvalue.
+/// Does what a leaf handle's destructor does.
 template <typename Handle>
-TENURE_INTERNAL_FAST Word ValueToStore(Handle&& handle) noexcept {
-  if constexpr (std::is_reference_v<Handle> || std::is_const_v<Handle>) {
-    return SlotIn(handle).value();
-  } else {
-    return SlotIn(handle).Take();
-  }
+TENURE_INTERNAL_FAST void EndHandle(Handle& handle) noexcept {
+  if (std::is_base_of_v<PointerBase, Handle> || SlotIn(handle).value() != 0) SlotIn(handle).Clear();
 }
 
 /// Whether a copy of its bytes moves a `T`. One that holds a `Slot` never qualifies.
@@ -77,13 +74,25 @@ TENURE_INTERNAL_FAST void BuildAt(void* place, Args&&... args) {
   }
 }
 
+/// Copies or moves a handle to a null one. An assignment looks for a field first, and a constructor
+/// for a local, so this is the quicker way to make an element.
+template <typename Handle, typename From>
+TENURE_INTERNAL_FAST void FillHandle(Handle& to, From&& from) noexcept {
+  if constexpr (std::is_reference_v<From> || std::is_const_v<From>) {
+    SlotIn(to).Set(SlotIn(from).value());
+  } else if constexpr (std::is_base_of_v<PointerBase, Handle>) {
+    SlotIn(to).Steal(SlotIn(from));
+  } else {
+    SlotIn(to).Set(TakeFrom(SlotIn(from)));
+  }
+}
+
 /// Builds an element for which `kBuildsQuietly` holds.
 template <typename T, typename... Args>
 TENURE_INTERNAL_FAST void BuildQuietly(T* place, Args&&... args) noexcept {
   if constexpr (kIsHandle<T>) {
-    // Unlike a constructor, an assignment does not take a slot in an old buffer for a local.
     T* const handle = ::new (static_cast<void*>(place)) T();
-    (SlotIn(*handle).Set(ValueToStore(std::forward<Args>(args))), ...);
+    (FillHandle(*handle, std::forward<Args>(args)), ...);
   } else {
     BuildAt<T>(place, std::forward<Args>(args)...);
   }
@@ -110,11 +119,16 @@ TENURE_INTERNAL_FAST constexpr void CheckElement() {
                 "The collector runs the destructor: make it public and noexcept");
 }
 
+constexpr TypeInfo WithRole(Role role, TypeInfo type) {
+  type.role = role;
+  return type;
+}
+
 /// For a container's head: one object of this size, which has nothing to destroy.
 constexpr TypeInfo DescribeHeadOf(std::uint32_t bytes) {
   TypeInfo type = DescribeBuffer<Word>(0, nullptr);
   type.size = bytes;
-  return type;
+  return WithRole(Role::kPart, type);
 }
 
 /// Runs `undo` as it goes out of scope, unless `Keep` came first: that is, if something threw.

@@ -1,4 +1,4 @@
-// How iterators and `[]` keep a container's memory alive and in place.
+// How iterators and `[]` keep a container's memory alive.
 
 #ifndef TENURE_INTERNAL_CONTAINERS_GRIP_HPP_
 #define TENURE_INTERNAL_CONTAINERS_GRIP_HPP_
@@ -27,31 +27,43 @@ TENURE_INTERNAL_FAST void Exchange(Slot& a, Slot& b) noexcept {
   b.Set(value);
 }
 
-/// An iterator's hold on a buffer or a node. The slot keeps that object alive, and the raw address
-/// holds it in place. An iterator that is stored in a collected object keeps no cycle alive.
+/// As `Slot::Take`, but with no call for a null slot. That suits every slot but a `Pointer`'s,
+/// which may be null and still registered.
+TENURE_INTERNAL_FAST Word TakeFrom(Slot& slot) noexcept {
+  const Word value = slot.value();
+  if (value != 0) slot.Clear();
+  return value;
+}
+
+/// An iterator's slot, which keeps a buffer or a node alive. It is traced, so an iterator that is
+/// stored in a collected object keeps no cycle alive. A null one, such as a table's end, is free.
 class Grip {
  public:
-  Grip() noexcept = default;
-  TENURE_INTERNAL_FAST explicit Grip(const void* target) noexcept
-      : alive_(WordOf(target)), in_place_(target) {}
+  TENURE_INTERNAL_FAST Grip() noexcept = default;
+  TENURE_INTERNAL_FAST explicit Grip(const void* target) noexcept {
+    if (target != nullptr) ::new (&slot_) Slot(WordOf(target));
+  }
+  TENURE_INTERNAL_FAST Grip(const Grip& other) noexcept : Grip(other.get<void>()) {}
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
+  TENURE_INTERNAL_FAST Grip& operator=(const Grip& other) noexcept {
+    if (get<void>() != other.get<void>()) Set(other.get<void>());
+    return *this;
+  }
+  TENURE_INTERNAL_FAST ~Grip() = default;
 
   template <typename T>
   TENURE_INTERNAL_FAST T* get() const noexcept {
-    return TargetOf<T>(alive_);
+    return TargetOf<T>(slot_);
   }
-
-  TENURE_INTERNAL_FAST void Set(const void* target) noexcept {
-    alive_.Set(WordOf(target));
-    in_place_ = target;
-  }
+  TENURE_INTERNAL_FAST void Set(const void* target) noexcept { slot_.Set(WordOf(target)); }
 
  private:
-  Slot alive_;
-  const void* in_place_ = nullptr;
+  Slot slot_;
 };
 
 /// An argument of `[]`, `at`, `front` or `back`. Being a temporary, it can keep the element alive
-/// and in place until the full expression ends, while the call still returns a plain reference.
+/// until the full expression ends, while the call still returns a plain reference.
 class Lease {
  public:
   TENURE_INTERNAL_FAST Lease() noexcept {}

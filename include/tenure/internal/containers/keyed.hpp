@@ -187,7 +187,7 @@ class Keyed : public NodeOwner {
   /// For a constructor: keeps a hash or a comparison that has state in the heap.
   void KeepRules(const Rules& rules) {
     if constexpr (!Rules::kAreStateless) {
-      const Pointer<Rules> kept = New<Rules>(IfFull::kGiveNull, rules);
+      const auto kept = New<KeptRules<Rules>>(IfFull::kGiveNull, rules);
       if (!kept) Fail(Fault::kOutOfMemory);
       Index::MakeHead(slot_, 0);
       head()->functors = Access::SlotOf(kept);
@@ -347,8 +347,29 @@ class Keyed : public NodeOwner {
     return AddMissing(gap, std::forward<From>(key), std::forward<Args>(args)...);
   }
 
+  // Whether building an element runs none of the program's code, and allocates nothing.
+  template <typename From, typename... Args>
+  static constexpr bool BuildsQuietly() {
+    if constexpr (!std::is_const_v<Element>) {
+      if (!kBuildsQuietly<typename Element::second_type, Args...>) return false;
+    }
+    return kBuildsQuietly<Key, From>;
+  }
+
   template <typename From, typename... Args>
   Placed AddMissing(Gap gap, From&& key, Args&&... args) {
+    if constexpr (BuildsQuietly<From, Args...>()) {
+      if (Link* const node = TakeNodeQuietly(head(), *Index::Type().node)) {
+        ConstructFromKey(node, std::forward<From>(key), std::forward<Args>(args)...);
+        Index::Insert(head(), node, gap);
+        return {node, true};
+      }
+    }
+    return AddWarily(gap, std::forward<From>(key), std::forward<Args>(args)...);
+  }
+
+  template <typename From, typename... Args>
+  TENURE_INTERNAL_FAST Placed AddWarily(Gap gap, From&& key, Args&&... args) {
     const Use self(this);
     Miss miss{gap, Watch(head()), 0};
     [[maybe_unused]] Lease text;
@@ -388,12 +409,7 @@ class Keyed : public NodeOwner {
   TENURE_INTERNAL_FAST Placed Add(Miss& miss, From&& key, Args&&... args) {
     Link* const node = TakeNode(slot_, Index::Type());
     const Use use(node);
-    if constexpr (std::is_const_v<Element>) {
-      Construct(node, std::forward<From>(key));
-    } else {
-      Construct(node, std::piecewise_construct, std::forward_as_tuple(std::forward<From>(key)),
-                std::forward_as_tuple(std::forward<Args>(args)...));
-    }
+    ConstructFromKey(node, std::forward<From>(key), std::forward<Args>(args)...);
     // Building the element may have changed the container, or the string that the key came from.
     if (head() == nullptr || miss.watch.SawChange(head()) ||
         LengthOf(KeyOf(ElementOf(node))) != miss.length) {
@@ -414,6 +430,16 @@ class Keyed : public NodeOwner {
     } while (head() == nullptr);
     Index::Insert(head(), node, gap);
     return {node, true};
+  }
+
+  template <typename From, typename... Args>
+  TENURE_INTERNAL_FAST void ConstructFromKey(Link* node, From&& key, Args&&... args) {
+    if constexpr (std::is_const_v<Element>) {
+      Construct(node, std::forward<From>(key));
+    } else {
+      Construct(node, std::piecewise_construct, std::forward_as_tuple(std::forward<From>(key)),
+                std::forward_as_tuple(std::forward<Args>(args)...));
+    }
   }
 
   template <typename... Args>

@@ -84,6 +84,10 @@ struct NodeIn {
 /// Failure is `kOutOfMemory`.
 Link* TakeNode(Slot& owner, const HeadType& type) noexcept;
 
+/// A new node, if that takes no collection and the head neither must grow nor has spares. Otherwise
+/// null.
+Link* TakeNodeQuietly(const Head* head, const TypeInfo& node) noexcept;
+
 /// Takes back a node that holds no element, if the head, which may be null, has a use for it.
 void ReturnNode(Head* head, Link* node) noexcept;
 
@@ -123,7 +127,7 @@ template <typename Element, typename Start, typename... Parts>
 constexpr TypeInfo DescribeNode() {
   using Stored = std::conditional_t<(kNeedsDestroying<Parts> || ...), OwningNode<Element, Start>,
                                     Node<Element, Start>>;
-  TypeInfo type = DescribeType<Stored>();
+  TypeInfo type = WithRole(Role::kPart, DescribeType<Stored>());
   const bool must_stay = ((MobilityOf<Parts>() == Mobility::kImmovable) || ...);
   type.mobility = must_stay ? Mobility::kImmovable : Mobility::kMovable;
   return type;
@@ -148,7 +152,7 @@ constexpr HeadType DescribeHead(TypeInfo head, void (*grow)(Slot&, const HeadTyp
   static_assert(std::is_nothrow_destructible_v<Element>,
                 "The collector runs the destructor: make it public and noexcept");
   using Stored = Node<Element, Start>;
-  return {head,
+  return {WithRole(Role::kPart, head),
           &kTypeInfo<Stored>,
           std::is_trivially_destructible_v<Element> ? nullptr : Stored::DestroyElement,
           kDestroysQuietly<Element>,
@@ -171,13 +175,24 @@ inline constexpr bool kIsTransparent = false;
 template <typename Functor>
 inline constexpr bool kIsTransparent<Functor, std::void_t<typename Functor::is_transparent>> = true;
 
+/// A hash or a comparison that has state, in the heap.
+template <typename Rules>
+struct KeptRules {
+  Rules rules;
+};
+template <typename Rules>
+inline constexpr TypeInfo kTypeInfo<KeptRules<Rules>> =
+    WithRole(Role::kPart, DescribeType<KeptRules<Rules>>());
+
 /// The hash or comparison of a container. One that was moved from has lost its own, and that is
 /// `kNullPointer` unless they have a default.
 template <typename Rules>
 TENURE_INTERNAL_FAST Rules RulesOf(const Slot& owner) {
   if constexpr (!Rules::kAreStateless) {
     const Head* const head = TargetOf<Head>(owner);
-    if (head != nullptr && head->functors.value() != 0) return *TargetOf<Rules>(head->functors);
+    if (head != nullptr && head->functors.value() != 0) {
+      return TargetOf<KeptRules<Rules>>(head->functors)->rules;
+    }
   }
   if constexpr (Rules::kHaveDefault) {
     return Rules::Default();
@@ -202,7 +217,7 @@ class NodeOwner {
 
  protected:
   constexpr NodeOwner() noexcept : slot_() {}
-  TENURE_INTERNAL_FAST NodeOwner(NodeOwner&& other) noexcept : slot_(std::move(other.slot_)) {}
+  TENURE_INTERNAL_FAST NodeOwner(NodeOwner&& other) noexcept : slot_(TakeFrom(other.slot_)) {}
 
   // `other` may belong to one of the elements, so it is emptied before they are destroyed.
   NodeOwner& operator=(NodeOwner&& other) noexcept {

@@ -169,7 +169,7 @@ class Sequence : public SequenceStorage<T, kIsDeque>, public Lexicographic<Self,
   void pop_back() noexcept {
     Buffer* const own = BufferWith(0);
     if constexpr (std::is_trivially_destructible_v<T> || kIsLeafHandle<T>) {
-      if constexpr (kIsLeafHandle<T>) SlotIn(*Layout::At(own, own->size - 1)).Take();
+      if constexpr (kIsLeafHandle<T>) EndHandle(*Layout::At(own, own->size - 1));
       --own->size;
     } else {
       DropBack(own, 1);

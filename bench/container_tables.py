@@ -5,7 +5,10 @@ from itertools import product
 from images import SETS, Build
 from runner import HEAPS, LEVELS, NANO, NEWLIB, Allocator, Row, Table, flash_and_ram, run, table
 
-CONTAINERS = ["String", "Vector", "Deque", "HashMap", "HashSet", "Function", "All"]
+CONTAINERS = ["String", "AppendFixed", "AppendFormat", "Vector", "Deque", "HashMap", "HashSet",
+              "TreeMap", "TreeSet", "Function", "All"]
+TITLES = {"AppendFixed": "`String` with `AppendFixed`",
+          "AppendFormat": "`String` with `AppendFormat`", "All": "All eight"}
 
 
 def row_name(allocator: Allocator, level: str) -> str:
@@ -27,4 +30,4 @@ def flash() -> Table:
                           for program in ("no_container", f"{container}_1", f"{container}_2"))
         return {"First": one - none, "Second": two - one}
 
-    return table(row, CONTAINERS, lambda name: "All six" if name == "All" else f"`{name}`")
+    return table(row, CONTAINERS, lambda name: TITLES.get(name, f"`{name}`"))

@@ -22,6 +22,19 @@ void UseString() {
   opaque = text.substr(1) == "alue" ? 1 : text[0];
 }
 
+template <int kKind>
+void UseAppendFixed() {
+  static volatile float reading = 0;
+  UseString<kKind>();
+  opaque = tenure::String().AppendFixed(float{reading}, kKind)[0];
+}
+
+template <int kKind>
+void UseAppendFormat() {
+  UseString<kKind>();
+  opaque = tenure::String().AppendFormat("%d", opaque + kKind)[0];
+}
+
 template <typename Sequence>
 void UseSequence() {
   Sequence readings;
@@ -41,21 +54,43 @@ void UseDeque() {
   UseSequence<tenure::Deque<Reading<kKind>>>();
 }
 
-template <int kKind>
-void UseHashMap() {
-  tenure::HashMap<int, Reading<kKind>> readings;
+template <typename Map>
+void UseMap() {
+  Map readings;
   while (opaque != 0) readings[int{opaque}].value = opaque;
   opaque = static_cast<int>(readings.erase(int{opaque}) + readings.count(int{opaque}));
   for (const auto& entry : readings) opaque = entry.second.value;
 }
 
 template <int kKind>
-void UseHashSet() {
-  enum class Id : int {};
-  tenure::HashSet<Id> ids;
+void UseHashMap() {
+  UseMap<tenure::HashMap<int, Reading<kKind>>>();
+}
+
+template <int kKind>
+void UseTreeMap() {
+  UseMap<tenure::TreeMap<int, Reading<kKind>>>();
+}
+
+template <typename Set>
+void UseSet() {
+  using Id = typename Set::key_type;
+  Set ids;
   while (opaque != 0) ids.insert(Id{opaque});
   opaque = static_cast<int>(ids.erase(Id{opaque}) + ids.count(Id{opaque}));
   for (const Id id : ids) opaque = static_cast<int>(id);
+}
+
+template <int kKind>
+void UseHashSet() {
+  enum class Id : int {};
+  UseSet<tenure::HashSet<Id>>();
+}
+
+template <int kKind>
+void UseTreeSet() {
+  enum class Id : int {};
+  UseSet<tenure::TreeSet<Id>>();
 }
 
 template <int kKind>
@@ -73,6 +108,8 @@ void UseAll() {
   UseDeque<kKind>();
   UseHashMap<kKind>();
   UseHashSet<kKind>();
+  UseTreeMap<kKind>();
+  UseTreeSet<kKind>();
   UseFunction<kKind>();
 }
 

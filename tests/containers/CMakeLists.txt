@@ -56,12 +56,15 @@ endif()
 
 if(build STREQUAL "GNU cortex-m3" OR (TENURE_ALL_CONTAINER_TESTS AND TENURE_CPU))
   set(without_malloc tenure::gc tenure::atexit tenure::no_heap STARTUP crt0)
-  tenure_add_firmware_test(containers_no_heap SOURCES programs/all_six.cpp
+  tenure_add_firmware_test(containers_no_heap SOURCES programs/no_malloc.cpp
                            LIBRARIES ${without_malloc})
-  tenure_add_firmware_test(containers_no_heap_exceptions SOURCES programs/all_six.cpp
+  tenure_add_firmware_test(containers_no_heap_exceptions SOURCES programs/no_malloc.cpp
                            LIBRARIES ${without_malloc} EXCEPTIONS)
   tenure_audit(containers_no_heap FORBID_HEAP)
   tenure_audit(containers_no_heap_exceptions FORBID_HEAP)
+
+  tenure_add_firmware_test(containers_tour SOURCES programs/tour.cpp
+                           LIBRARIES tenure::gc tenure::atexit)
 
   tenure_add_firmware_test(containers_modern SOURCES programs/modern.cpp LIBRARIES tenure::gc)
   set_target_properties(containers_modern PROPERTIES CXX_STANDARD 20)
@@ -94,8 +97,8 @@ endif()
 
 tenure_lint_only(containers_topics TOGETHER ${topics})
 tenure_lint_only(containers_models TOGETHER model_test.cpp ${model} ${plain} ${awkward} ${other})
-tenure_lint_only(containers_programs programs/aligned_only.cpp programs/all_six.cpp
-                 programs/printed.cpp)
+tenure_lint_only(containers_programs programs/aligned_only.cpp programs/no_malloc.cpp
+                 programs/printed.cpp programs/tour.cpp)
 foreach(target containers_topics containers_models containers_programs)
   target_compile_definitions(${target} PRIVATE MODEL_SEEDS=1)
   target_link_libraries(${target} PRIVATE gc_fixture)

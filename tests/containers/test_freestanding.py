@@ -12,7 +12,7 @@ HOSTED = re.compile(r"#include <(iosfwd|ostream|string|vector|cstring|cstdio|cma
 
 def test_they_compile() -> None:
     run(*Toolchain().driver, "-std=c++17", "-ffreestanding", "-fsyntax-only",
-        "-I", ROOT / "include", ROOT / "tests/containers/programs/all_six.cpp")
+        "-I", ROOT / "include", ROOT / "tests/containers/programs/no_malloc.cpp")
 
 
 def test_they_name_nothing_that_is_hosted() -> None:

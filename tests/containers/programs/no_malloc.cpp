@@ -26,5 +26,9 @@ int main() {
 
   String text = "=";
   for (const auto& step : steps) step(text);
+  const TreeSet<int> sorted(seen.begin(), seen.end());
+  const TreeMap<int, String> labels = {{1, String().AppendFixed(0.25F, 2)}};
+  const TreeMultiMap<int, String> copies(labels.begin(), labels.end());
+  if (copies.find(*sorted.begin())->second != "0.25") return 2;
   return text.substr(text.find('=') + 1) + "!" == "321!" ? 0 : 1;
 }

@@ -96,8 +96,8 @@ struct TakesAsItDies {
   Token<Node> token = MakeToken(Make<Node>(4));
 };
 
-// Under stress the table's own growth runs them, and they take every token that it had.
-HEAP_TEST(Token, DestructorsMayTakeThemWhileTheTableGrows) {
+// Under stress the new token's own allocation runs them, and they take every other token.
+HEAP_TEST(Token, DestructorsMayTakeThemWhileOneIsMade) {
   const Pointer<Node> node = Make<Node>(8);
   {
     const Pointer<TakesAsItDies[]> three = MakeArray<TakesAsItDies>(3);

@@ -23,8 +23,9 @@ const void* RedeemToken(std::uintptr_t serial) noexcept;
 /// A trivially copyable word that stands for a `Pointer`, for an RTOS queue or a C callback's
 /// `void*`. Its object stays alive, but free to move, until one copy is taken.
 ///
-/// `Take` and `Get` need the heap, and take constant time. The rest is safe anywhere, handlers
-/// included. A null token stands for null, and may be taken any number of times.
+/// `Take` and `Get` need the heap. They search a tree, usually in log2(tokens) steps and never in
+/// more than a word has bits. The rest is safe anywhere, handlers included. A null token stands for
+/// null, and may be taken any number of times.
 template <typename T>
 class Token {
  public:
@@ -69,8 +70,8 @@ Token<T> NewToken(const Pointer<T>& pointer, IfFull if_full) noexcept {
 
 // NOLINTBEGIN(performance-unnecessary-value-param): a collection may change the caller's Pointer.
 
-/// Tokens are recorded in the heap, so this may collect, and may be `kOutOfMemory`. Amortised
-/// constant time. A token that is never taken leaks its object.
+/// Each token is recorded in one small object of the heap, so this may collect, and may be
+/// `kOutOfMemory`. It then searches as `Take` does. A token that is never taken leaks its object.
 template <typename T>
 [[nodiscard]] Token<T> MakeToken(Pointer<T> pointer) noexcept {
   return internal::NewToken(pointer, internal::IfFull::kFault);

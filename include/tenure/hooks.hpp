@@ -23,11 +23,18 @@ void ExitCritical(std::uint32_t state);
 void LockStaticInit();
 void UnlockStaticInit();
 
-/// A plain mutex, which only the outermost `RunWithHeap` of a task takes. The defaults do nothing.
+/// Take and give the heap's mutex, which only the outermost `RunWithHeap` of a task does. If
+/// `LockStaticInit` is defined it must use the same recursive mutex, or tasks can deadlock.
+/// `UnlockHeap` must let a waiting task of the caller's priority have the mutex before the caller
+/// can take it again. The defaults do nothing.
 void LockHeap();
 void UnlockHeap();
 
-/// Any address that tells tasks apart. The default is null, for unknown.
+/// Takes that mutex and gives true, or gives false at once. The default gives false while another
+/// task has the heap, and otherwise calls `LockHeap`, which waits if it loses a race.
+bool TryLockHeap();
+
+/// Any address that tells tasks apart. The default is null: all callers then count as one task.
 const void* CurrentTask();
 
 /// A full collection left no room for `bytes`. Drop caches, without allocating, and give true to

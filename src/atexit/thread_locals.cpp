@@ -12,16 +12,24 @@
 #include "registry.hpp"
 #include "tenure/atexit.hpp"
 #include "tenure/hooks.hpp"
+#include "tenure/internal/tasks/services.hpp"
 
 namespace tenure {
 namespace internal {
 namespace {
 
 // Inverted, because the program may use its task's address as a module too, and null means all.
-const void* TaskModule() {
-  const void* task = CurrentTask();
-  if (task == nullptr) task = port::ThreadPointer();
+const void* ModuleOf(const void* task) {
   return reinterpret_cast<const void*>(~reinterpret_cast<std::uintptr_t>(task));
+}
+
+const void* TaskModule() {
+  const void* const task = CurrentTask();
+  return ModuleOf(task != nullptr ? task : port::ThreadPointer());
+}
+
+void DropThreadLocals(const void* task) {
+  TakeEntries(ModuleOf(task), [] {}, [](void (*)(void*), void*, const void*) {});
 }
 
 // Finalizing everything asks before each entry, and would be quadratic if this stayed set.
@@ -32,7 +40,10 @@ void FinalizeThreadLocalsOnce() {
 
 }  // namespace
 
+void (*drop_thread_locals)(const void* task) = nullptr;
+
 TENURE_OPAQUE int RegisterThreadLocal(void (*destructor)(void*), void* object) {
+  drop_thread_locals = DropThreadLocals;
   const int result = RegisterAtexit(port::MakeUncallable(destructor), object, TaskModule());
   atexit_registry.finalize_thread_locals = FinalizeThreadLocalsOnce;
   return result;

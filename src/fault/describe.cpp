@@ -45,8 +45,9 @@ namespace tenure {
       return "kUnknownStack: the heap was used on a stack whose base is not known; wrap the code "
              "in RunWithHeap";
     case Fault::kHeapBusy:
-      return "kHeapBusy: a task entered RunWithHeap while another was inside; link "
-             "tenure::freertos, or define LockHeap with a mutex";
+      return "kHeapBusy: another task has the heap, and this one cannot wait or has waited too "
+             "long; link your kernel's adapter or define LockHeap, and in a timer callback call "
+             "TryRunWithHeap";
     case Fault::kHeapInInterrupt:
       return "kHeapInInterrupt: an interrupt handler used the heap; hand it the raw address from "
              "a Pin";

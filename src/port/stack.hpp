@@ -13,13 +13,6 @@ bool FindMainStack();
 /// The main stack's base, if it is confirmed and the caller is running on that stack. Otherwise 0.
 std::uintptr_t MainStackBase();
 
-/// Marks the calling task, and gives what `UnmarkTask` needs to undo that.
-std::uintptr_t MarkTask();
-void UnmarkTask(std::uintptr_t mark);
-
-/// Whether the caller, `depth` bytes below a frame of the marked task, is that task.
-bool IsMarkedTask(std::uintptr_t depth);
-
 /// Calls `function` with these words, and the address from which the stack holds the callers'
 /// frames and their callee-saved registers, floating-point ones included.
 using Entry = std::uintptr_t (*)(std::uintptr_t a, std::uintptr_t b, std::uintptr_t c,

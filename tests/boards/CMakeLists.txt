@@ -36,12 +36,20 @@ add_library(board_tasks OBJECT EXCLUDE_FROM_ALL context.cpp other_stack.cpp sche
 target_compile_options(board_tasks PRIVATE -fno-exceptions -fno-unwind-tables)
 target_link_libraries(board_tasks PUBLIC board_options tenure::support)
 
-# The project's own kernel behind FreeRTOS's calls. It takes SysTick and PendSV too.
-add_library(board_freertos OBJECT EXCLUDE_FROM_ALL context.cpp other_stack.cpp freertos/queues.cpp
-            freertos/tasks.cpp)
-target_include_directories(board_freertos PUBLIC freertos freertos/config)
-target_compile_options(board_freertos PRIVATE -fno-exceptions -fno-unwind-tables)
-target_link_libraries(board_freertos PUBLIC board_options)
+# The project's own kernel, behind the calls of each of three others. It takes SysTick, PendSV and
+# SVC. Adds board_<name>, from the folder of that name and these folders of headers inside it.
+function(add_kernel name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp kernel/*.cpp)
+  add_library(board_${name} OBJECT EXCLUDE_FROM_ALL context.cpp other_stack.cpp ${sources})
+  list(TRANSFORM ARGN PREPEND ${name}/)
+  target_include_directories(board_${name} PUBLIC ${name} ${ARGN})
+  target_compile_options(board_${name} PRIVATE -fno-exceptions -fno-unwind-tables)
+  target_link_libraries(board_${name} PUBLIC board_options)
+endfunction()
+
+add_kernel(freertos config)
+add_kernel(cmsis_rtos2 rtx)
+add_kernel(threadx)
 
 # picolibc's default crt0 never calls `exit`; its hosted one does, as newlib's does.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -52,7 +52,8 @@ def toolchain(tmp_path_factory: pytest.TempPathFactory) -> Toolchain:
 
 def check_syntax(toolchain: Toolchain, source: Path) -> None:
     run(*toolchain.driver, "-std=c++17", "-fno-exceptions", *WARNINGS, "-I", ROOT / "include",
-        "-I", KERNEL, "-I", KERNEL / "config", "-I", KERNEL.parent, "-fsyntax-only", source)
+        "-I", KERNEL, "-I", KERNEL / "config", "-I", KERNEL.parent, "-fsyntax-only", source,
+        *(f"-I{KERNEL.parent / name}" for name in ("cmsis_rtos2", "cmsis_rtos2/rtx", "threadx")))
 
 
 def test_every_header_compiles(toolchain: Toolchain, tmp_path: Path) -> None:

@@ -123,11 +123,11 @@ TASK_TEST(Abandon, ATaskMayDeleteItselfAtAnyDepth) {
       in_calling_frame = Make<Node>();
       BlockTwice([] {
         AbandonStack();
-        vTaskDelete(nullptr);
+        os::DeleteSelf();
       });
     });
   });
-  for (StackType_t& word : task.stack) word = 0xDEADDEAD;
+  for (std::uint32_t& word : task.stack) word = 0xDEADDEAD;
   RunWithHeap(ExpectOnlyThePinsAreLeft);
 }
 
@@ -146,7 +146,7 @@ TASK_TEST(Abandon, ATaskMayLeaveRunWithHeapAfterwards) {
     RunWithHeap([] {
       RunWithHeap([] {
         AbandonStack();
-        vTaskDelay(1);
+        os::Delay(1);
       });
     });
   });
@@ -173,7 +173,7 @@ void ExpectMainIsForgotten() {
     for (volatile std::uint32_t& word : words) word = 0xDEADDEAD;
     on_tick = nullptr;
   };
-  vTaskDelay(2);
+  os::Delay(2);
   RunWithHeap(ExpectOnlyThePinsAreLeft);
 }
 

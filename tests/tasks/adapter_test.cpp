@@ -1,11 +1,11 @@
-// What tenure::freertos promises beyond the heap's rules.
+// What every adapter promises beyond the heap's rules.
+
+#include <new>
 
 #include "kernel_fixture.hpp"
 #include "tenure/atexit.hpp"
 #include "tenure/hooks.hpp"
 #include "tenure/internal/port/interrupt_mask.hpp"
-
-extern "C" void __real_vTaskStartScheduler();
 
 namespace gc_test::adapter_test {
 namespace {
@@ -37,14 +37,8 @@ HEAP_TEST(Adapter, WorksBeforeTheSchedulerStarts) {
   RunWithHeap([] { RunWithoutHeap([] {}); });
   ExpectCriticalSectionsNest();
   EXPECT_FALSE(InterruptsAreMasked());
-  Spawn([] {});
   EXPECT_EQ(CurrentTask(), nullptr);
-  RunAsTask([] { EXPECT_EQ(CurrentTask(), xTaskGetCurrentTaskHandle()); });
-}
-
-HEAP_FAULT_TEST(Adapter, NoticesAStartThatItMissed, Fault::kUnknownStack) {
-  Spawn([] { RunWithHeap([] {}); });
-  __real_vTaskStartScheduler();
+  RunAsTask([] { EXPECT_EQ(CurrentTask(), os::Self()); });
 }
 
 OWN_HEAP_TEST(Adapter, TheHeapMayBeMadeByATask) {
@@ -60,22 +54,24 @@ TASK_TEST(Adapter, WorksInAHandler) {
       EXPECT_EQ(RegisterAtexit([](void*) {}, nullptr), 0);
       EXPECT_EQ(Static<2>(), 2);
     };
-    vTaskDelay(2);
+    os::Delay(2);
   });
   EXPECT_EQ(initialisers, 1);
   EXPECT_EQ(GetAtexitStats().used, entries + 1);
 }
 
 TASK_TEST(Adapter, TheHolderInheritsPriority) {
-  RunWithHeap([] {
+  const Task* between = nullptr;
+  RunWithHeap([&] {
     Spawn([] { RunWithHeap([] {}); }, 5);
-    EXPECT_EQ(uxTaskPriorityGet(nullptr), 5U);
+    between = &Spawn([] {}, 4);
+    EXPECT_FALSE(between->has_finished);
   });
-  EXPECT_EQ(uxTaskPriorityGet(nullptr), 1U);
+  EXPECT_TRUE(between->has_finished);
 }
 
 TASK_TEST(Adapter, ATaskWaitsForAnothersInitialiser) {
-  const Task& other = Spawn([] { Static<3>([] { Static<4>([] { vTaskDelay(2); }); }); });
+  const Task& other = Spawn([] { Static<3>([] { Static<4>([] { os::Delay(2); }); }); });
   EXPECT_EQ(Static<3>(), 3);
   other.Join();
   EXPECT_EQ(initialisers, 2);
@@ -84,14 +80,14 @@ TASK_TEST(Adapter, ATaskWaitsForAnothersInitialiser) {
 // With a mutex for each, either order would deadlock.
 void AllocateInAnInitialiser() {
   Static<5>([] {
-    vTaskDelay(2);
+    os::Delay(2);
     RunWithHeap([] { EXPECT_TRUE(IsChain(MakeChain(3), 3)); });
   });
 }
 
 void ReachAStaticWithTheHeap() {
   RunWithHeap([] {
-    vTaskDelay(1);
+    os::Delay(1);
     EXPECT_EQ(Static<6>(), 6);
     AllocateInAnInitialiser();
   });
@@ -99,7 +95,7 @@ void ReachAStaticWithTheHeap() {
 
 void ExpectNoDeadlock(void (*first)(), void (*second)()) {
   const Task* const both[] = {&Spawn(first), &Spawn(second)};
-  vTaskDelay(100);
+  os::Delay(100);
   for (const Task* task : both) EXPECT_TRUE(task->has_finished);
   EXPECT_EQ(initialisers, 2);
 }
@@ -113,18 +109,18 @@ TASK_TEST(Deadlock, NotIfTheHeapIsFirst) {
 }
 
 TASK_TEST(Suspended, TheHeapWorksIfItIsFree) {
-  vTaskSuspendAll();
+  os::LockScheduler();
   RunWithHeap(Shake);
-  xTaskResumeAll();
+  os::UnlockScheduler();
   EXPECT_TRUE(Spawn([] { RunWithHeap(Shake); }).has_finished);
 }
 
 TASK_TEST(Suspended, AStaticIsBuiltWhileAnotherTaskHasTheHeap) {
   RunWithHeap([] {
     Spawn([] {
-      vTaskSuspendAll();
+      os::LockScheduler();
       Static<7>();
-      xTaskResumeAll();
+      os::UnlockScheduler();
       RunWithHeap([] { Static<8>(); });
     });
     EXPECT_EQ(initialisers, 1);
@@ -132,63 +128,98 @@ TASK_TEST(Suspended, AStaticIsBuiltWhileAnotherTaskHasTheHeap) {
   EXPECT_EQ(initialisers, 2);
 }
 
-// The kernel's own critical section, and the one that CMSIS offers.
-template <int kKey>
-void ExpectAStaticIsBuiltMasked(void (*mask)(), void (*unmask)()) {
-  Spawn([] { RunWithHeap([] { vTaskDelay(100); }); });
-  mask();
-  EXPECT_EQ(Static<kKey>(), kKey);
-  EXPECT_TRUE(InterruptsAreMasked());
-  unmask();
-}
-
-TASK_TEST(Masked, AStaticDoesNotWaitInACriticalSection) {
-  ExpectAStaticIsBuiltMasked<9>([] { taskENTER_CRITICAL(); }, [] { taskEXIT_CRITICAL(); });
-}
+void Mask() { asm volatile("cpsid i" : : : "memory"); }
+void Unmask() { asm volatile("cpsie i" : : : "memory"); }
 
 TASK_TEST(Masked, AStaticDoesNotWaitWithInterruptsDisabled) {
-  ExpectAStaticIsBuiltMasked<10>([] { asm volatile("cpsid i"); }, [] { asm volatile("cpsie i"); });
+  Spawn([] { RunWithHeap([] { os::Delay(100); }); });
+  Mask();
+  EXPECT_EQ(Static<10>(), 10);
+  EXPECT_TRUE(InterruptsAreMasked());
+  Unmask();
+}
+
+TASK_TEST(Masked, TheHeapWorksIfItIsFree) {
+  Mask();
+  RunWithHeap([] { EXPECT_TRUE(IsChain(MakeChain(3), 3)); });
+  EXPECT_TRUE(TryRunWithHeap([] {}));
+  EXPECT_TRUE(InterruptsAreMasked());
+  Unmask();
+  EXPECT_TRUE(Spawn([] { RunWithHeap([] {}); }).has_finished);
 }
 
 TASK_TEST(Masked, AStaticLeavesTheHeapLocked) {
   RunWithHeap([] {
-    taskENTER_CRITICAL();
+    Mask();
     Static<11>();
-    taskEXIT_CRITICAL();
+    Unmask();
     EXPECT_FALSE(Spawn([] { RunWithHeap([] {}); }).has_finished);
   });
 }
 
 TASK_FAULT_TEST(Masked, ABusyHeapIsAFault, Fault::kHeapBusy) {
-  Spawn([] { RunWithHeap([] { vTaskDelay(100); }); });
-  taskENTER_CRITICAL();
+  Spawn([] { RunWithHeap([] { os::Delay(100); }); });
+  Mask();
   RunWithHeap([] {});
 }
 
-// Without `CurrentTask`, this flag is what tells a nested call from another task's.
-void SetSaturation([[maybe_unused]] bool on) {
-#ifdef __ARM_FEATURE_QBIT
-  asm volatile("msr apsr_nzcvq, %0" : : "r"(on ? 1U << 27 : 0U) : "cc");
-#endif
-}
-
-// The intruder has the lower stack, as a nested call would.
-TASK_FAULT_TEST(Saturation, DoesNotHideAnIntruder, Fault::kHeapBusy) {
-  Spawn([] { RunWithHeap([] { vTaskDelay(100); }); });
-  SetSaturation(true);
-  vTaskSuspendAll();
+TASK_FAULT_TEST(Suspended, ABusyHeapIsAFault, Fault::kHeapBusy) {
+  Spawn([] { RunWithHeap([] { os::Delay(100); }); });
+  os::LockScheduler();
   RunWithHeap([] {});
 }
 
-[[gnu::noinline]] void NestFarBelow() {
-  volatile char buffer[600];
-  buffer[0] = 1;
-  SetSaturation(false);
-  RunWithHeap(Shake);
-  EXPECT_TRUE(buffer[0] == 1);
+TASK_TEST(Try, RunsIfTheHeapIsFreeOrTheCallers) {
+  int calls = 0;
+  EXPECT_TRUE(TryRunWithHeap([&] {
+    EXPECT_TRUE(TryRunWithHeap([&] { return ++calls; }));
+    EXPECT_TRUE(IsChain(MakeChain(3), 3));
+    EXPECT_FALSE(Spawn([] { RunWithHeap([] {}); }).has_finished);
+  }));
+  EXPECT_EQ(calls, 1);
 }
 
-TASK_TEST(Saturation, ClearingItDoesNotMakeANestedCallAnIntruder) { RunWithHeap(NestFarBelow); }
+void ExpectTryFails() {
+  EXPECT_FALSE(TryRunWithHeap([] { test::FailNow("it is not called", 0); }));
+}
+
+TASK_TEST(Try, GivesFalseAtOnceIfAnotherHasIt) {
+  const Task& holder = Spawn([] { RunWithHeap(Sleep); });
+  ExpectTryFails();
+  Mask();
+  ExpectTryFails();
+  Unmask();
+  os::LockScheduler();
+  ExpectTryFails();
+  os::UnlockScheduler();
+  Unblock();
+  holder.Join();
+  EXPECT_TRUE(TryRunWithHeap([] {}));
+}
+
+TASK_TEST(Try, GivesFalseWhileAnotherBuildsAStatic) {
+  Spawn([] { Static<12>(Sleep); });
+  ExpectTryFails();
+  Unblock();
+}
+
+OWN_HEAP_TEST(Shutdown, TheHeapsDestructorWaitsForTheHolder) {
+  using SmallHeap = Heap<4096>;
+  alignas(SmallHeap) static unsigned char storage[sizeof(SmallHeap)];
+  static const SmallHeap* const heap = ::new (storage) SmallHeap(NewHeap<4096>());
+  RunAsTask([] {
+    const Task& holder = Spawn([] {
+      RunWithHeap([] {
+        const Pointer<Node> chain = MakeChain(3);
+        os::Delay(5);
+        EXPECT_TRUE(IsChain(chain, 3));
+      });
+    });
+    heap->~SmallHeap();
+    EXPECT_TRUE(holder.has_finished);
+    EXPECT_EQ(Counted::alive, 0);
+  });
+}
 
 Mailbox<Token<Node>> mailbox;
 
@@ -215,23 +246,27 @@ TASK_TEST(Queue, CarriesTokensBetweenTasks) {
 void* volatile context = nullptr;
 
 TASK_TEST(Queue, AHandlerMayPassATokenOn) {
-  mailbox.Open();
+  static os::Semaphore passed;
+  static Token<Node> token;
+  passed.Open(0);
   RunWithHeap([] {
     context = MakeToken(MakeChain(3)).ToVoid();
     GC::SetStress(true);
     on_tick = [] {
       on_tick = nullptr;
-      if (const auto token = Token<Node>::FromVoid(context)) mailbox.SendFromHandler(token);
+      token = Token<Node>::FromVoid(context);
+      if (token) passed.GiveInHandler();
     };
     Shake();
-    EXPECT_TRUE(IsChain(mailbox.Receive().Take(), 3));
+    passed.Take();
+    EXPECT_TRUE(IsChain(token.Take(), 3));
   });
 }
 
 TASK_FAULT_TEST(Queue, AHandlerMayNotTakeAToken, Fault::kHeapInInterrupt) {
   context = RunWithHeap([] { return MakeToken(Make<Node>()); }).ToVoid();
   on_tick = [] { Token<Node>::FromVoid(context).Take(); };
-  vTaskDelay(2);
+  os::Delay(2);
 }
 
 TASK_FAULT_TEST(Queue, ATaskNeedsTheHeapToTakeAToken, Fault::kUnknownStack) {

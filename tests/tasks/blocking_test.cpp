@@ -1,4 +1,4 @@
-// RunWithHeap and RunWithoutHeap, with the hooks of tenure::freertos.
+// RunWithHeap and RunWithoutHeap, with an adapter's hooks.
 
 #include "kernel_fixture.hpp"
 
@@ -34,8 +34,8 @@ TASK_TEST(Handover, ATaskWaitsItsTurn) {
   const Task* waiter = nullptr;
   RunWithHeap([&] {
     waiter = &Spawn([] { RunWithHeap([] { progress = 1; }); });
-    Nested(3, [] { vTaskDelay(2); });
-    vTaskDelay(2);
+    Nested(3, [] { os::Delay(2); });
+    os::Delay(2);
     EXPECT_EQ(progress, 0);
   });
   EXPECT_TRUE(waiter->has_finished);
@@ -51,6 +51,27 @@ TASK_TEST(Handover, TheCallingFrameIsScanned) {
     Shake();
     EXPECT_TRUE(raw == shared);
   });
+}
+
+// No tick passes, so it is not the scheduler's sharing of time that lets the waiter in.
+void ExpectAnOfferLetsInAWaiter(unsigned priority) {
+  RunWithHeap([&] {
+    Spawn([] { RunWithHeap([] { progress = 1; }); }, priority);
+    os::Delay(1);
+    EXPECT_EQ(progress, 0);
+    RunWithoutHeap([] {});
+    EXPECT_EQ(progress, 1);
+  });
+}
+
+TASK_TEST(Offer, LetsInAnEqualPriority) { ExpectAnOfferLetsInAWaiter(1); }
+
+TASK_TEST(Offer, LetsInAHigherPriorityWhileAnotherMutexIsOwned) {
+  static os::Mutex bus;
+  bus.Open();
+  bus.Lock();
+  ExpectAnOfferLetsInAWaiter(3);
+  bus.Unlock();
 }
 
 TASK_TEST(Blocking, GivesUpTheHeapAtAnyDepth) {
@@ -275,30 +296,27 @@ TASK_FAULT_TEST(WithoutTheHeap, CollectingWhileAnotherHasIt, Fault::kUnknownStac
   RunWithHeap([] { Spawn([] { GC::Collect(); }); });
 }
 
-void StartStress() {
-  RunWithHeap([] {
-    shared = Make<Node>();
-    GC::SetStress(true);
-  });
+void Share() {
+  RunWithHeap([] { shared = Make<Node>(); });
 }
 
-TASK_FAULT_TEST(Stress, CatchesAPointerCapturedByValue, Fault::kUnknownStack) {
-  StartStress();
+TASK_FAULT_TEST(WithoutTheHeap, APointerCapturedByValue, Fault::kUnknownStack) {
+  Share();
   RunWithHeap([copy = shared] { Block(); });
 }
 
-TASK_FAULT_TEST(Stress, CatchesAPointerGivenAsAResult, Fault::kUnknownStack) {
-  StartStress();
+TASK_FAULT_TEST(WithoutTheHeap, APointerGivenAsAResult, Fault::kUnknownStack) {
+  Share();
   RunWithHeap([] { return shared; });
 }
 
-TASK_FAULT_TEST(Stress, CatchesAPointerResetWhileBlocked, Fault::kUnknownStack) {
-  StartStress();
+TASK_FAULT_TEST(WithoutTheHeap, APointerResetWhileBlocked, Fault::kUnknownStack) {
+  Share();
   RunWithHeap([] { RunWithoutHeap([] { shared = nullptr; }); });
 }
 
-TASK_FAULT_TEST(Stress, CatchesAPointerChangedInAHandler, Fault::kHeapInInterrupt) {
-  StartStress();
+TASK_FAULT_TEST(WithoutTheHeap, APointerChangedInAHandler, Fault::kHeapInInterrupt) {
+  Share();
   RunWithHeap([] {
     on_tick = [] {
       shared->next = shared;

@@ -12,7 +12,7 @@ namespace {
 
 Task tasks[5];
 std::size_t spawned = 0;
-Mailbox<int> wake_ups;
+os::Semaphore wake_ups;
 
 void (*test_body)() = nullptr;
 bool test_may_return = true;
@@ -21,7 +21,7 @@ void RunTask(void* argument) {
   Task& task = *static_cast<Task*>(argument);
   task.body();
   task.has_finished = true;
-  vTaskDelete(nullptr);
+  os::DeleteSelf();
 }
 
 void RunTest() {
@@ -39,38 +39,55 @@ void (*volatile on_tick)() = nullptr;
 void RunAsTask(void (*body)(), bool may_return) {
   test_body = body;
   test_may_return = may_return;
-  wake_ups.Open();
-  Spawn(RunTest, 1);
-  vTaskStartScheduler();
+  os::Start([] {
+    wake_ups.Open(0);
+    Spawn(RunTest, 1);
+  });
 }
 
-Task& Spawn(void (*body)(), UBaseType_t priority) {
+Task& Spawn(void (*body)(), unsigned priority) {
   EXPECT_LT(spawned, std::size(tasks));
   Task& task = tasks[spawned++];
-  task.body = body;
-  task.handle = xTaskCreateStatic(RunTask, "test", std::size(task.stack), &task, priority,
-                                  task.stack, &task.control);
+  task.Start(body, priority);
   return task;
 }
 
+void Task::Start(void (*new_body)(), unsigned priority) {
+  body = new_body;
+  has_finished = false;
+  os::Create(control, RunTask, this, priority, stack, sizeof stack);
+}
+
 void Task::Join() const {
-  while (!has_finished) vTaskDelay(1);
+  while (!has_finished) os::Delay(1);
+}
+
+void Task::Delete() {
+  os::Delete(control);
+  std::fill(std::begin(stack), std::end(stack), 0xDEADDEAD);
 }
 
 void Task::Kill() {
   AbandonStack(std::begin(stack), std::end(stack));
-  vTaskDelete(handle);
-  std::fill(std::begin(stack), std::end(stack), 0xDEADDEAD);
+  Delete();
 }
 
-void Sleep() { wake_ups.Receive(); }
+void Sleep() { wake_ups.Take(); }
 
 void Block() { RunWithoutHeap(Sleep); }
 
-void Unblock() { wake_ups.Send(); }
+void Unblock() { wake_ups.Give(); }
+
+void WithAChain(void (*then)()) {
+  RunWithHeap([then] {
+    const Pointer<Node> chain = MakeChain(3);
+    then();
+    EXPECT_TRUE(IsChain(chain, 3));
+  });
+}
 
 }  // namespace gc_test
 
-extern "C" void vApplicationTickHook() {
+void os::OnTick() {
   if (void (*const handler)() = gc_test::on_tick) handler();
 }

@@ -1,4 +1,4 @@
-// What the tests that run under FreeRTOS's calls share.
+// What the tests that run under a kernel share.
 //
 //     TASK_TEST(Suite, Name) { ... }
 //
@@ -9,13 +9,8 @@
 
 #include <iterator>
 
-// clang-format off
-#include "FreeRTOS.h"  // The kernel's other headers need it first.
-#include "queue.h"
-#include "task.h"
-// clang-format on
-
 #include "fixture.hpp"
+#include "os.hpp"
 
 #define TASK_TEST(suite, name)                                          \
   void suite##_##name##_Task();                                         \
@@ -37,43 +32,58 @@ struct Task {
   /// Waits until the body has returned. The caller does not have the heap.
   void Join() const;
 
-  /// Abandons its stack, deletes it, and overwrites the stack. The caller has the heap.
+  /// Deletes it with the kernel's plain call, and overwrites its stack.
+  void Delete();
+
+  /// The same after `AbandonStack`, as hand-written hooks require. The caller has the heap.
   void Kill();
+
+  /// Starts it, or starts it again once it has been deleted.
+  void Start(void (*new_body)(), unsigned priority);
 
   void (*body)();
   volatile bool has_finished;
-  TaskHandle_t handle;
-  StaticTask_t control;
-  StackType_t stack[2048];
+  os::Block control;
+  alignas(8) std::uint32_t stack[2048];
 };
 
 /// Of a priority above the caller's, it runs at once.
-Task& Spawn(void (*body)(), UBaseType_t priority = 2);
+Task& Spawn(void (*body)(), unsigned priority = 2);
 
-/// A queue of four.
+/// A queue of four, for one sender and one receiver at a time.
 template <typename Item>
 class Mailbox {
  public:
-  void Open() { queue_ = xQueueCreateStatic(kCapacity, sizeof(Item), items_, &control_); }
-  void Send(Item item = {}) { xQueueSend(queue_, &item, portMAX_DELAY); }
-  void SendFromHandler(Item item = {}) { xQueueSendFromISR(queue_, &item, nullptr); }
+  void Open() {
+    room_.Open(kCapacity);
+    filled_.Open(0);
+  }
+  void Send(Item item = {}) {
+    room_.Take();
+    items_[sent_++ % kCapacity] = item;
+    filled_.Give();
+  }
   Item Receive() {
-    Item item = {};
-    while (xQueueReceive(queue_, &item, portMAX_DELAY) != pdTRUE) continue;
+    filled_.Take();
+    const Item item = items_[received_++ % kCapacity];
+    room_.Give();
     return item;
   }
 
  private:
-  static constexpr UBaseType_t kCapacity = 4;
-  QueueHandle_t queue_;
-  StaticQueue_t control_;
-  std::uint8_t items_[kCapacity * sizeof(Item)];
+  static constexpr unsigned kCapacity = 4;
+  os::Semaphore room_, filled_;
+  unsigned sent_, received_;
+  Item items_[kCapacity];
 };
 
 /// Each waits until another task calls `Unblock`. `Block` gives up the heap meanwhile.
 void Sleep();
 void Block();
 void Unblock();
+
+/// Takes the heap, and calls `then` while a local keeps a chain of three nodes.
+void WithAChain(void (*then)());
 
 /// If set, every tick's handler calls it.
 extern void (*volatile on_tick)();

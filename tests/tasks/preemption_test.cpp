@@ -6,11 +6,12 @@
 namespace gc_test::preemption_test {
 namespace {
 
-Mailbox<int> ticks;
-Mailbox<int> visits;
+os::Semaphore ticks;
+os::Semaphore visits;
 Pointer<int> counter;
 const void* volatile inside = nullptr;
 volatile bool has_ticked = false;
+volatile bool has_visited = false;
 bool enters_afresh = false;  // Or the intruder first meets the other task as it stops blocking.
 
 // Fails if two tasks ever have the heap at once.
@@ -19,10 +20,10 @@ struct Exclusive {
   ~Exclusive() { Leave(); }
   static void Enter() {
     EXPECT_EQ(inside, nullptr);
-    inside = xTaskGetCurrentTaskHandle();
+    inside = os::Self();
   }
   static void Leave() {
-    EXPECT_EQ(inside, xTaskGetCurrentTaskHandle());
+    EXPECT_EQ(inside, os::Self());
     inside = nullptr;
   }
 };
@@ -45,44 +46,63 @@ void HandOver() {
   });
 }
 
+// The first allocation opens a run, and the others are inline. Wherever the intruder has tried to
+// stop that run, it must get in at the next allocation to begin after it came.
+void AllocatePreemptibly() {
+  RunWithHeap(Preemptible{}, [] {
+    Pointer<int> kept[4];
+    for (Pointer<int>& each : kept) {
+      const bool was_wanted = has_ticked;
+      each = Make<int>(static_cast<int>(&each - kept));
+      EXPECT_TRUE(has_visited || !was_wanted);
+    }
+    for (int i = 0; i != 4; ++i) EXPECT_EQ(*kept[i], i);
+    RunWithHeap([] {
+      const Exclusive exclusive;
+      counter = Make<int>(*counter + 1);
+    });
+  });
+}
+
 // Stays blocked between visits, so that the list of blocked tasks has two to lose.
 void Intrude() {
   RunWithHeap([] {
     const Exclusive exclusive;
     for (;;) {
       Outside([] {
-        ticks.Receive();
+        ticks.Take();
         RunWithoutHeap([] {});  // It must not give up the other task's heap.
         if (enters_afresh) RunWithHeap([] { const Exclusive again; });
       });
       GC::Collect(0);
       ++*counter;
-      visits.Send();
+      has_visited = true;
+      visits.Give();
     }
   });
 }
 
-void Sweep(UBaseType_t intruders_priority) {
-  ticks.Open();
-  visits.Open();
+void Sweep(unsigned intruders_priority, void (*hand_over)() = HandOver) {
+  ticks.Open(0);
+  visits.Open(0);
   RunWithHeap([] { counter = Make<int>(0); });
   Spawn(Intrude, intruders_priority);
-  vTaskDelay(2);
+  os::Delay(2);
   board::StopSysTick();
   on_tick = [] {
     board::StopSysTick();
     has_ticked = true;
-    ticks.SendFromHandler();
+    ticks.GiveInHandler();
   };
 
   // A run that the tick does not interrupt has covered the last instruction.
   int runs = 0;
   for (bool interrupted = true; interrupted; ++runs) {
-    has_ticked = false;
+    has_ticked = has_visited = false;
     board::StartSysTick(static_cast<std::uint32_t>(runs) + 2);
-    HandOver();
+    hand_over();
     interrupted = has_ticked;
-    visits.Receive();
+    visits.Take();
   }
   EXPECT_GT(runs, 1000);
   RunWithHeap([&] { EXPECT_EQ(*counter, 2 * runs); });
@@ -99,6 +119,10 @@ OWN_HEAP_TEST(Preemption, ByAHigherPriorityThatEnters) {
 
 OWN_HEAP_TEST(Preemption, ByAnEqualPriority) {
   RunOnHeap([] { RunAsTask([] { Sweep(1); }); }, false);
+}
+
+OWN_HEAP_TEST(Preemption, OfAPreemptibleTurn) {
+  RunOnHeap([] { RunAsTask([] { Sweep(2, AllocatePreemptibly); }); }, false);
 }
 
 }  // namespace

@@ -23,11 +23,21 @@ constexpr int kDeepest = 2;  // Steps within blocked steps.
 class Item;
 class Task;
 
+// An address in a form that does not hold its item in place.
+class Address {
+ public:
+  Address(const Item* item = nullptr) : negated_(0 - reinterpret_cast<std::uintptr_t>(item)) {}
+  operator const Item*() const { return reinterpret_cast<const Item*>(0 - negated_); }
+
+ private:
+  std::uintptr_t negated_;
+};
+
 // The model of one Item that has not been destroyed.
 struct Record {
-  const Item* address;  // Null while the id is free, and out of date once the item may move.
-  int users;            // Frames that keep it alive and in place.
-  int loops;            // While any runs, the links stay as they are.
+  Address address;  // Null while the id is free, and out of date once the item may move.
+  int users;        // Frames that keep it alive and in place.
+  int loops;        // While any runs, the links stay as they are.
   bool reached;
   Id links[kLinks];
   std::size_t link_count;
@@ -38,9 +48,12 @@ struct Model {
   Record records[kIds];
   Id roots[kRoots], mail, captured;
   std::size_t made, destroyed, moved;
-  std::size_t overtaken;  // Blocks during which another task took a step.
+  std::size_t overtaken;  // Blocks during which another task had the heap.
   std::size_t orphans;    // Items that only a blocked task kept through a full collection.
+  std::size_t preempted;  // Allocations in a preemptible turn that let another task in.
   std::size_t steps;
+  const Task* running;  // The last that was seen to have the heap.
+  Task* seats[kSeats];
 } model;
 
 Pointer<Item> roots[kRoots];
@@ -50,14 +63,15 @@ WeakPointer<Item> captured;  // What the callback holds.
 
 class Task {
  public:
-  explicit Task(std::uint32_t seed) : random_(seed) {}
+  Task(int seat, std::uint32_t seed, void (*delete_self)())
+      : seat_(seat), random_(seed), delete_self_(delete_self) {}
 
   std::uint32_t Below(std::uint32_t bound) { return (random_.Next() >> 4) % bound; }
   void Step();
+  void WorkAlone();
 
   // Gives up the heap in one of the ways that there are.
   void Block() {
-    const std::size_t steps = model.steps;
     const bool long_enough = Below(2) == 0;
     const std::uint32_t way = Below(4);
     if (way == 0) {
@@ -65,21 +79,40 @@ class Task {
     } else if (way == 1 && depth_ < kDeepest) {
       ++depth_;
       RunWithoutHeap([&] {
-        RunWithHeap([&] { Step(); });
+        RunWithHeap(Preemptible{}, [&] {
+          if (Below(2) == 0) WorkAlone();
+          RunWithHeap([&] { Step(); });
+        });
         Pause(long_enough);
       });
       --depth_;
+      model.running = this;
       return;
     } else {
       RunWithoutHeap([&] { Pause(long_enough); });
     }
-    if (model.steps != steps) ++model.overtaken;
+    if (model.running != this) ++model.overtaken;
+    model.running = this;
   }
+
+  // Its share of each record, which goes if the task is deleted.
+  struct Share {
+    int users, loops;
+    bool is_building;
+  } shares[kIds] = {};
+  Token<int> token;  // From `WorkAlone`.
 
  private:
   void Act(std::uint32_t root);
 
+  // In a preemptible turn, after an allocation.
+  void NoteAllocation() {
+    if (std::exchange(model.running, this) != this) ++model.preempted;
+  }
+
+  int seat_;
   test::Random random_;
+  void (*delete_self_)();
   int depth_ = 0;
 };
 
@@ -89,11 +122,13 @@ class Item {
   Item(Id id, Task& task) : id_(id) {
     record().address = this;
     ++model.made;
-    Use([&] {
+    task.shares[id].is_building = true;
+    Use(task, [&] {
       Link(task.Below(kRoots));
       task.Block();
       Link(task.Below(kRoots));
     });
+    task.shares[id].is_building = false;
   }
   Item(const Item&) = default;  // Or it would never move.
 
@@ -107,7 +142,7 @@ class Item {
   static Id IdOf(const Item* item) { return item != nullptr ? item->id_ : Id{0}; }
 
   void BlockAndChange(Task& task) {
-    Use([&] {
+    Use(task, [&] {
       task.Block();
       task.Below(3) == 0 ? Unlink() : Link(task.Below(kRoots));
     });
@@ -115,7 +150,8 @@ class Item {
 
   void BlockInALoop(Task& task) {
     ++record().loops;
-    Use([&] {
+    ++task.shares[id_].loops;
+    Use(task, [&] {
       switch (task.Below(4)) {
         case 0:
           return Loop(vector_, task, [](const Pointer<Item>& link) { return IdOf(link.get()); });
@@ -128,6 +164,7 @@ class Item {
       }
     });
     --record().loops;
+    --task.shares[id_].loops;
   }
 
   void LoadLink(std::uint32_t root) const {
@@ -158,13 +195,15 @@ class Item {
   Record& record() const { return model.records[id_]; }
 
   template <typename F>
-  void Use(F f) {
+  void Use(Task& task, F f) {
     const Id id = id_;
     ++record().users;
+    ++task.shares[id_].users;
     f();
     CHECK(id_ == id);
     CHECK(record().address == this);
     --record().users;
+    --task.shares[id_].users;
   }
 
   // A table has an order of its own, so the elements are compared by their sum.
@@ -251,8 +290,40 @@ void SetCallback(std::uint32_t root) {
   model.captured = model.roots[root];
 }
 
+// Its objects are not in the model, and the table of tokens is all that it shares.
+void Task::WorkAlone() {
+  model.running = model.seats[seat_] = this;
+  String text;
+  Vector<Pointer<int>> numbers;
+  HashMap<int, int> squares;
+  const int count = static_cast<int>(1 + Below(3));
+  for (int i = 0; i != count; ++i) {
+    if (Below(2) == 0) Pause(true);  // With the heap, so that the others wait for it.
+    numbers.push_back(Make<int>(i));
+    NoteAllocation();
+    text += "a line of text, long enough ";
+    squares[i] = i * i;
+    std::exchange(token, MakeToken(numbers.back())).Take();
+    NoteAllocation();
+  }
+  CHECK(std::exchange(token, nullptr).Take() == numbers.back());
+  CHECK(text.size() == 28 * numbers.size() && text.rfind("a line") == text.size() - 28);
+  for (int i = 0; i != count; ++i) {
+    CHECK(*numbers[static_cast<std::size_t>(i)] == i && squares.at(i) == i * i);
+  }
+}
+
 void Task::Act(std::uint32_t root) {
-  const std::uint32_t action = Below(16);
+  if (delete_self_ != nullptr && Below(24) == 0) {
+    Forget(seat_);
+    delete_self_();
+  }
+  const std::uint32_t action = Below(17);
+  if (action == 16) {
+    const std::size_t preempted = model.preempted;
+    RunWithHeap(Preemptible{}, [&] { WorkAlone(); });
+    return CHECK(model.preempted == preempted);  // The plain turn around it keeps the others out.
+  }
   if (action < 3) return MakeItem(root, *this);
   if (action < 5) return CollectExactly();
   if (action == 5) return GC::Collect(0);
@@ -270,21 +341,47 @@ void Task::Act(std::uint32_t root) {
 
 void Task::Step() {
   ++model.steps;
+  model.running = model.seats[seat_] = this;
   Compare();
   Act(Below(kRoots));
+  CHECK(model.running == this);
   Compare();
 }
 
 }  // namespace
 
-void Run(std::uint32_t seed, int steps) {
-  Task task(seed);
+void Run(int seat, std::uint32_t seed, int steps, void (*delete_self)()) {
+  Task task(seat, seed, delete_self);
+  const auto take_steps = [&] {
+    do {
+      task.Step();
+    } while (--steps > 0 && task.Below(4) != 0);
+  };
   while (steps > 0) {
-    RunWithHeap([&] {
-      do {
-        task.Step();
-      } while (--steps > 0 && task.Below(4) != 0);
+    if (task.Below(2) == 0) {
+      RunWithHeap(take_steps);
+      continue;
+    }
+    RunWithHeap(Preemptible{}, [&] {
+      task.WorkAlone();
+      RunWithHeap(take_steps);
+      task.WorkAlone();
     });
+  }
+  RunWithHeap([seat] { Forget(seat); });
+}
+
+// An item that it was building is freed without its destructor.
+void Forget(int seat) {
+  const Task* const task = std::exchange(model.seats[seat], nullptr);
+  if (task == nullptr) return;
+  task->token.Take();
+  for (Id id = 1; id != kIds; ++id) {
+    model.records[id].users -= task->shares[id].users;
+    model.records[id].loops -= task->shares[id].loops;
+    if (!task->shares[id].is_building) continue;
+    model.records[id] = {};
+    --model.made;
   }
 }
 
@@ -298,6 +395,7 @@ void Finish() {
     CHECK(model.destroyed == model.made);
     CHECK(model.made > model.steps / 16);
     CHECK(model.overtaken > model.steps / 16);
+    CHECK(model.preempted > model.steps / 16);
     CHECK(model.moved > 0);
     CHECK(model.orphans > 0);
     model = {};

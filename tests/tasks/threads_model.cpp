@@ -27,12 +27,12 @@ void RunThreads(gc_test::HeapKind kind, bool stress) {
   tenure::GC::SetStress(stress);
   std::atomic<bool> done = false;
   std::thread watcher([&] { Watch(done); });
-  const int steps = stress ? 100 : 300;
+  const int steps = stress ? 40 : 150;
   std::vector<std::thread> others;
-  for (const std::uint32_t seed : {0x1234567U, 0x2345678U, 0x3456789U}) {
-    others.emplace_back(task_program::Run, seed, steps);
+  for (int seat = 1; seat != task_program::kSeats; ++seat) {
+    others.emplace_back(task_program::Run, seat, 0x1234567 * seat, steps, nullptr);
   }
-  task_program::Run(0x456789A, steps);
+  task_program::Run(0, 0x456789A, steps);
   for (std::thread& thread : others) thread.join();
   task_program::Finish();
   done = true;

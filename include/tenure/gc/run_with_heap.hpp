@@ -17,25 +17,34 @@ struct TaskFrames {
   std::uintptr_t base;       // Where they end.
   std::uintptr_t innermost;  // The stack pointer at the newest `RunWithHeap`.
   void* moved_locals;        // See `port::MovedLocals`.
+  bool is_preemptible;       // Whether every `RunWithHeap` among them is.
 };
 
-/// While one exists, its task has the heap, with the frames below `base`.
+/// How a task asks for a turn with the heap: one for each of the calls below.
+enum class Turn : std::uint8_t { kPlain, kPreemptible, kOnlyIfFree };
+
+/// While one exists, its task has the heap, with the frames below `base`. The calls below are
+/// inlined, so that `__builtin_dwarf_cfa` gives the end of their caller's frame.
 class StackScope {
  public:
-  explicit StackScope(const void* base) noexcept;
+  StackScope(const void* base, Turn turn) noexcept;
   StackScope(const StackScope&) = delete;
   StackScope& operator=(const StackScope&) = delete;
   ~StackScope();
 
+  bool has_heap() const noexcept { return here_ != 0; }
+
  private:
   std::uintptr_t here_;
   std::uintptr_t outer_;  // The enclosing scope's `here_`, or zero.
+  bool outer_is_preemptible_;
 };
 
 /// While one exists, its task has given up the heap, and collections scan its frames from here up.
 class BlockedScope {
  public:
   BlockedScope() noexcept;
+  explicit BlockedScope(const std::uintptr_t* stack) noexcept;  // For the holder, from `stack` up.
   BlockedScope(const BlockedScope&) = delete;
   BlockedScope& operator=(const BlockedScope&) = delete;
   ~BlockedScope();
@@ -69,12 +78,37 @@ template <typename F>
 
 /// Calls `f` with the heap, and gives its result. The frames of `f` and the one that calls this are
 /// the stack that uses the heap. The outermost call of a task waits in `LockHeap`; calls may nest.
-/// Without that hook, entering while another task is inside is `kHeapBusy`.
+/// No other task uses the heap meanwhile, unless `f` calls `RunWithoutHeap`. A task that cannot
+/// wait, or has no `LockHeap` to wait in, gets `kHeapBusy` if another is inside.
 template <typename F>
 [[gnu::always_inline]] inline decltype(auto) RunWithHeap(F&& f) {
   static_cast<void>(&internal::sharing_starter<>);
-  const internal::StackScope scope(__builtin_dwarf_cfa());  // Where the caller's frame ends.
+  const internal::StackScope scope(__builtin_dwarf_cfa(), internal::Turn::kPlain);
   return internal::CallInNewFrame(std::forward<F>(f));
+}
+
+/// Marks a `RunWithHeap` whose work is on the calling task's own objects.
+struct Preemptible {};
+
+/// As above, but any allocation in `f` first gives the heap to a task that is waiting for it. That
+/// does not happen inside a plain `RunWithHeap`, whether `f` calls it or it calls this; nor in a
+/// `NoCollectScope`, a collected object's destructor or `OnLowMemory`.
+template <typename F>
+[[gnu::always_inline]] inline decltype(auto) RunWithHeap(Preemptible /*unused*/, F&& f) {
+  static_cast<void>(&internal::sharing_starter<>);
+  const internal::StackScope scope(__builtin_dwarf_cfa(), internal::Turn::kPreemptible);
+  return internal::CallInNewFrame(std::forward<F>(f));
+}
+
+/// Calls `f` as a plain `RunWithHeap` does and gives true, or gives false at once if that would
+/// have to wait. It is for timer callbacks and idle hooks, and asks `TryLockHeap`.
+template <typename F>
+[[gnu::always_inline]] inline bool TryRunWithHeap(F&& f) {
+  static_cast<void>(&internal::sharing_starter<>);
+  const internal::StackScope scope(__builtin_dwarf_cfa(), internal::Turn::kOnlyIfFree);
+  if (!scope.has_heap()) return false;
+  static_cast<void>(internal::CallInNewFrame(std::forward<F>(f)));
+  return true;
 }
 
 /// Gives up the heap while `f` blocks, however deeply `RunWithHeap` is nested, and gives the result
@@ -91,7 +125,7 @@ template <typename F>
 
 /// Forgets every `Pointer`, `Pin`, iterator, scope and half-built object in [begin, end), a stack
 /// that will never unwind. No destructor runs for them. Call it while you have the heap, before
-/// deleting that task; without the heap it is `kUnknownStack`.
+/// deleting that task; without the heap it is `kUnknownStack`. Tenure's adapters do this for you.
 void AbandonStack(const void* begin, const void* end) noexcept;
 
 /// The same for the calling stack: all of the main stack, or a task's up to the frame that called

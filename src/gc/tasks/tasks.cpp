@@ -1,197 +1,212 @@
-// Hands the heap from task to task.
-//
-// The *holder* is the task inside `RunWithHeap`. A task inside `RunWithoutHeap` is *blocked*: its
-// frames are on a list, and every collection scans them. Only the holder changes either record.
-// Tasks that wait read `holder`, so it changes in a critical section.
-//
-// Without `CurrentTask` a task is null, and the port guesses whether two calls are one task's.
+// Hands the heap from task to task. turns.hpp has the records, and the words for them.
 
 #include "../../port/critical_section.hpp"
 #include "../../port/stack.hpp"
 #include "../memory/mode.hpp"
 #include "../roots/stacks.hpp"
-#include "forget_stack.hpp"
 #include "tenure/gc/run_with_heap.hpp"
 #include "tenure/hooks.hpp"
 #include "tenure/internal/fail.hpp"
 #include "tenure/internal/port.hpp"
+#include "tenure/internal/tasks/services.hpp"
+#include "turns.hpp"
 
 namespace tenure {
 
 [[gnu::weak]] void LockHeap() {}
 [[gnu::weak]] void UnlockHeap() {}
 
+// It must take the mutex of a program that has defined only the other two.
+[[gnu::weak]] bool TryLockHeap() {
+  {
+    const internal::port::CriticalSection lock;
+    if (internal::turns.holder.base != 0) return false;
+  }
+  const char place = 0;
+  internal::BeginWaiting(&place);
+  LockHeap();
+  internal::EndWaiting(&place);
+  return true;
+}
+
 namespace internal {
+
+Turns turns;
+
 namespace {
 
-using Address = std::uintptr_t;
-
-TaskFrames holder = {};  // Its base is zero while the heap is free.
-Address holder_mark = 0;
-BlockedScope* blocked = nullptr;
-const void* main_task = nullptr;  // The one that ran the constructors.
-
-Address AddressOf(const void* pointer) { return reinterpret_cast<Address>(pointer); }
-
-// Below the whole of the caller's frame.
-[[gnu::noinline]] Address Here() { return AddressOf(__builtin_frame_address(0)); }
-
-TaskFrames ReadHolder() {
-  const port::CriticalSection lock;
-  return holder;
-}
-
-bool IsCaller(const TaskFrames& frames, const void* task, Address here) {
-  if (frames.base == 0 || frames.task != task) return false;
-  return task != nullptr ||
-         (here < frames.innermost && port::IsMarkedTask(frames.innermost - here));
-}
+TaskFrames& holder = turns.holder;
 
 // The main stack's base, if the caller is certainly or, for want of a hook, presumably on it.
-Address OwnMainStack(const void* task) {
-  return task == nullptr || task == main_task ? port::MainStackBase() : 0;
+Word OwnMainStack(const void* task) {
+  return task == nullptr || task == turns.main_task ? port::MainStackBase() : 0;
 }
 
-// Whether blocked `frames` are further up the stack of `task`, which ends at `base`.
-bool IsSameStack(const TaskFrames& frames, const void* task, Address base) {
-  return task != nullptr ? frames.task == task : frames.base == base;
+// Without `CurrentTask` every task is null. A call then counts as the holder's unless it cannot be,
+// because it is above the holder's frames, or on a main stack that they are not on.
+bool IsHolder(const void* task, Word here, Word main_stack) {
+  if (holder.base == 0 || holder.task != task) return false;
+  return task != nullptr ||
+         (here < holder.innermost && (main_stack == 0 || main_stack == holder.base));
 }
 
-void Acquire(const TaskFrames& frames) {
+// Called with the mutex, if the task could take that. `place` is where it has waited, or zero.
+bool BeginTurn(const TaskFrames& frames, Word place) {
+  {
+    const port::CriticalSection lock;
+    if (place != 0) turns.waiters.Remove(place);
+    if (holder.base != 0) return false;
+    holder = frames;
+  }
+  SuspendAllocation();  // The main stack may have used the heap unannounced.
+  return true;
+}
+
+// The caller is among the waiters, as `place`.
+void AwaitTurn(const TaskFrames& frames, Word place) {
   LockHeap();
-  bool was_free = false;
-  {
-    const port::CriticalSection lock;
-    was_free = holder.base == 0;
-    if (was_free) holder = frames;
-  }
-  if (!was_free) Fail(Fault::kHeapBusy);
-  if (frames.task == nullptr) holder_mark = port::MarkTask();
+  if (!BeginTurn(frames, place)) Fail(Fault::kHeapBusy, frames.task);
 }
 
-void Release() {
-  SuspendAllocation();  // So that the next allocation checks who is calling.
-  if (holder.task == nullptr) port::UnmarkTask(holder_mark);
-  {
-    const port::CriticalSection lock;
-    holder = {};
-  }
+bool TryTurn(const TaskFrames& frames) {
+  if (!TryLockHeap()) return false;
+  if (BeginTurn(frames, 0)) return true;
+  UnlockHeap();
+  return false;
+}
+
+void GiveUp(BlockedScope& scope, Word begin) {
+  scope.frames = holder;
+  scope.begin = begin;
+  scope.next = std::exchange(turns.blocked, &scope);
+  EndTurn();
   UnlockHeap();
 }
 
 // While the heap is free, the main stack may use it unannounced, as in a program without tasks.
-Address BaseWhileFree(const void* task) {
-  const Address base = main_task != nullptr ? OwnMainStack(task) : port::MainStackBase();
-  for (const BlockedScope* scope = blocked; base != 0 && scope != nullptr; scope = scope->next) {
+Word BaseWhileFree(const void* task) {
+  const Word base = turns.main_task != nullptr ? OwnMainStack(task) : port::MainStackBase();
+  for (const BlockedScope* scope = turns.blocked; base != 0 && scope != nullptr;
+       scope = scope->next) {
     if (IsSameStack(scope->frames, task, base)) return 0;
   }
   return base;
 }
 
 // Takes no critical section, because the collector never masks interrupts.
-Address CallersBase() {
+Word CallersBase() {
   const void* const task = CurrentTask();
   if (holder.base == 0) return BaseWhileFree(task);
-  if (task != holder.task || Here() > holder.base) return 0;
-  const Address main_stack = OwnMainStack(task);
+  if (task != holder.task || BelowCaller() > holder.base) return 0;
+  const Word main_stack = OwnMainStack(task);
   return main_stack == 0 || main_stack == holder.base ? holder.base : 0;
 }
 
-void ScanBlockedTasks(port::Visitor scan, Address context) {
-  for (const BlockedScope* scope = blocked; scope != nullptr; scope = scope->next) {
+void ScanBlockedTasks(port::Visitor scan, Word context) {
+  for (const BlockedScope* scope = turns.blocked; scope != nullptr; scope = scope->next) {
     port::ForEachLocalsArea(scope->begin, scope->frames.base, scan, context,
                             scope->frames.moved_locals);
   }
 }
 
-// No turn can be preempted yet.
-void OfferHeap(const Address* /*stack*/) {}
-void NoteNewRun() {}
-
 void CallWithHeap(void (*function)()) {
-  const StackScope scope(__builtin_dwarf_cfa());
+  const StackScope scope(__builtin_dwarf_cfa(), Turn::kPlain);
   CallInNewFrame(function);
 }
 
-constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap, NoteNewRun, CallWithHeap};
-
-void ForgetArea(Address begin, Address end, Address /*context*/) { ForgetStack(begin, end); }
-
-// `callers_locals` is from `port::MovedLocals` if the stack is the caller's, and otherwise null.
-void Abandon(Address begin, Address end, void* callers_locals) {
-  const auto is_inside = [&](Address address) { return begin <= address && address < end; };
-  for (BlockedScope** link = &blocked; *link != nullptr;) {
-    const BlockedScope& scope = **link;
-    if (!is_inside(scope.begin)) {
-      link = &(*link)->next;
-      continue;
-    }
-    *link = scope.next;
-    if (scope.frames.moved_locals != nullptr) {
-      port::ForEachLocalsArea(scope.begin, scope.frames.base, ForgetArea, 0,
-                              scope.frames.moved_locals);
-    }
-  }
-  port::ForEachLocalsArea(begin, end, ForgetArea, 0, callers_locals);
-  if (holder.base != 0 && is_inside(holder.innermost)) Release();
-}
+constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap, AlertHolder, CallWithHeap};
 
 }  // namespace
 
+[[gnu::noinline]] Word BelowCaller() { return AddressOf(__builtin_frame_address(0)); }
+
+void EndTurn() {
+  SuspendAllocation();  // So that the next use of the heap checks who is calling.
+  const port::CriticalSection lock;
+  holder = {};
+  turns.at_allocation.store(nullptr, std::memory_order_relaxed);
+}
+
 void StartSharing() noexcept {
   if (sharing != nullptr) return;
-  main_task = CurrentTask();
+  turns.main_task = CurrentTask();
   sharing = &kSharing;
 }
 
 // Its place is its caller's stack pointer. Lower, a shallow call from inside could be above it.
-[[gnu::noinline]] StackScope::StackScope(const void* base) noexcept
-    : here_(AddressOf(__builtin_dwarf_cfa())), outer_(0) {
+[[gnu::noinline]] StackScope::StackScope(const void* base, Turn turn) noexcept
+    : here_(AddressOf(__builtin_dwarf_cfa())), outer_(0), outer_is_preemptible_(false) {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt);
   StartSharing();
   const void* const task = CurrentTask();
-  if (IsCaller(ReadHolder(), task, here_)) {
+  const Word main_stack = OwnMainStack(task);
+  const bool is_preemptible = turn == Turn::kPreemptible;
+  {
     const port::CriticalSection lock;
-    outer_ = std::exchange(holder.innermost, here_);
-  } else {
-    const Address main_stack = OwnMainStack(task);
-    Acquire({task, main_stack != 0 ? main_stack : AddressOf(base), here_, port::MovedLocals()});
+    if (IsHolder(task, here_, main_stack)) {
+      outer_ = std::exchange(holder.innermost, here_);
+      outer_is_preemptible_ = holder.is_preemptible;
+      holder.is_preemptible = outer_is_preemptible_ && is_preemptible;
+    } else if (turn != Turn::kOnlyIfFree) {
+      turns.waiters.Add(here_);
+      AlertHolder();
+    }
+  }
+  if (outer_ != 0) {
+    // A waiter has stopped the run. Closing it properly leaves the heap as `GC::Verify` expects.
+    if (outer_is_preemptible_ && !is_preemptible && turns.waiters.any()) space.CloseRun();
+    return;
+  }
+  const TaskFrames frames = {task, main_stack != 0 ? main_stack : AddressOf(base), here_,
+                             port::MovedLocals(), is_preemptible};
+  if (turn != Turn::kOnlyIfFree) {
+    AwaitTurn(frames, here_);
+  } else if (!TryTurn(frames)) {
+    here_ = 0;
   }
 }
 
 StackScope::~StackScope() {
+  if (!has_heap()) return;
   {
     const port::CriticalSection lock;
     if (holder.innermost != here_) return;  // `AbandonStack` has given up the heap already.
-    if (outer_ != 0) holder.innermost = outer_;
+    if (outer_ != 0) {
+      holder.innermost = outer_;
+      holder.is_preemptible = outer_is_preemptible_;
+      AlertHolder();
+      return;
+    }
   }
-  if (outer_ == 0) Release();
+  EndTurn();
+  UnlockHeap();
 }
 
 [[gnu::noinline]] BlockedScope::BlockedScope() noexcept : frames(), next(nullptr) {
   if (port::InInterrupt()) return;
+  const Word here = AddressOf(__builtin_dwarf_cfa());  // Just below the spilled registers.
   const void* const task = CurrentTask();
-  bool heap_is_free_but_destroying = false;
+  const Word main_stack = OwnMainStack(task);
+  bool is_holder = false;
+  bool is_destroying = false;
   {
     const port::CriticalSection lock;
-    frames = holder;
-    heap_is_free_but_destroying = frames.base == 0 && IsInDestructor();
+    is_holder = IsHolder(task, here, main_stack);
+    is_destroying = (is_holder || (holder.base == 0 && main_stack != 0)) && IsInDestructor();
   }
-  const Address here = AddressOf(__builtin_dwarf_cfa());  // Just below the spilled registers.
-  if (!IsCaller(frames, task, here)) {
-    if (heap_is_free_but_destroying && OwnMainStack(task) != 0) Fail(Fault::kHeapInDestructor);
-    return;
-  }
-  if (IsInDestructor()) Fail(Fault::kHeapInDestructor);
-  begin = here;
-  next = std::exchange(blocked, this);
-  Release();
+  if (is_destroying) Fail(Fault::kHeapInDestructor);
+  if (is_holder) GiveUp(*this, here);
+}
+
+BlockedScope::BlockedScope(const Word* stack) noexcept : frames(), next(nullptr) {
+  GiveUp(*this, AddressOf(stack));
 }
 
 BlockedScope::~BlockedScope() {
   if (begin == 0) return;
-  Acquire(frames);
-  BlockedScope** link = &blocked;
+  BeginWaiting(reinterpret_cast<const void*>(begin));
+  AwaitTurn(frames, begin);
+  BlockedScope** link = &turns.blocked;
   while (*link != this) {
     if (*link == nullptr) Fail(Fault::kUnknownStack, this);  // An abandoned task has run on.
     link = &(*link)->next;
@@ -200,26 +215,4 @@ BlockedScope::~BlockedScope() {
 }
 
 }  // namespace internal
-
-void AbandonStack(const void* begin, const void* end) noexcept {
-  using namespace internal;
-  RequireHeapOutsideDestructor();
-  Abandon(AddressOf(begin), AddressOf(end), nullptr);
-}
-
-[[gnu::noinline]] void AbandonStack() noexcept {
-  using namespace internal;
-  const port::SpilledRegisters spilled;  // They may lead to locals that a sanitizer has moved.
-  port::FindMainStack();                 // No `Heap` need have looked for it.
-  RequireHeapOutsideDestructor();
-  const void* const task = CurrentTask();
-  Address base = StackBase();
-  for (const BlockedScope* scope = blocked; scope != nullptr; scope = scope->next) {
-    if (IsSameStack(scope->frames, task, base) && scope->frames.base > base) {
-      base = scope->frames.base;
-    }
-  }
-  Abandon(Here(), base, port::MovedLocals());
-}
-
 }  // namespace tenure

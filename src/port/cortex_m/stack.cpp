@@ -22,9 +22,6 @@ using Word = std::uintptr_t;
 // The most stack that the startup code is believed to have used when the first constructor runs.
 constexpr Word kStartupFrames = 1024;
 
-// No task that can use the heap has a smaller stack, so a frame this close belongs to the same one.
-constexpr Word kSmallestStack = 384;
-
 Word main_stack_base = 0;
 
 [[gnu::always_inline]] inline Word StackPointer() {
@@ -57,22 +54,6 @@ bool CouldBeBase(Word base) {
   return !UsesProcessStack() && here < base && (Address(end) <= here || base <= Address(end));
 }
 
-#ifdef __ARM_FEATURE_QBIT
-// The core has no task identity, but every context switch saves the flags, and only an explicit
-// write clears the saturation flag. The ABI lets a call leave it set.
-constexpr Word kTaskMark = 1U << 27;
-void SetFlags(Word flags) { asm volatile("msr apsr_nzcvq, %0" : : "r"(flags) : "cc"); }
-#else
-constexpr Word kTaskMark = 0;
-void SetFlags(Word /*flags*/) {}
-#endif
-
-Word Flags() {
-  Word value = 0;
-  asm volatile("mrs %0, apsr" : "=r"(value));
-  return value;
-}
-
 }  // namespace
 
 // A name can be left over from another stack, and vector 0 can be a bootloader's. So the evidence
@@ -99,18 +80,6 @@ Word Flags() {
 }
 
 [[gnu::weak]] Word MainStackBase() { return CouldBeBase(main_stack_base) ? main_stack_base : 0; }
-
-[[gnu::weak]] Word MarkTask() {
-  const Word before = Flags() & kTaskMark;
-  SetFlags(kTaskMark);
-  return before;
-}
-
-[[gnu::weak]] void UnmarkTask(Word mark) { SetFlags(mark); }
-
-[[gnu::weak]] bool IsMarkedTask(Word depth) {
-  return depth < kSmallestStack || (Flags() & kTaskMark) != 0 || MainStackBase() != 0;
-}
 
 [[gnu::weak, gnu::noinline]] Word CallWithRegistersOnStack(Word a, Word b, Word c, Entry function) {
   const SpilledRegisters spilled;

@@ -23,7 +23,6 @@ using Word = std::uintptr_t;
 // Every thread's own stack counts as a main stack here.
 thread_local Word stack_limit = 0;
 thread_local Word stack_base = 0;
-thread_local Word task_mark = 0;
 
 [[gnu::noinline]] Word StackPointer() { return reinterpret_cast<Word>(__builtin_frame_address(0)); }
 
@@ -51,10 +50,6 @@ thread_local Word task_mark = 0;
   const Word here = StackPointer();
   return FindMainStack() && stack_limit <= here && here < stack_base ? stack_base : 0;
 }
-
-[[gnu::weak]] Word MarkTask() { return task_mark++; }
-[[gnu::weak]] void UnmarkTask(Word mark) { task_mark = mark; }
-[[gnu::weak]] bool IsMarkedTask(Word /*depth*/) { return task_mark != 0; }
 
 [[gnu::weak, gnu::noinline]] Word CallWithRegistersOnStack(Word a, Word b, Word c, Entry function) {
   const SpilledRegisters spilled;

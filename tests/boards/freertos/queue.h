@@ -9,6 +9,7 @@ QueueHandle_t xQueueCreateStatic(UBaseType_t capacity, UBaseType_t item_bytes, s
                                  StaticQueue_t* queue);
 BaseType_t xQueueSend(QueueHandle_t queue, const void* item, TickType_t ticks);
 BaseType_t xQueueReceive(QueueHandle_t queue, void* item, TickType_t ticks);
+BaseType_t xQueueReset(QueueHandle_t queue);
 
 /// A task that these wake runs as the handler returns. `woken` is null.
 BaseType_t xQueueSendFromISR(QueueHandle_t queue, const void* item, BaseType_t* woken);

@@ -1,165 +1,130 @@
-#include "board.hpp"
+#include <algorithm>
+#include <iterator>
+
 #include "context.hpp"
-#include "kernel.hpp"
-#include "other_stack.hpp"
 #include "task.h"
+#include "timers.h"
 
 namespace {
 
 using board::Require;
 using kernel::Masked;
 
-// The running task goes to the back at each switch, so equals take turns.
-StaticTask_t* tasks = nullptr;
-StaticTask_t* current = nullptr;
-bool started = false;
-UBaseType_t suspensions = 0;
+StaticTask_t* newest = nullptr;
+volatile UBaseType_t suspensions = 0;
 UBaseType_t critical_depth = 0;
-TickType_t now = 0;
+bool yield_is_pending = false;
 
-// `main` becomes the idle task, on this stack.
-StaticTask_t idle;
-alignas(8) StackType_t idle_stack[configMINIMAL_STACK_SIZE];
+// For `xTaskCreate`, which has room for one task.
+struct {
+  StackType_t stack[1024];
+  StaticTask_t task;
+} dynamic;
 
-// Gives false if the task was not listed.
-bool Unlist(const StaticTask_t* task) {
-  StaticTask_t** link = &tasks;
-  while (*link != nullptr && *link != task) link = &(*link)->next;
-  if (*link == nullptr) return false;
-  *link = task->next;
-  return true;
-}
-
-void Append(StaticTask_t* task) {
-  StaticTask_t** link = &tasks;
-  while (*link != nullptr) link = &(*link)->next;
-  *link = task;
-  task->next = nullptr;
-}
-
-void YieldTo(const StaticTask_t& task) {
-  if (started && task.priority > current->priority) board::TriggerPendSV();
-}
-
-[[noreturn]] void BecomeIdle() {
-  // As FreeRTOS does, give handlers all of the main stack, over the frames of `main`.
-  std::uint32_t vector = board::Register(0xE000ED08);
-  asm volatile("ldr %0, [%0]\n msr msp, %0" : "+l"(vector));
-  board::StartSysTick(configCPU_CLOCK_HZ / configTICK_RATE_HZ);
-  board::TriggerPendSV();
-  for (;;) asm volatile("cpsie i\n wfi" : : : "memory");
+StaticTask_t& Named(TaskHandle_t task) {
+  return task != nullptr ? *task : *xTaskGetCurrentTaskHandle();
 }
 
 }  // namespace
 
+const bool kernel::kRotatesAtEverySwitch = true;
+bool kernel::IsLocked() { return suspensions != 0; }
+void kernel::NoteReady(Task& /*task*/) {}
+void kernel::NoteRunning(Task* /*task*/) {}
+
 UBaseType_t portSET_INTERRUPT_MASK_FROM_ISR() {
   UBaseType_t mask = 0;
+#ifdef configMAX_SYSCALL_INTERRUPT_PRIORITY
+  asm volatile("mrs %0, basepri\n msr basepri, %1"
+               : "=&r"(mask)
+               : "r"(configMAX_SYSCALL_INTERRUPT_PRIORITY)
+               : "memory");
+#else
   asm volatile("mrs %0, primask\n cpsid i" : "=r"(mask) : : "memory");
+#endif
   return mask;
 }
 
 void portCLEAR_INTERRUPT_MASK_FROM_ISR(UBaseType_t mask) {
+#ifdef configMAX_SYSCALL_INTERRUPT_PRIORITY
+  asm volatile("msr basepri, %0\n isb" : : "r"(mask) : "memory");
+#else
   asm volatile("msr primask, %0\n isb" : : "r"(mask) : "memory");
-}
-
-void kernel::RequireThread(TickType_t ticks_to_wait) {
-  std::uint32_t exception = 0;
-  asm volatile("mrs %0, ipsr" : "=r"(exception));
-  Require(exception == 0, "a handler made a call that is for tasks");
-  Require(ticks_to_wait == 0 || suspensions == 0, "a task may not wait while suspending the rest");
-}
-
-TickType_t kernel::Await(const void* event, TickType_t ticks) {
-  Require(started, "nothing can wait before the scheduler starts");
-  Require(critical_depth == 0, "a task may not wait in a critical section");
-  current->awaited = event;
-  current->ticks_left = ticks;
-  board::TriggerPendSV();
-  asm volatile("cpsie i\n isb\n cpsid i" : : : "memory");
-  return current->ticks_left;
-}
-
-void kernel::Wake(const void* event) {
-  for (StaticTask_t* task = tasks; task != nullptr; task = task->next) {
-    if (task->awaited != event) continue;
-    task->awaited = nullptr;
-    YieldTo(*task);
-  }
+#endif
 }
 
 extern "C" {
 
-[[gnu::used]] void* SwitchStack(void* stack) {
-  Require(stack >= current->stack_limit, "a task overflowed its stack");
-  if (suspensions != 0) return stack;
-  current->saved_stack = stack;
-  if (Unlist(current)) Append(current);
-  current = &idle;
-  for (StaticTask_t* task = tasks; task != nullptr; task = task->next) {
-    if (task->awaited == nullptr && task->priority > current->priority) current = task;
-  }
-  return current->saved_stack;
-}
-
-void SysTick_Handler() {
-  ++now;
-  for (StaticTask_t* task = tasks; task != nullptr; task = task->next) {
-    if (task->awaited == nullptr || task->ticks_left == portMAX_DELAY) continue;
-    if (--task->ticks_left == 0) task->awaited = nullptr;
-  }
-  vApplicationTickHook();
-  board::TriggerPendSV();
-}
+void OnKernelTick() { vApplicationTickHook(); }
 
 TaskHandle_t xTaskCreateStatic(void (*entry)(void*), const char* /*name*/,
                                std::uint32_t stack_words, void* argument, UBaseType_t priority,
                                StackType_t* stack, StaticTask_t* task) {
-  Require(priority > 0, "priority 0 is the idle task's alone");
-  auto* const top = reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(stack + stack_words) &
-                                            ~std::uintptr_t{7});
-  *task = {
-      board::PrepareStack(top, entry, argument), stack, nullptr, priority, priority, nullptr, 0};
   const Masked masked;
-  Append(task);
-  if (!started) current = task;  // So FreeRTOS too names a task before any has run.
-  YieldTo(*task);
+  kernel::Create(*task, entry, argument, stack, stack_words * sizeof(StackType_t), priority);
+  task->pxDummy6 = stack;
+  task->pxDummy8 = stack + stack_words - 1;
+  task->mutexes_owned = 0;
+  task->is_dynamic = false;
+  newest = task;
   return task;
 }
 
+BaseType_t xTaskCreate(void (*entry)(void*), const char* name, std::uint32_t stack_words,
+                       void* argument, UBaseType_t priority, TaskHandle_t* task) {
+  const Masked masked;
+  if (kernel::Exists(dynamic.task) || stack_words > std::size(dynamic.stack)) return pdFALSE;
+  *task =
+      xTaskCreateStatic(entry, name, stack_words, argument, priority, dynamic.stack, &dynamic.task);
+  dynamic.task.is_dynamic = true;
+  return pdTRUE;
+}
+
+// Another task's memory is freed at once.
 void vTaskDelete(TaskHandle_t task) {
   const Masked masked;
-  Unlist(task != nullptr ? task : current);
-  if (task == nullptr || task == current) board::TriggerPendSV();
+  StaticTask_t& victim = Named(task);
+  kernel::Remove(victim);
+  if (!victim.is_dynamic || &victim == kernel::Current()) return;
+  std::fill(static_cast<StackType_t*>(victim.pxDummy6),
+            static_cast<StackType_t*>(victim.pxDummy8) + 1, 0xDEADDEAD);
+  victim = {};
+}
+
+void vTaskSuspend(TaskHandle_t task) {
+  const Masked masked;
+  Named(task).is_suspended = true;
+  if (&Named(task) == kernel::Current()) kernel::Yield();
 }
 
 void vTaskStartScheduler() {
-  portSET_INTERRUPT_MASK_FROM_ISR();
-  idle.stack_limit = idle_stack;
-  current = &idle;
-  started = true;
-  board::CallOnStack(BecomeIdle, &idle_stack + 1, board::StackPointer::kProcess);
+  xTimerCreateTimerTask();
+  kernel::Start();
 }
 
 void vTaskDelay(TickType_t ticks) {
-  kernel::RequireThread(ticks);
   if (ticks == 0) return taskYIELD();
   const Masked masked;
-  kernel::Await(&now, ticks);
+  kernel::Await(&ticks, ticks);  // Nothing wakes it.
 }
 
 void vTaskDelayUntil(TickType_t* last_release, TickType_t period) {
-  kernel::RequireThread(period);
   const Masked masked;
-  const TickType_t passed = now - *last_release;
+  const TickType_t passed = kernel::Now() - *last_release;
   *last_release += period;
-  if (passed < period) kernel::Await(&now, period - passed);
+  if (passed < period) vTaskDelay(period - passed);
 }
 
-void taskYIELD() { board::TriggerPendSV(); }
+void taskYIELD() {
+  const Masked masked;
+  yield_is_pending = kernel::IsLocked();
+  kernel::Yield();
+}
 
 void taskENTER_CRITICAL() {
-  kernel::RequireThread();
-  Require(started, "FreeRTOS would leave interrupts masked until its scheduler starts");
+  Require(!kernel::InHandler(), "a handler made a call that is for tasks");
+  Require(kernel::HasStarted(),
+          "FreeRTOS would leave interrupts masked until its scheduler starts");
   portSET_INTERRUPT_MASK_FROM_ISR();
   ++critical_depth;
 }
@@ -170,30 +135,44 @@ void taskEXIT_CRITICAL() {
 
 void vTaskSuspendAll() {
   const Masked masked;
-  ++suspensions;
+  suspensions = suspensions + 1;
 }
 
 BaseType_t xTaskResumeAll() {
   const Masked masked;
-  if (--suspensions == 0) board::TriggerPendSV();
+  suspensions = suspensions - 1;
+  yield_is_pending ? taskYIELD() : kernel::Dispatch();
   return pdTRUE;
 }
 
-TickType_t xTaskGetTickCount() {
-  const Masked masked;
-  return now;
-}
+TickType_t xTaskGetTickCount() { return kernel::Now(); }
 
 BaseType_t xTaskGetSchedulerState() {
-  if (!started) return taskSCHEDULER_NOT_STARTED;
+  if (!kernel::HasStarted()) return taskSCHEDULER_NOT_STARTED;
   return suspensions == 0 ? taskSCHEDULER_RUNNING : taskSCHEDULER_SUSPENDED;
 }
 
-TaskHandle_t xTaskGetCurrentTaskHandle() { return current; }
+// FreeRTOS too names a task before any has run.
+TaskHandle_t xTaskGetCurrentTaskHandle() {
+  return kernel::HasStarted() ? static_cast<StaticTask_t*>(kernel::Current()) : newest;
+}
 
 UBaseType_t uxTaskPriorityGet(TaskHandle_t task) {
   const Masked masked;
-  return (task != nullptr ? task : current)->priority;
+  return Named(task).priority;
+}
+
+eTaskState eTaskGetState(TaskHandle_t task) {
+  const Masked masked;
+  if (!kernel::Exists(*task)) return eDeleted;
+  if (task->is_suspended) return eSuspended;
+  if (task->awaited != nullptr) return eBlocked;
+  return task == kernel::Current() ? eRunning : eReady;
+}
+
+BaseType_t xTaskPriorityInherit(TaskHandle_t owner) {
+  owner->priority = std::max(owner->priority, kernel::Current()->priority);
+  return pdTRUE;
 }
 
 }  // extern "C"

@@ -73,14 +73,11 @@ HEAP_TEST(Tasks, ANestedCallStillScansTheOuterFrames) {
       37);
 }
 
-// A Cortex-M0 has no flag to tell one task from another, and goes by the distance alone.
-#ifndef __ARM_ARCH_6M__
 HEAP_TEST(Tasks, CallsMayNestAtAnyDepth) {
   rtos::RunTwoTasks([] { WithHeap([] { Deeper([] { RunWithHeap(PushThroughARawPointer); }); }); },
                     37);
   EXPECT_TRUE(IsChain(shared, 2));
 }
-#endif
 
 HEAP_TEST(Tasks, TheMainStackMayUseRunWithHeapToo) {
   RunWithHeap([] { Deeper([] { RunWithHeap(PushThroughARawPointer); }); });
@@ -109,12 +106,11 @@ HEAP_TEST(Tasks, MayBlockWithoutTheHooks) {
   EXPECT_TRUE(IsChain(shared, 2));
 }
 
-template <int kInside>
 void Intrude() {
   turns = 0;
   rtos::RunTwoTasks(
       [] {
-        if (rtos::CurrentTask() == kInside) {
+        if (rtos::CurrentTask() == 0) {
           RunWithHeap([] {
             for (turns = 1; turns != 2;) rtos::Yield();
           });
@@ -127,8 +123,29 @@ void Intrude() {
       1000);
 }
 
-HEAP_FAULT_TEST(Tasks, EnterFromAHigherStack, Fault::kHeapBusy) { Intrude<0>(); }
-HEAP_FAULT_TEST(Tasks, EnterFromALowerStack, Fault::kHeapBusy) { Intrude<1>(); }
+// Without `CurrentTask` a call from a lower stack passes for a nested one, but this cannot.
+HEAP_FAULT_TEST(Tasks, EnterFromAHigherStack, Fault::kHeapBusy) { Intrude(); }
+
+#ifdef __ARM_FEATURE_QBIT
+bool IsSaturated() {
+  std::uint32_t flags = 0;
+  asm volatile("mrs %0, apsr" : "=r"(flags));
+  return (flags >> 27 & 1) != 0;
+}
+
+void SetSaturated(bool on) {
+  asm volatile("msr apsr_nzcvq, %0" : : "r"(on ? 1U << 27 : 0U) : "cc");
+}
+
+HEAP_TEST(Tasks, TheSaturationFlagIsThePrograms) {
+  SetSaturated(false);
+  RunWithHeap([] {
+    EXPECT_FALSE(IsSaturated());
+    SetSaturated(true);
+  });
+  EXPECT_TRUE(IsSaturated());
+}
+#endif
 
 HEAP_FAULT_TEST(Tasks, AllocateAfterLeavingRunWithHeap, Fault::kUnknownStack) {
   rtos::RunTwoTasks(

@@ -1,27 +1,28 @@
-// A task initialises a local static, and nothing uses the heap.
-
-// clang-format off
-#include "FreeRTOS.h"  // The kernel's other headers need it first.
-#include "task.h"
-// clang-format on
+// A task initialises a local static and deletes another task, and nothing uses the heap.
 
 #include "board.hpp"
+#include "os.hpp"
 
 namespace {
 
+os::Block tasks[2];
+alignas(8) std::uint32_t stacks[2][256];
+
 void Run(void* /*unused*/) {
-  static const UBaseType_t priority = uxTaskPriorityGet(nullptr);
-  board::Exit(priority == 2 ? 0 : 1);
+  static const void* const self = os::Self();
+  os::Delete(tasks[1]);
+  os::Delay(2);
+  board::Exit(self == &tasks[0] ? 0 : 1);
 }
 
 }  // namespace
 
-extern "C" void vApplicationTickHook() {}
+void os::OnTick() {}
 
 int main() {
-  static StackType_t stack[256];
-  static StaticTask_t task;
-  xTaskCreateStatic(Run, "run", 256, nullptr, 2, stack, &task);
-  vTaskStartScheduler();
-  return 1;
+  os::Start([] {
+    os::Create(tasks[0], Run, nullptr, 2, stacks[0], sizeof stacks[0]);
+    os::Create(tasks[1], [](void*) { board::Exit(2); }, nullptr, 1, stacks[1], sizeof stacks[1]);
+  });
+  return 3;
 }

@@ -1,0 +1,8 @@
+#ifndef TENURE_TESTS_BOARDS_THREADX_TX_TIMER_H_
+#define TENURE_TESTS_BOARDS_THREADX_TX_TIMER_H_
+
+#include "tx_api.h"
+
+extern "C" TX_THREAD _tx_timer_thread;
+
+#endif  // TENURE_TESTS_BOARDS_THREADX_TX_TIMER_H_

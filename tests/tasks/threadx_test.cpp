@@ -1,0 +1,55 @@
+// What only ThreadX has: a timer thread that may not wait, and threads that complete.
+
+#include "kernel_fixture.hpp"
+#include "tx_api.h"
+
+namespace gc_test::threadx_test {
+namespace {
+
+volatile int progress = 0;
+
+// The caller sleeps until that has happened.
+void CallInTimerThread(VOID (*callback)(ULONG)) {
+  static TX_TIMER timer;
+  tx_timer_create(&timer, nullptr, callback, 0, 1, 0, TX_AUTO_ACTIVATE);
+  os::Delay(3);
+}
+
+void UseTheHeap(ULONG /*unused*/) {
+  RunWithHeap([] { progress = Make<Node>(1)->value; });
+}
+
+TASK_TEST(ThreadX, ATimerMayUseAFreeHeap) {
+  CallInTimerThread(UseTheHeap);
+  while (progress == 0) os::Delay(1);
+}
+
+TASK_FAULT_TEST(ThreadX, ATimerMayNotWaitForTheHeap, Fault::kHeapBusy) {
+  RunWithHeap([] { CallInTimerThread(UseTheHeap); });
+}
+
+TASK_TEST(ThreadX, ATimerMayTryTheHeap) {
+  RunWithHeap([] { CallInTimerThread([](ULONG) { progress = TryRunWithHeap([] {}) ? 1 : 2; }); });
+  EXPECT_EQ(progress, 2);
+}
+
+TASK_TEST(ThreadX, ATimerMayTerminateAThreadThatSleepsWithTheHeap) {
+  static Task* victim = nullptr;
+  victim = &Spawn([] { WithAChain(Sleep); });
+  CallInTimerThread([](ULONG) { victim->Delete(); });
+  EXPECT_EQ(RunWithHeap(Survivors), 0U);
+}
+
+// Its stack may be in other use by then.
+TASK_TEST(ThreadX, TerminatingAThreadThatHasEndedForgetsNothing) {
+  Task& task = Spawn([] {});
+  RunWithHeap([&] {
+    auto* const pointer = ::new (task.stack) Pointer<Node>(MakeChain(3));
+    EXPECT_EQ(tx_thread_terminate(task.control.As<TX_THREAD>()), TX_SUCCESS);
+    EXPECT_EQ(Survivors(), 3U);
+    pointer->~Pointer();
+  });
+}
+
+}  // namespace
+}  // namespace gc_test::threadx_test

@@ -48,6 +48,7 @@ struct Sharing {
   void (*note_new_run)();
 
   void (*run_with_heap)(void (*function)());
+  void (*call_with_heap)(void (*function)(void* context), void* context);
 };
 extern const Sharing* sharing;
 

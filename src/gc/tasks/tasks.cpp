@@ -114,7 +114,13 @@ void CallWithHeap(void (*function)()) {
   CallInNewFrame(function);
 }
 
-constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap, AlertHolder, CallWithHeap};
+void CallWithHeap(void (*function)(void*), void* context) {
+  const StackScope scope(__builtin_dwarf_cfa(), Turn::kPlain);
+  CallInNewFrame([=] { function(context); });
+}
+
+constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap,
+                              AlertHolder, CallWithHeap,     CallWithHeap};
 
 }  // namespace
 

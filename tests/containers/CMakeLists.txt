@@ -30,6 +30,7 @@ function(add_container_test name)
   if(TENURE_PORT STREQUAL "host")
     # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
     target_compile_options(${name} PRIVATE -O0 -g1)
+    target_sources(${name} PRIVATE sanitizer_data.cpp)
   else()
     target_compile_options(${name} PRIVATE -g0)
   endif()
@@ -89,7 +90,8 @@ elseif(TENURE_CPU)
 endif()
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
-  add_executable(container_fuzzer container_fuzzer.cpp ${model} ${plain} ${awkward} ${other})
+  add_executable(container_fuzzer container_fuzzer.cpp sanitizer_data.cpp ${model} ${plain}
+                 ${awkward} ${other})
   target_include_directories(container_fuzzer PRIVATE ../gc)
   target_link_libraries(container_fuzzer PRIVATE tenure::gc)
   target_link_options(container_fuzzer PRIVATE -fsanitize=fuzzer)

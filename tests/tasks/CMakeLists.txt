@@ -17,7 +17,7 @@ endfunction()
 
 add_neutral_library(kernel_fixture kernel_fixture.cpp)
 set(topics abandon_test.cpp adapter_test.cpp blocking_test.cpp deletion_test.cpp
-           intruder_test.cpp preemptible_test.cpp)
+           intruder_test.cpp preemptible_test.cpp ../allocator/tasks_test.cpp)
 add_neutral_library(tasks_topics ${topics})
 add_neutral_library(tasks_models abandon_containers_test.cpp model_test.cpp task_program.cpp)
 

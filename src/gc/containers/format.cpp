@@ -140,8 +140,7 @@ String& String::AppendReal(const Real& real, int decimals) {
   const size_type length = whole + (decimals != 0 ? 1 + static_cast<size_type>(decimals) : 0);
   if (buffer() == nullptr || length - 1 > capacity() - size()) Grow(length);
 
-  const size_type start = buffer()->size;
-  char* const first = CharsOf(buffer()) + start;
+  char* const first = Data() + size();
   char* const end = first + length;
   for (char* place = first; place != end; ++place) *place = place != first + whole ? '0' : '.';
   WriteFixed(real, {first, first + whole}, {end - decimals, end});
@@ -149,7 +148,7 @@ String& String::AppendReal(const Real& real, int decimals) {
   const bool has_leading_zero = whole != 1 && *first == '0';
   const char last = end[-1];
   if (has_leading_zero) MoveBytes(first, first + 1, length - 1);
-  SetSize(start + length - 1);
+  SetSize(size() + length - 1);
   if (!has_leading_zero) push_back(last);
   return *this;
 }

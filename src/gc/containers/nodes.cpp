@@ -28,19 +28,15 @@ TENURE_INTERNAL_FAST bool IsFull(const Head* head) {
   return head == nullptr || head->size >= head->word;
 }
 
-[[gnu::noinline]] Link* TakeSpare(Head* head) {
-  Link* const node = TargetOf<Link>(head->spare);
-  head->spare.Set(node->next.Take());
-  --head->spares;
-  return node;
-}
-
 [[gnu::noinline]] Link* TakeNodeSlowly(Slot& owner, const HeadType& type) {
-  const Use use(&owner);
   if (IsFull(TargetOf<Head>(owner))) type.grow(owner, type);
   for (bool has_failed = false;; has_failed = true) {  // A failure's erasures may leave a spare.
-    Head* const head = TargetOf<Head>(owner);
-    if (head != nullptr && head->spares != 0) return TakeSpare(head);
+    if (Head* const head = TargetOf<Head>(owner); head != nullptr && head->spares != 0) {
+      Link* const node = TargetOf<Link>(head->spare);
+      head->spare.Set(node->next.Take());
+      --head->spares;
+      return node;
+    }
     if (has_failed) Fail(Fault::kOutOfMemory);
     if (Link* const node = NewNode(type)) return node;
   }
@@ -54,9 +50,8 @@ TENURE_INTERNAL_FAST bool IsFull(const Head* head) {
 
 }  // namespace
 
-Link* TakeNodeQuietly(Head* head, const TypeInfo& node) noexcept {
-  if (IsFull(head)) return nullptr;
-  if (head->spares != 0) return TakeSpare(head);
+Link* TakeNodeQuietly(const Head* head, const TypeInfo& node) noexcept {
+  if (IsFull(head) || head->spares != 0) return nullptr;
   void* const payload = AllocateFromRun(node, GranulesFor(node.size));
   return payload != nullptr ? ::new (payload) Link{0, {}} : nullptr;
 }

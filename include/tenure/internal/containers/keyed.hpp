@@ -20,13 +20,6 @@ inline constexpr bool kIsPair = false;
 template <typename First, typename Second>
 inline constexpr bool kIsPair<std::pair<First, Second>> = true;
 
-template <typename T, typename... Args>
-inline constexpr bool kIsPlainCopy =
-    kBuildsQuietly<T, const std::decay_t<Args>&...> &&
-    (((std::is_arithmetic_v<std::decay_t<Args>> || std::is_same_v<std::decay_t<Args>, T>) &&
-      std::is_trivially_copy_constructible_v<std::decay_t<Args>>) &&
-     ...);
-
 /// `Self` is the public class. `Index` is a `HashIndex` or a `TreeIndex`, which finds and links the
 /// nodes. Its `Element` is a set's `const Key`, or a map's pair.
 template <typename Self, typename Index>
@@ -244,7 +237,7 @@ class Keyed : public NodeOwner {
   }
 
   template <typename Iterator>
-  void InsertRange(Iterator& first, Iterator& last) {
+  void InsertRange(Iterator& first, const Iterator& last) {
     const Use self(this);
     for (; first != last; ++first) Emplace(*first);
   }
@@ -354,34 +347,25 @@ class Keyed : public NodeOwner {
     return AddMissing(gap, std::forward<From>(key), std::forward<Args>(args)...);
   }
 
-  // Whether the element is built from plain copies of these, with none of the program's code.
+  // Whether building an element runs none of the program's code, and allocates nothing.
   template <typename From, typename... Args>
-  static constexpr bool IsPlain() {
-    if constexpr (std::is_const_v<Element>) {
-      return kIsPlainCopy<Key, From>;
-    } else {
-      return kIsPlainCopy<Key, From> && kIsPlainCopy<typename Element::second_type, Args...>;
+  static constexpr bool BuildsQuietly() {
+    if constexpr (!std::is_const_v<Element>) {
+      if (!kBuildsQuietly<typename Element::second_type, Args...>) return false;
     }
+    return kBuildsQuietly<Key, From>;
   }
 
   template <typename From, typename... Args>
   Placed AddMissing(Gap gap, From&& key, Args&&... args) {
-    if constexpr (IsPlain<From, Args...>()) {
-      return AddPlain(gap, std::decay_t<From>(key), std::decay_t<Args>(args)...);
-    } else {
-      return AddWarily(gap, std::forward<From>(key), std::forward<Args>(args)...);
+    if constexpr (BuildsQuietly<From, Args...>()) {
+      if (Link* const node = TakeNodeQuietly(head(), *Index::Type().node)) {
+        ConstructFromKey(node, std::forward<From>(key), std::forward<Args>(args)...);
+        Index::Insert(head(), node, gap);
+        return {node, true};
+      }
     }
-  }
-
-  // Only taking the node can change the container, and usually that allocates without collecting.
-  template <typename... Parts>
-  TENURE_INTERNAL_FAST Placed AddPlain(Gap gap, const Parts&... parts) {
-    Link* const quiet = TakeNodeQuietly(head(), *Index::Type().node);
-    Link* const node = quiet != nullptr ? quiet : TakeNode(slot_, Index::Type());
-    ConstructFromKey(node, parts...);
-    if (quiet == nullptr) return AddAgain(node);
-    Index::Insert(head(), node, gap);
-    return {node, true};
+    return AddWarily(gap, std::forward<From>(key), std::forward<Args>(args)...);
   }
 
   template <typename From, typename... Args>
@@ -436,8 +420,6 @@ class Keyed : public NodeOwner {
   }
 
   [[gnu::noinline]] Placed AddAgain(Link* node) {
-    const Use self(this);
-    const Use use(node);
     Gap gap;
     do {
       Index::MakeHead(slot_, 0);
@@ -489,8 +471,7 @@ class Keyed : public NodeOwner {
     }
     if (!empty()) return false;
     const Watch theirs(source);
-    for (Link* original = Index::First(source); original != nullptr;
-         original = Index::Next(original)) {
+    for (Link* original = Index::First(source); original; original = Index::Next(original)) {
       const Watch ours(head());
       const Use use_original(original);
       Link* const node = TakeNode(slot_, Index::Type());

@@ -84,8 +84,9 @@ struct NodeIn {
 /// Failure is `kOutOfMemory`.
 Link* TakeNode(Slot& owner, const HeadType& type) noexcept;
 
-/// The same if that takes no collection and no growth, and otherwise null.
-Link* TakeNodeQuietly(Head* head, const TypeInfo& node) noexcept;
+/// A new node, if that takes no collection and the head neither must grow nor has spares. Otherwise
+/// null.
+Link* TakeNodeQuietly(const Head* head, const TypeInfo& node) noexcept;
 
 /// Takes back a node that holds no element, if the head, which may be null, has a use for it.
 void ReturnNode(Head* head, Link* node) noexcept;

@@ -87,8 +87,7 @@ struct TreeIndex {
         if (goes_left) bound = node;
         gap = {node, goes_left ? kLeft : kRight};
       }
-      if (kGoal == Goal::kEqual && !compare.has_changed && bound != nullptr &&
-          compare.IsBefore(bound)) {
+      if (kGoal == Goal::kEqual && !compare.has_changed && bound && compare.IsBefore(bound)) {
         bound = nullptr;
       }
       if (!compare.has_changed) return bound;

@@ -1,0 +1,1 @@
+tenure_add_test(allocator SOURCES allocator_test.cpp LIBRARIES gc_fixture)

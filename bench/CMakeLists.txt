@@ -58,6 +58,9 @@ add_benchmark(relinking shared_ptr allocators/shared_ptr_sequence.hpp workloads/
 add_tenure_benchmark(destructors allocators/tenure.hpp workloads/destructors.cpp)
 add_benchmark(destructors shared_ptr allocators/shared_ptr.hpp workloads/destructors.cpp)
 
+add_tenure_benchmark(blocks allocators/tenure_blocks.hpp workloads/blocks.cpp)
+add_benchmark(blocks new_delete allocators/malloc.hpp workloads/blocks.cpp)
+
 foreach(set first second relinking destructors)
   set_target_properties(${set}_shared_ptr PROPERTIES CXX_STANDARD 20)
 endforeach()

@@ -23,6 +23,7 @@ SETS = {
     "second": ["documents", "packets", "timers", "screens"],
     "relinking": ["avl", "lru", "merge_sort", "graph", "vector_sort"],
     "destructors": ["singles", "singles_written", "owners", "owners_written"],
+    "blocks": ["same_size", "mixed_sizes", "batches", "large_blocks", "only_block"],
     "extremes": ["young", "young_weak", "young_dead", "copy", "nested", "stack", "calibration"],
     "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],
 }
@@ -105,7 +106,7 @@ class Build(NamedTuple):
     def make(self, *targets: str) -> Path:
         """Gives the directory that holds the images."""
         directory = _configure(self)
-        output("cmake", "--build", directory, "--target", *targets)
+        output("ninja", "-C", directory, *targets)
         return directory / "bench"
 
 
@@ -116,7 +117,7 @@ def _configure(build: Build) -> Path:
     output("cmake", "-S", ROOT, "-B", directory, "-G", "Ninja", "--no-warn-unused-cli",
            "--toolchain", ROOT / "toolchains/arm-gcc.cmake", "-DCMAKE_BUILD_TYPE=Release",
            "-DTENURE_WERROR=ON", "-DTENURE_BUILD_EXAMPLES=ON", f"-DTENURE_CPU={build.cpu}",
-           f"-DTENURE_LIBC={build.libc}", f"-DCMAKE_CXX_FLAGS_RELEASE={build.level} -DNDEBUG -g")
+           f"-DTENURE_LIBC={build.libc}", f"-DCMAKE_CXX_FLAGS_RELEASE={build.level} -DNDEBUG -g1")
     return directory
 
 
@@ -193,8 +194,12 @@ def flash_and_ram(image: Path) -> tuple[int, int]:
     return text + data, sum(int(row[1]) for row in rows if row[2:] and int(row[2]) >= RAM_START)
 
 
+@cache
+def _size(build: Build, program: str) -> tuple[int, int]:
+    return flash_and_ram(build.make(f"size_{program}") / f"size_{program}.elf")
+
+
 def added_flash_and_ram(build: Build, program: str) -> tuple[int, int]:
     """What a program of sizes/ takes beyond the empty one."""
-    directory = build.make("size_empty", f"size_{program}")
-    size, empty = (flash_and_ram(directory / f"size_{name}.elf") for name in (program, "empty"))
+    size, empty = _size(build, program), _size(build, "empty")
     return size[0] - empty[0], size[1] - empty[1]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import blocks
 import container_tables
 import footprint
 import handles
@@ -25,6 +26,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "relinking": lambda: speed.of_set("relinking", [*HEAPS, SHARED]),
     "uses": handles.uses,
     "destructors": handles.destructors,
+    "blocks": blocks.instructions,
     "other-ram": lambda: speed.other_ram(SMALL),
     "sweep-Os": lambda: speed.sweep(SMALL),
     "sweep-O2": lambda: speed.sweep(FAST),

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 import sizing
+import sizing_example
 from footprint import both_cores
 from images import BenchmarkError
 from real_time import by_size
 from runner import HEAPS, LEVELS, NANO, SHARED, Figures, Table
+from summary import summary
 from targets import losses, targets
 
 # <!-- table: NAME, FIRST HEADING -->, and the table that follows it.
@@ -44,6 +46,11 @@ def render(figures: Figures, name: str, corner: str) -> str:
                        for what, goal, measured, met in targets(figures)))
     if name == "losses":
         return _lines([corner, *(f"`{level}`" for level in LEVELS)], "---", losses(figures))
+    if name == "summary":
+        rows = summary(figures)
+        return _lines([corner, *next(rows)], "--:", rows)
+    if name == "sizing-example":
+        return markdown(sizing_example.table(), corner)
     if name == "headline":
         return markdown({allocator.name: figures["speed-Os"][allocator.name]
                          for allocator in [*HEAPS, NANO, SHARED]}, corner)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 
 import sizing
@@ -55,6 +56,8 @@ def main() -> None:
     for name, table in figures.items():
         if name != "distribution" or options.only:
             print(markdown(table, name))
+
+    print(f"That took {sum(os.times()[:4]) / 60:.1f} minutes of one core.\n")
 
     if options.check:
         if found := problems(published, figures):

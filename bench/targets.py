@@ -5,6 +5,7 @@ from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
 
+import blocks
 from handles import ARGUMENT, COPY, MOVE, SHAPES
 from images import KIB, SETS, SIX
 from memory import LARGEST
@@ -135,9 +136,19 @@ def container_targets(figures: Figures) -> Iterator[Target]:
     yield at_most("The same, numbers and dispatch", 1.25, against_std("numbers", "dispatch"), TIMES)
 
 
+def block_targets(figures: Figures) -> Iterator[Target]:
+    rows = figures["blocks"]
+    for what, workloads in [("replacing small blocks", SETS["blocks"][:2]),
+                            ("the other patterns", SETS["blocks"][2:])]:
+        yield at_most(f"`Allocate` and `Free` against newlib-nano, {what}", 1.5,
+                      ratios(rows[TENURE.name], rows[blocks.row_name(NANO)], workloads), TIMES)
+    yield at_most("Their longest pause on a real-time heap", PAUSE,
+                  {"": number(rows[REAL_TIME.name][LONGEST])})
+
+
 def targets(figures: Figures) -> list[Target]:
     return [target for group in (default_heap, handle_targets, destructor_targets, real_time_heap,
-                                 container_targets) for target in group(figures)]
+                                 container_targets, block_targets) for target in group(figures)]
 
 
 def losses(figures: Figures) -> Iterator[list[str]]:

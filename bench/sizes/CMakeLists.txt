@@ -25,5 +25,6 @@ add_size(gc_destructor objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=1 D
 add_size(gc_real_time_destructor objects.cpp LIBRARIES tenure::gc
          DEFINITIONS FEATURES=1 REAL_TIME DESTRUCTOR)
 add_size(stock_shared_destructor shared.cpp DEFINITIONS DESTRUCTOR)
+add_size(gc_blocks objects.cpp LIBRARIES tenure::gc DEFINITIONS FEATURES=1 BLOCKS)
 add_size(uses uses.cpp LIBRARIES tenure::gc)
 add_size(uses_shared uses.cpp DEFINITIONS SHARED_PTR)

@@ -13,6 +13,7 @@ int main() {
   asm volatile("" : : "r"(node.get()) : "memory");
 }
 #else
+#include "tenure/allocator.hpp"
 #include "tenure/gc.hpp"
 
 struct Node {
@@ -31,6 +32,9 @@ int main() {
 #endif
   auto node = tenure::Make<Node>();
   node->next = tenure::Make<Node>();
+#ifdef BLOCKS
+  tenure::Free(tenure::Reallocate(tenure::Allocate(10), 20));
+#endif
 #if FEATURES > 1
   const tenure::WeakPointer weak(node);
   const tenure::Pin pin(node);

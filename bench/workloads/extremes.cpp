@@ -1,4 +1,5 @@
-// The worst cases behind the formulas of docs/performance.md. They are for Tenure alone.
+// The worst cases behind the pauses of docs/performance.md, and the formula of docs/sizing.md.
+// They are for Tenure alone.
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "context.hpp"
 
-#include "board.hpp"
+#include <cstdint>
 
 namespace board {
 namespace {
@@ -26,12 +26,6 @@ void* PrepareStack(void* top, void (*entry)(void*), void* argument) {
   frame.pc = reinterpret_cast<std::uintptr_t>(entry) & ~1U;
   frame.xpsr = kThumbState;
   return &frame;
-}
-
-void Require(bool condition, const char* complaint) {
-  if (condition) return;
-  Print("rtos: ", complaint, "\n");
-  Exit(1);
 }
 
 }  // namespace board

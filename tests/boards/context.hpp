@@ -3,6 +3,8 @@
 #ifndef TENURE_TESTS_BOARDS_CONTEXT_HPP_
 #define TENURE_TESTS_BOARDS_CONTEXT_HPP_
 
+#include "board.hpp"
+
 /// The scheduler defines this. It is given the saved stack of the task that was running, and gives
 /// that of the next.
 extern "C" void* SwitchStack(void* stack);
@@ -14,7 +16,11 @@ namespace board {
 void* PrepareStack(void* top, void (*entry)(void*), void* argument);
 
 /// Ends the run unless the condition holds.
-void Require(bool condition, const char* complaint);
+inline void Require(bool condition, const char* complaint) {
+  if (condition) return;
+  Print("rtos: ", complaint, "\n");
+  Exit(1);
+}
 
 }  // namespace board
 

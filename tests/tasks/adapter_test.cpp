@@ -221,6 +221,36 @@ OWN_HEAP_TEST(Shutdown, TheHeapsDestructorWaitsForTheHolder) {
   });
 }
 
+// It stands for a jump to another image, which is the end of the test.
+[[noreturn]] void Jump() {
+  os::Delay(3);  // The other task would fault if it got the heap.
+  EXPECT_EQ(Counted::alive, 0);
+  Pass();
+}
+
+void ShutDownAndJump() {
+  RunWithHeap([] {
+    Finalize();  // Static Pointers and containers, and then the Heap.
+    Jump();
+  });
+}
+
+OWN_HEAP_TEST(Shutdown, FinalizingWithTheHeapStopsTheOtherTasks) {
+  static const Heap<8192> heap = NewHeap<8192>();
+  static Pointer<Node> shared;
+  RunAsTask([] {
+    Spawn(
+        [] {
+          RunWithHeap(Preemptible{}, [] {
+            for (;;) shared = MakeChain(2);
+          });
+        },
+        1);
+    os::Delay(2);
+    ShutDownAndJump();
+  });
+}
+
 Mailbox<Token<Node>> mailbox;
 
 TASK_TEST(Queue, CarriesTokensBetweenTasks) {

@@ -1,9 +1,11 @@
-// What only a host shows: exceptions through a handover, and locals that a sanitizer has moved.
+// What a host shows best: exceptions through a handover, hooks written by hand, and locals that a
+// sanitizer has moved.
 
 #include <new>
 #include <stdexcept>
 #include <thread>
 
+#include "../../src/gc/tasks/waiters.hpp"
 #include "fixture.hpp"
 
 namespace gc_test::host_test {
@@ -26,6 +28,39 @@ HEAP_TEST(Exception, FromRunWithoutHeapTakesTheHeapBack) {
     EXPECT_TRUE(IsChain(MakeChain(3), 3));
     Shake();
   });
+}
+
+// These hooks have no `TryLockHeap`, so the default must take the mutex that `UnlockHeap` gives.
+HEAP_TEST(Try, WorksWithoutItsOwnHook) {
+  EXPECT_TRUE(TryRunWithHeap([] {
+    std::thread([] { EXPECT_FALSE(TryRunWithHeap(Throw)); }).join();
+    Shake();
+  }));
+  EXPECT_THROW(TryRunWithHeap(Throw), std::runtime_error);
+  InAnotherThread(Shake);
+}
+
+TEST(Waiters, CountsMoreThanItCanList) {
+  internal::Waiters waiters;
+  for (std::uintptr_t place = 1; place <= 20; ++place) waiters.Add(place);
+  EXPECT_TRUE(waiters.Forget(3, 4));
+  for (std::uintptr_t step = 0; step != 20; ++step) {
+    const std::uintptr_t place = step * 7 % 20 + 1;
+    EXPECT_TRUE(waiters.any());
+    if (place != 3) waiters.Remove(place);
+  }
+  EXPECT_FALSE(waiters.any());
+}
+
+TEST(Waiters, OneThatWasForgottenDoesNotTakeAnotherWithIt) {
+  internal::Waiters waiters;
+  waiters.Add(100);
+  waiters.Add(200);
+  EXPECT_TRUE(waiters.Forget(90, 110));
+  waiters.Remove(100);
+  EXPECT_TRUE(waiters.any());
+  waiters.Remove(200);
+  EXPECT_FALSE(waiters.any());
 }
 
 // Passing its address makes the sanitizer move a local.

@@ -54,8 +54,8 @@ void Hold() {
   RunWithHeap([] {
     const Pointer<Node> node = Make<Node>();
     for (;; holder_is_busy = true) {
-      const Pointer<Node> local = node;
-      node->next = local;
+      Pointer<Node> local = node;
+      node->next = std::move(local);
     }
   });
 }

@@ -28,8 +28,7 @@ void RunTest() {
   test_body();
   EXPECT_TRUE(test_may_return);
   RunWithHeap([] { EXPECT_TRUE(GC::Verify()); });
-  board_retained[0] = board_retained[0] + 1;
-  board::Reset();
+  Pass();
 }
 
 }  // namespace
@@ -43,6 +42,11 @@ void RunAsTask(void (*body)(), bool may_return) {
     wake_ups.Open(0);
     Spawn(RunTest, 1);
   });
+}
+
+void Pass() {
+  board_retained[0] = board_retained[0] + 1;
+  board::Reset();
 }
 
 Task& Spawn(void (*body)(), unsigned priority) {

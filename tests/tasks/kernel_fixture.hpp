@@ -28,6 +28,9 @@ namespace gc_test {
 /// found sound, the board is reset for the next test.
 void RunAsTask(void (*body)(), bool may_return = true);
 
+/// Ends the test there and then, as one that has passed.
+[[noreturn]] void Pass();
+
 struct Task {
   /// Waits until the body has returned. The caller does not have the heap.
   void Join() const;

@@ -19,7 +19,10 @@ class Waiters {
   bool any() const { return count_.load(std::memory_order_relaxed) != 0; }
 
   void Add(std::uintptr_t place) {
-    if (listed_ != kPlaces) places_[listed_++] = place;
+    if (const std::size_t end = listed_; end < kPlaces) {
+      places_[end] = place;
+      listed_ = end + 1;
+    }
     SetCount(count() + 1);
   }
 

@@ -26,13 +26,12 @@ std::uint32_t reports = 0;
 void Report(void* /*unused*/) {
   RunWithHeap(Preemptible{}, [] {
     for (;; ++reports) {
-      Vector<String> lines;
-      lines.reserve(100);  // No task can come between the moves of a Vector that grows.
+      String report;
       for (int i = 0; i != 100; ++i) {
         String line = "line ";
         line.AppendNumber(i) += ": ";
         RunWithHeap([&] { line += journal.empty() ? "nothing yet" : journal.back().view(); });
-        lines.push_back(line + ", and all is well");
+        report += line + ", and all is well\n";
       }
     }
   });

@@ -195,7 +195,10 @@ class Adapter {
       const bool is_overdue = !may_wait || TicksSince(began) >= GraceTicks();
       {
         const typename Kernel::Pause pause;
-        if (!exists()) break;
+        if (!exists()) {
+          if (IsLinked(CallAtAllocations)) CallAtAllocations(nullptr, false);
+          break;
+        }
         const Task owner = owner_;
         const bool is_at_rest = has_mutex || (owner != nullptr && Kernel::IsAsleep(owner) &&
                                               (owner != victim || is_overdue));

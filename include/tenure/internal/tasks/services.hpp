@@ -17,7 +17,8 @@ void EndWaiting(const void* place) noexcept;
 bool HeapIsWanted() noexcept;
 
 /// Has the task with the heap call `function` before each allocation that takes the slow path
-/// outside a destructor, until its turn ends. `from_the_next` sends the next allocation there.
+/// outside a destructor, until its turn ends or this is called with null. `from_the_next` sends the
+/// next allocation there.
 void CallAtAllocations(void (*function)(), bool from_the_next) noexcept;
 
 /// `AbandonStack(begin, end)` for a task that is about to be deleted, except that it leaves the

@@ -92,7 +92,7 @@ OWN_HEAP_TEST(AppendFixed, AgreesWithPrintfOnEverydayValues) {
 }
 
 HEAP_TEST(AppendFixed, NeedsNoMoreRoomThanItsResult) {
-  for (const double value : {8.5, 12.5}) {
+  for (const double value : {8.5, 12.5, -8.5, -12.5}) {
     const String digits = Fixed(value, 1);
     String text;
     text.reserve(20);
@@ -100,6 +100,8 @@ HEAP_TEST(AppendFixed, NeedsNoMoreRoomThanItsResult) {
     const std::size_t before = AllocationMark();
     EXPECT_TRUE(text.AppendFixed(value, 1).ends_with(digits));
     EXPECT_EQ(AllocationMark(), before);
+    text.resize(text.capacity() - digits.size() + 1);
+    EXPECT_TRUE(text.AppendFixed(value, 1).ends_with(digits));
   }
 }
 

@@ -124,33 +124,34 @@ String& String::AppendFixed(double value, int decimals) {
 
 String& String::AppendReal(const Real& real, int decimals) {
   if (decimals < 0) Fail(Fault::kOutOfRange, this);
-  const Use self(this);
-  if (real.is_negative) push_back('-');
   if (real.kind != Real::Kind::kFinite) {
-    for (const char* c = real.kind == Real::Kind::kInfinite ? "inf" : "nan"; *c != 0; ++c) {
-      push_back(*c);
-    }
-    return *this;
+    const char* const text = real.kind == Real::Kind::kInfinite ? "-inf" : "-nan";
+    return real.is_negative ? Append(text, 4, nullptr) : Append(text + 1, 3, nullptr);
   }
 
   // Even rounded up, the number is at most two to the power of its bits, and log10(2) is about
   // 78,913 / 2^18. That is at most one digit too many, and the closing zero's place can hold that
   // digit, so a string that has room for the result need not grow.
+  const size_type sign = real.is_negative ? 1 : 0;
   const size_type whole = (static_cast<size_type>(WholeBitsOf(real)) * 78913 >> 18) + 1;
-  const size_type length = whole + (decimals != 0 ? 1 + static_cast<size_type>(decimals) : 0);
-  if (buffer() == nullptr || length - 1 > capacity() - size()) Grow(length);
+  const size_type most = sign + whole + (decimals != 0 ? 1 + static_cast<size_type>(decimals) : 0);
+  const Use self(this);
+  for (size_type length = most - 1;;) {
+    if (buffer() == nullptr || length > capacity() - size()) Grow(most);
+    Buffer* const own = buffer();
+    char* const text = CharsOf(own) + own->size;
+    char* const digits = text + sign;
+    char* const end = text + most;
+    *text = '-';
+    for (char* place = digits; place != end; ++place) *place = place != digits + whole ? '0' : '.';
+    WriteFixed(real, {digits, digits + whole}, {end - decimals, end});
 
-  char* const first = Data() + size();
-  char* const end = first + length;
-  for (char* place = first; place != end; ++place) *place = place != first + whole ? '0' : '.';
-  WriteFixed(real, {first, first + whole}, {end - decimals, end});
-
-  const bool has_leading_zero = whole != 1 && *first == '0';
-  const char last = end[-1];
-  if (has_leading_zero) MoveBytes(first, first + 1, length - 1);
-  SetSize(size() + length - 1);
-  if (!has_leading_zero) push_back(last);
-  return *this;
+    length = whole != 1 && *digits == '0' ? most - 1 : most;
+    if (length != most) MoveBytes(digits, digits + 1, length - sign);
+    const bool fits = length < own->capacity - own->size;
+    SetSize(own->size + (fits ? length : 0));
+    if (fits) return *this;
+  }
 }
 
 // An argument may be this string's characters, so those and their zero stay as they are until the

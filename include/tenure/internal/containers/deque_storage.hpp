@@ -32,12 +32,19 @@ class DequeStorage : public BufferOwner {
     return kTypeInfo<HeadOfDeque<T>>;
   }
 
-  /// Only a request of the program's. A deque that is about to be filled gets a block at a time.
+  /// `room` is never `kMore`.
   void Grow(std::size_t count, Room room) noexcept {
     if (room == Room::kFit) return ShrinkBlocks(slot_);
     if (!ReserveBlocks(slot_, Type(), count) && room == Room::kTotal) Fail(Fault::kOutOfMemory);
   }
-  TENURE_INTERNAL_FAST void Prepare(std::size_t /*count*/, Room /*room*/) noexcept {}
+
+  /// Before a known number of elements are appended, so that no destructor's comes between them.
+  /// A deque that is being assigned to gets a block at a time.
+  TENURE_INTERNAL_FAST void Prepare(std::size_t count, Room room) noexcept {
+    while (room == Room::kMore && count > capacity() - size()) {
+      Grow(count < kTooManyBytes ? size() + count : count, Room::kTotal);
+    }
+  }
 
   /// For a constructor. `build(place)` makes each element in turn.
   template <typename Builder>
@@ -54,6 +61,16 @@ class DequeStorage : public BufferOwner {
 
   template <End kEnd, typename... Args>
   TENURE_INTERNAL_FAST T& Emplace(Args&&... args) {
+    if constexpr (kIsBuiltAside<T, Args...>) {
+      const Use self(this);
+      return EmplaceInPlace<kEnd>(Build<T>(std::forward<Args>(args)...));
+    } else {
+      return EmplaceInPlace<kEnd>(std::forward<Args>(args)...);
+    }
+  }
+
+  template <End kEnd, typename... Args>
+  TENURE_INTERNAL_FAST T& EmplaceInPlace(Args&&... args) {
     if (!TENURE_INTERNAL_LIKELY(HasPlaceAt(kEnd))) {
       return GrowAndEmplace<kEnd>(std::forward<Args>(args)...);
     }

@@ -49,6 +49,14 @@ inline constexpr bool kBuildsQuietly =
      (std::is_same_v<std::decay_t<Args>, T> && ...)) ||
     std::conjunction_v<std::is_arithmetic<T>, std::is_arithmetic<std::decay_t<Args>>...>;
 
+/// Whether a new element of a sequence is built first and then moved in. Building it may allocate,
+/// and so set off a destructor that appends to the same container. Others are built in place,
+/// because their constructors may keep `this`.
+template <typename T, typename... Args>
+inline constexpr bool kIsBuiltAside =
+    !std::is_nothrow_constructible_v<T, Args...> && std::is_nothrow_move_constructible_v<T> &&
+    (kIsHandle<T> || (sizeof...(Args) == 1 && (std::is_same_v<std::decay_t<Args>, T> && ...)));
+
 /// A `T` from `args`, by its constructor or as an aggregate, as `Make` builds one.
 template <typename T, typename... Args>
 TENURE_INTERNAL_FAST T Build(Args&&... args) {

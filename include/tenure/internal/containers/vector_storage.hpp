@@ -50,6 +50,16 @@ class VectorStorage : public BufferOwner {
 
   template <End kEnd, typename... Args>
   TENURE_INTERNAL_FAST T& Emplace(Args&&... args) {
+    if constexpr (kIsBuiltAside<T, Args...>) {
+      const Use self(this);
+      return EmplaceInPlace<kEnd>(Build<T>(std::forward<Args>(args)...));
+    } else {
+      return EmplaceInPlace<kEnd>(std::forward<Args>(args)...);
+    }
+  }
+
+  template <End kEnd, typename... Args>
+  TENURE_INTERNAL_FAST T& EmplaceInPlace(Args&&... args) {
     static_assert(kEnd == End::kBack);
     Buffer* const own = buffer();
     if (!TENURE_INTERNAL_LIKELY(own != nullptr && own->size != own->capacity)) {

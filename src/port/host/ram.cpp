@@ -58,6 +58,34 @@ int VisitModule(dl_phdr_info* module, std::size_t /*size*/, void* argument) {
   return 0;
 }
 
+// Passes over the pages of a large area that have never been used, and so hold no pointer.
+void VisitUsedPages(Word begin, Word end, Word context) {
+  constexpr Word kLarge = Word{1} << 20;
+  const ModuleSearch& search = *reinterpret_cast<const ModuleSearch*>(context);
+  const int file = end - begin < kLarge ? -1 : open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+  if (file >= 0) {
+    const Word page_bytes = getauxval(AT_PAGESZ);
+    std::uint64_t states[512];
+    for (Word page = begin / page_bytes; page * page_bytes < end;) {
+      const auto offset = static_cast<off_t>(page * sizeof states[0]);
+      if (pread(file, states, sizeof states, offset) != sizeof states) break;
+      for (const std::uint64_t state : states) {
+        const Word first = page++ * page_bytes;
+        if (first >= end || state >> 62 != 0) continue;  // The bits say present, and swapped out.
+        if (begin < first) search.visit(begin, first, search.context);
+        begin = first + page_bytes;
+      }
+    }
+    close(file);
+  }
+  if (begin < end) search.visit(begin, end, search.context);
+}
+
+int NoteStaticSanitizer(dl_phdr_info* program, std::size_t /*size*/, void* is_static) {
+  *static_cast<bool*>(is_static) = Contains(*program, SanitizerAddress());
+  return 1;  // The first module is the program.
+}
+
 // The directory has two links of its own, and one for each thread.
 bool IsOnlyThread() {
   struct stat threads = {};
@@ -105,6 +133,16 @@ bool VisitAnonymousMappings(Visitor visit, Word context) {
   const int saved_errno = errno;
   const bool has_sanitizer = SanitizerAddress() != 0;
   const bool reads_mappings = !has_sanitizer && IsOnlyThread();
+
+  // clang puts a sanitizer's tables among the program's own data: 10 MB or more, mostly unused.
+  bool is_static = false;
+  dl_iterate_phdr(NoteStaticSanitizer, &is_static);
+  const ModuleSearch unfiltered{visit, context, true};
+  if (is_static) {
+    visit = VisitUsedPages;
+    context = reinterpret_cast<Word>(&unfiltered);
+  }
+
   ModuleSearch search{visit, context, !reads_mappings};
   dl_iterate_phdr(VisitModule, &search);
   const bool is_complete = has_sanitizer ? ForEachMallocBlock(visit, context)

@@ -11,6 +11,9 @@ function(_tenure_audit_command caller target keywords)
      AND NOT "${arg_ATEXIT_BUDGET}" MATCHES "^[0-9]+$")
     message(FATAL_ERROR "${caller}: ATEXIT_BUDGET needs a number of entries, such as 0 or 8")
   endif()
+  if("ALLOW" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "${caller}: ALLOW needs the name of a function or a section")
+  endif()
   if(TARGET "${target}")
     get_target_property(type "${target}" TYPE)
   else()
@@ -38,17 +41,14 @@ function(_tenure_audit_command caller target keywords)
   set(command "${TENURE_AUDIT_PYTHON}" "${script}" "--binutils-prefix=${prefix}" PARENT_SCOPE)
 endfunction()
 
-# tenure_audit(<target> [FORBID_HEAP] [ALLOW <function>...] [REQUIRE_DESTRUCTORS] [REQUIRE_GUARDS]
+# tenure_audit(<target> [FORBID_HEAP] [ALLOW <name>...] [REQUIRE_DESTRUCTORS] [REQUIRE_GUARDS]
 #              [ATEXIT_BUDGET <entries>])
 #
 # Runs tenure-audit after each link of the executable, and fails the build if the audit does. Call
-# it in the directory that adds the target. The budget defaults to tenure_fit_atexit_pool's.
+# it in the directory that adds the target. It also has the options of tenure_fit_atexit_pool.
 function(tenure_audit target)
   set(switches FORBID_HEAP REQUIRE_DESTRUCTORS REQUIRE_GUARDS)
   cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" ATEXIT_BUDGET ALLOW)
-  if("ALLOW" IN_LIST arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "tenure_audit: ALLOW needs the name of a function")
-  endif()
   _tenure_audit_command(tenure_audit "${target}"
                         "FORBID_HEAP, ALLOW, REQUIRE_DESTRUCTORS, REQUIRE_GUARDS or ATEXIT_BUDGET")
   if(NOT command)
@@ -62,25 +62,22 @@ function(tenure_audit target)
       list(APPEND command ${option})
     endif()
   endforeach()
-  foreach(function IN LISTS arg_ALLOW)
-    list(APPEND command "--allow=${function}")
-  endforeach()
-  if(DEFINED arg_ATEXIT_BUDGET)
+  list(TRANSFORM arg_ALLOW PREPEND --allow=)
+  list(APPEND command ${arg_ALLOW} "$<TARGET_PROPERTY:${target},TENURE_FIT_OPTIONS>")
+  if(DEFINED arg_ATEXIT_BUDGET)  # The last one counts.
     list(APPEND command --atexit-budget=${arg_ATEXIT_BUDGET})
-  else()
-    list(APPEND command "$<TARGET_PROPERTY:${target},TENURE_FIT_OPTIONS>")
   endif()
   add_custom_command(TARGET "${target}" POST_BUILD VERBATIM COMMAND_EXPAND_LISTS
                      COMMAND ${command} "$<TARGET_FILE:${target}>")
 endfunction()
 
-# tenure_fit_atexit_pool(<target> [ATEXIT_BUDGET <entries>])
+# tenure_fit_atexit_pool(<target> [ATEXIT_BUDGET <entries>] [ALLOW <section>...])
 #
 # Gives the executable's pool exactly the entries that it can need. The audit becomes the launcher
 # of its link, so that the count is of the same inputs and options, and never out of date.
 function(tenure_fit_atexit_pool target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" ATEXIT_BUDGET "")
-  _tenure_audit_command(tenure_fit_atexit_pool "${target}" ATEXIT_BUDGET)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" ATEXIT_BUDGET ALLOW)
+  _tenure_audit_command(tenure_fit_atexit_pool "${target}" "ATEXIT_BUDGET or ALLOW")
   if(NOT command)
     return()
   endif()
@@ -92,9 +89,9 @@ function(tenure_fit_atexit_pool target)
     message(FATAL_ERROR "tenure_fit_atexit_pool: '${target}' is fitted already")
   endif()
 
-  set(options "")
+  list(TRANSFORM arg_ALLOW PREPEND --allow= OUTPUT_VARIABLE options)
   if(DEFINED arg_ATEXIT_BUDGET)
-    set(options --atexit-budget=${arg_ATEXIT_BUDGET})
+    list(APPEND options --atexit-budget=${arg_ATEXIT_BUDGET})
   endif()
   set_target_properties("${target}" PROPERTIES TENURE_FITTED ON TENURE_FIT_OPTIONS "${options}")
   foreach(language C CXX)

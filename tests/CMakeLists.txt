@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(unit/atexit)
 add_subdirectory(gc)
+add_subdirectory(ram)
 add_subdirectory(containers)
 add_subdirectory(allocator)
 add_subdirectory(tasks)

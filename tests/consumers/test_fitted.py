@@ -101,3 +101,22 @@ def test_makefile(projects: Path, prefix: Path) -> None:
     run("make", f"PREFIX={prefix}", cwd=project)
     assert entries(project / "firmware") == ALL_RAN + 1  # The drivers and the Heap.
     assert boot(project / "firmware") == ALL_RAN
+
+
+def test_a_section_that_is_not_searched_is_excused_once(project: Path, prefix: Path) -> None:
+    (project / "bank.cpp").write_text(
+        "#include <tenure/gc.hpp>\n"
+        '[[gnu::section(".bank")]] tenure::Heap<4096> heap;\n'
+        "int made = *tenure::Make<int>(1);\n")
+    replace(project / "CMakeLists.txt", FIT, f"""
+        target_link_libraries(firmware PRIVATE tenure::gc -Wl,--section-start=.bank=0x21000000)
+        {FIT}
+        tenure_audit(firmware)""")
+    command, directory = configure(project, f"-DCMAKE_PREFIX_PATH={prefix}",
+                                   "-DMORE_SOURCES=bank.cpp")
+    run(*command)
+    result = rebuild(directory)
+    assert result.returncode != 0 and ".bank is not searched" in result.stdout
+    replace(project / "CMakeLists.txt", FIT, "tenure_fit_atexit_pool(firmware ALLOW .bank)")
+    result = rebuild(directory)
+    assert result.returncode == 0 and "which is allowed" in result.stdout

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from . import guards, heap, registrations, runtime, shutdown
+from . import guards, heap, ram, registrations, runtime, shutdown
 from .binutils import Binutils
 from .image import Image
 from .names import Name, Namer, functions_called
@@ -47,6 +47,14 @@ class Obstacle:
 
 
 @dataclass
+class MissedSection:
+    name: str
+    start: int
+    bytes: int
+    excused: bool
+
+
+@dataclass
 class Audit:
     entry_points: runtime.Provider
     guards: runtime.Provider
@@ -64,6 +72,8 @@ class Audit:
     heap_linked: bool
     heap_excused: bool
     heap_chain: list[Name]
+    searched_static_bytes: int | None
+    missed_sections: list[MissedSection]
     failures: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -87,7 +97,10 @@ def audit(path: Path, binutils_prefix: str, demands: Demands) -> Audit:
     calls = sorted(found.calls,
                    key=lambda call: (call.site, call.handler.start if call.handler else 0))
     allocators = heap.allocators(program)
-    allowed = functions_called(demands.allowed, program, binutils)
+    search = ram.search_of(program.image)
+    sections = {section.name for section in program.image.sections}
+    allowed = functions_called([name for name in demands.allowed if name not in sections],
+                               program, binutils)
     unexcused = allocators and heap.chain(references, allocators, set().union(*allowed.values()))
     chain = (unexcused or heap.chain(references, allocators)) if allocators else []
 
@@ -117,7 +130,11 @@ def audit(path: Path, binutils_prefix: str, demands: Demands) -> Audit:
         heap_excused=bool(allocators) and not unexcused,
         heap_chain=[namer.symbol(link.name,
                                  link.start if isinstance(link, Function) else link.address)
-                    for link in chain])
+                    for link in chain],
+        searched_static_bytes=search.static_bytes if search else None,
+        missed_sections=[MissedSection(section.name, section.start, section.end - section.start,
+                                       section.name in demands.allowed)
+                         for section in (search.missed if search else [])])
     namer.resolve(binutils)
 
     result.failures += _failures(result, demands)
@@ -128,6 +145,9 @@ def audit(path: Path, binutils_prefix: str, demands: Demands) -> Audit:
     findings += _guard_problems(result, program)
     result.warnings += [f"--allow {symbol} names no function of the image: it may have been inlined"
                         for symbol, functions in allowed.items() if allocators and not functions]
+    if search and search.why_nothing_moves:
+        result.warnings.append(f"{search.why_nothing_moves}, so no collected object moves unless a "
+                               "RamRange of kind kAllStatics exists")
     return result
 
 
@@ -159,6 +179,10 @@ def _failures(result: Audit, demands: Demands) -> Iterator[str]:
         yield "tenure::atexit_discard runs no destructor: link tenure::atexit"
     if demands.forbid_heap and result.heap_linked and not result.heap_excused:
         yield "a heap is linked: " + " -> ".join(link.name for link in result.heap_chain)
+    for section in result.missed_sections:
+        if not section.excused:
+            yield (f"{section.name} is not searched for raw pointers: give it a RamRange, and "
+                   f"excuse it with ALLOW {section.name} or --allow {section.name}")
 
 
 def _guard_problems(result: Audit, program: Program) -> Iterator[str]:

@@ -13,8 +13,8 @@ from . import InputError, fit, report
 from .audit import Audit, Demands, audit, entries_needed
 
 EXIT_STATUS = """exit status: 0 if all is well; 1 if the pool may be too small, the stock entry
-points were linked, a --forbid or --require option is not met, or the link fails; 2 if the file
-cannot be audited"""
+points were linked, the collected heap would miss a section, a --forbid or --require option is not
+met, or the link fails; 2 if the file cannot be audited"""
 
 
 def _entries(text: str) -> int:
@@ -29,12 +29,13 @@ def _parser() -> argparse.ArgumentParser:
         usage="%(prog)s [OPTION...] FIRMWARE.elf\n"
               "       %(prog)s [OPTION...] --fit-atexit-pool LINK COMMAND...",
         description="Reports a linked Cortex-M image's static destructors, the atexit entries that "
-                    "it needs, and whether it has a heap.")
+                    "it needs, whether it has a heap, and which RAM the collected heap would miss.")
     parser.add_argument("image", type=Path, nargs="?", metavar="FIRMWARE.elf")
     parser.add_argument("--forbid-heap", action="store_true", help="fail if a heap is linked")
-    parser.add_argument("--allow", action="append", default=[], metavar="SYMBOL",
+    parser.add_argument("--allow", action="append", default=[], metavar="NAME",
                         help="excuse from --forbid-heap what is reached only through this "
-                             "function; may be repeated")
+                             "function, or excuse this section from the search for raw pointers; "
+                             "may be repeated")
     parser.add_argument("--require-destructors", action="store_true",
                         help="fail if a static destructor would bypass the pool, or never run")
     parser.add_argument("--require-guards", action="store_true",

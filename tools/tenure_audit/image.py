@@ -115,6 +115,9 @@ class Image:
             return None
         return self._objects[index]
 
+    def has_objects_in(self, section: Section) -> bool:
+        return any(section.start <= address < section.end for address in self._object_starts)
+
     def read(self, start: int, end: int) -> bytes:
         """The bytes that the image holds from `start`, up to `end` or the end of the section."""
         for section in self.sections:

@@ -51,6 +51,11 @@ def details(audit: Audit) -> Iterator[str]:
     excused = " and allowed" if audit.heap_excused else ""
     yield f"Heap: linked{excused}, through" if audit.heap_linked else "Heap: none"
     yield from (f"  {_located(link)}" for link in audit.heap_chain)
+    if audit.searched_static_bytes is not None:
+        yield f"Static data searched for raw pointers: {audit.searched_static_bytes} bytes"
+    for section in audit.missed_sections:
+        yield (f"  not {section.name}, {section.bytes} bytes at {section.start:#010x}"
+               + (", which is allowed" if section.excused else ""))
 
 
 def _registrations(audit: Audit) -> Iterator[str]:

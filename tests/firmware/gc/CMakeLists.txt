@@ -8,6 +8,7 @@ if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                            STARTUP rdimon)
 
   tenure_add_pytest(gc_images test_barriers.py test_images.py test_stack_base.py)
+  tenure_add_pytest(gc_erratum test_erratum.py)
 endif()
 
 add_subdirectory(costs)

@@ -1,6 +1,8 @@
 #ifndef TENURE_FAULT_HPP_
 #define TENURE_FAULT_HPP_
 
+#include "tenure/internal/standard.hpp"
+
 namespace tenure {
 
 /// Every failure that the library detects, in every build. `Describe` explains each one.

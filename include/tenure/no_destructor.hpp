@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "tenure/internal/standard.hpp"
+
 namespace tenure {
 
 /// Holds a static `T` without registering its destructor: no pool entry, and no code to make one.

@@ -1,7 +1,6 @@
 // The forms of `new` that take no alignment. They are weak, because a program may replace any.
 
 #include <cstddef>
-#include <cstdlib>
 #include <new>
 
 #include "allocation.hpp"
@@ -11,7 +10,9 @@ namespace {
 using tenure::internal::IsReplaced;
 
 void* TryNew(std::size_t size) {
-  return tenure::internal::AllocateOrAskHandler([=] { return std::malloc(size != 0 ? size : 1); });
+  // A freestanding <cstdlib> does not declare `malloc`.
+  return tenure::internal::AllocateOrAskHandler(
+      [=] { return __builtin_malloc(size != 0 ? size : 1); });
 }
 
 void* New(std::size_t size) asm("tenure_new");

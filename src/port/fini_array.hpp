@@ -3,7 +3,8 @@
 #ifndef TENURE_SRC_PORT_FINI_ARRAY_HPP_
 #define TENURE_SRC_PORT_FINI_ARRAY_HPP_
 
-#include <cstdlib>  // For the C library's version.
+// For the C library's version, which a freestanding <cstdlib> would not give.
+#include <string.h>  // NOLINT(modernize-deprecated-headers)
 
 /// Whether the list has an entry in .fini_array_onexit. picolibc needs it from 1.8.10. Other
 /// libraries' scripts have no place for it, and lld would make it an orphan section, so there clang

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware import BUILD_DIR, ROOT, Toolchain, run
+from firmware import BUILD_DIR, ROOT, Toolchain, attempt, run
 
 INCLUDE = ROOT / "include"
 HEADERS = sorted(INCLUDE.glob("tenure/*.hpp"))
@@ -24,3 +24,12 @@ def test_headers_compile_alone(driver: list[str], standard: str, tmp_path: Path)
         source = tmp_path / f"{header.stem}.cpp"
         source.write_text(f"#include <{header.relative_to(INCLUDE)}>\n" * 2)
         run(*driver, f"-std={standard}", *WARNINGS, "-I", INCLUDE, "-fsyntax-only", source)
+
+
+@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: Path(driver[0]).name)
+def test_an_old_standard_is_named_in_the_first_error(driver: list[str]) -> None:
+    for header in HEADERS + CONTAINERS:
+        output = attempt(*driver, "-std=c++14", "-Wfatal-errors", "-I", INCLUDE, "-fsyntax-only",
+                         "-x", "c++", header).stdout
+        first = next(line for line in output.splitlines() if "error: " in line)
+        assert "Tenure needs C++17" in first, header

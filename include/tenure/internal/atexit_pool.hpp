@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "tenure/internal/standard.hpp"
+
 namespace tenure::internal {
 
 struct AtexitEntry {

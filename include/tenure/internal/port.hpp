@@ -7,6 +7,8 @@
 #ifndef TENURE_INTERNAL_PORT_HPP_
 #define TENURE_INTERNAL_PORT_HPP_
 
+#include "tenure/internal/standard.hpp"
+
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 #include "tenure/internal/port/cortex_m.hpp"
 #elif defined(__unix__) || defined(__APPLE__)

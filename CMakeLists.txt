@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tenure VERSION 0.1.0 LANGUAGES CXX
+project(tenure VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Object lifetimes for bare-metal C++, without malloc")
 
 option(TENURE_BUILD_TESTS "Build Tenure's tests" ${PROJECT_IS_TOP_LEVEL})

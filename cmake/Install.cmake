@@ -61,3 +61,13 @@ get_property(components GLOBAL PROPERTY TENURE_COMPONENTS)
 foreach(component IN LISTS components)
   _tenure_install_library(${component})
 endforeach()
+
+# `cpack` makes an archive of that installation.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  if(TENURE_CPU)
+    set(CPACK_SYSTEM_NAME ${TENURE_CPU}-${TENURE_LIBC})
+  endif()
+  include(CPack)
+endif()

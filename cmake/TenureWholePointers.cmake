@@ -10,8 +10,13 @@ function(_tenure_keep_pointers_whole target)
   foreach(id GNU Clang)
     set(${id} "$<AND:${wanted},$<OR:$<COMPILE_LANG_AND_ID:C,${id}>,$<COMPILE_LANG_AND_ID:CXX,${id}>>>")
   endforeach()
-  # The second option is for clang-tidy and clangd, which read GCC's commands. GCC ignores it.
-  set(options "$<${GNU}:-fno-ivopts>" "$<${GNU}:-Wno-ignored-optimization-argument>"
+  # clang-tidy and clangd read GCC's commands, and need the second option. GCC ignores it, but says
+  # so after any warning.
+  set(linted "$<BOOL:$<TARGET_PROPERTY:EXPORT_COMPILE_COMMANDS>>"
+             "$<BOOL:$<TARGET_PROPERTY:C_CLANG_TIDY>>" "$<BOOL:$<TARGET_PROPERTY:CXX_CLANG_TIDY>>")
+  list(JOIN linted , linted)
+  set(options "$<${GNU}:-fno-ivopts>"
+              "$<$<AND:${GNU},$<OR:${linted}>>:-Wno-ignored-optimization-argument>"
               "$<${Clang}:SHELL:-mllvm -disable-lsr>")
   foreach(option IN LISTS options)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS

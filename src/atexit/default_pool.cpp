@@ -10,5 +10,8 @@ tenure::internal::AtexitEntry default_entries[kDefaultCapacity];
 
 }  // namespace
 
-extern "C" [[gnu::weak, gnu::used]] const tenure::internal::AtexitPool tenure_atexit_pool = {
+// C++ knows this by another name than the linker does. Otherwise, where all the sources are joined
+// into one, GCC would copy its value into the code, weak or not, and ignore the program's own pool.
+extern const tenure::internal::AtexitPool kTenureDefaultPool asm("tenure_atexit_pool");
+[[gnu::weak, gnu::used]] extern const tenure::internal::AtexitPool kTenureDefaultPool = {
     default_entries, kDefaultCapacity};

@@ -29,7 +29,8 @@ namespace tenure {
     case Fault::kTerminate:
       return "kTerminate: std::terminate or abort was called; find its caller in the backtrace";
     case Fault::kNoHeap:
-      return "kNoHeap: the collected heap was used while no Heap exists; construct a Heap first";
+      return "kNoHeap: the collected heap was used while no Heap exists; construct a Heap first, "
+             "and for the sake of other globals declare it [[gnu::init_priority(101)]]";
     case Fault::kSecondHeap:
       return "kSecondHeap: a Heap was constructed while another exists; destroy that one first";
     case Fault::kRootsFull:

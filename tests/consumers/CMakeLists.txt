@@ -5,7 +5,9 @@ if(TENURE_PORT STREQUAL "host" OR TENURE_CPU STREQUAL "cortex-m3")
 endif()
 if(TENURE_CPU STREQUAL "cortex-m3" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   tenure_add_pytest(consumers test_consumers.py test_fitted.py)
+  tenure_add_pytest(packages test_packages.py)
+  set_tests_properties(packages PROPERTIES LABELS thorough)
 endif()
 
 tenure_lint_only(consumer_sources firmware/drivers.cpp firmware/main.cpp firmware/pool.cpp
-                 firmware/routes.cpp)
+                 firmware/routes.cpp single/components.cpp)

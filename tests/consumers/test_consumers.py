@@ -94,7 +94,7 @@ def test_package_refuses_a_newer_version(projects: Path, prefix: Path) -> None:
     project = projects / "too_new"
     project.mkdir()
     text = (projects / "package/CMakeLists.txt").read_text()
-    (project / "CMakeLists.txt").write_text(text.replace("tenure 0.1", "tenure 99"))
+    (project / "CMakeLists.txt").write_text(text.replace("tenure 0.2", "tenure 99"))
     result = attempt(*configure(project, f"-DCMAKE_PREFIX_PATH={prefix}")[0])
     assert result.returncode != 0
     assert "considered but not accepted" in result.stdout

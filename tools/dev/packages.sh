@@ -10,7 +10,10 @@ FIRMWARE_PACKAGES=(cmake ninja-build gcc-arm-none-eabi libnewlib-arm-none-eabi
 FUZZ_PACKAGES=(cmake ninja-build g++ clang-19 libclang-rt-19-dev libgtest-dev python3)
 TEST_PACKAGES=("${FIRMWARE_PACKAGES[@]}" "${FUZZ_PACKAGES[@]}" picolibc-arm-none-eabi
   libstdc++-arm-none-eabi-picolibc lld-19 llvm-19 libc++-19-dev gdb-multiarch git make
-  python3-pytest)
+  python3-pytest clang-22 lld-22)
+PACKAGING_PACKAGES=("${FIRMWARE_PACKAGES[@]}" picolibc-arm-none-eabi
+  libstdc++-arm-none-eabi-picolibc universal-ctags)
+THOROUGH_PACKAGES=("${PACKAGING_PACKAGES[@]}" meson)
 LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
 
 # Whether this machine has what the package gives, however it was installed.
@@ -22,7 +25,8 @@ provided() {
   case $1 in
     ninja-build) command -v ninja ;;
     gcc-arm-none-eabi) command -v arm-none-eabi-g++ ;;
-    lld-19) command -v ld.lld-19 ;;
+    lld-*) command -v "ld.$1" ;;
+    universal-ctags) command -v ctags-universal ;;
     llvm-19) command -v llvm-ar-19 ;;
     *-arm-none-eabi*) arm-none-eabi-g++ "${specs[@]}" -E -x c++ -include new /dev/null ;;
     libc++-19-dev) clang++-19 -stdlib=libc++ -E -x c++ -include __verbose_abort /dev/null ;;

@@ -13,7 +13,8 @@ SECTIONS {
   .ARM.exidx : { *(.ARM.exidx*) } > FLASH
   .init_array : ALIGN(4) {
     __init_array_start = .;
-    KEEP(*(.init_array*))
+    KEEP(*(SORT(.init_array.*)))
+    KEEP(*(.init_array))
     __init_array_end = .;
   } > FLASH
   .fini_array : ALIGN(4) { KEEP(*(.fini_array*)) } > FLASH

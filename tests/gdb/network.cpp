@@ -91,7 +91,7 @@ void PowerDown(void* /*device*/) { Checkpoint(); }
   dropped = cycle;
 }
 
-// Its locals and `reply` are recent slots: neither in the slot map nor in the root pages.
+// Its locals are in the window, and not in the root pages.
 [[gnu::noinline]] void Serve() {
   const auto transfer = Make<Transfer>();
   transfer->source = Make<Node>(7, nullptr);

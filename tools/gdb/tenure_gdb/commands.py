@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import gdb
 
-from . import destructors, drawing, handles, reachability
-from .heap import Heap
+from . import destructors, drawing, handles, holding, reachability
+from .heap import Heap, Object
 
 
 class _Tenure(gdb.Command):  # type: ignore[misc]
@@ -16,7 +16,8 @@ class _Tenure(gdb.Command):  # type: ignore[misc]
 
     def invoke(self, argument: str, _from_tty: bool) -> None:
         problem = f"There is no command 'tenure {argument}'. " if argument else ""
-        raise gdb.GdbError(f"{problem}Usage: tenure destructors | heap | why EXPRESSION")
+        raise gdb.GdbError(f"{problem}Usage: tenure destructors | heap | why EXPRESSION | "
+                           "held [EXPRESSION]")
 
 
 class _Report(gdb.Command):  # type: ignore[misc]
@@ -31,7 +32,7 @@ class _Report(gdb.Command):  # type: ignore[misc]
 
     def invoke(self, argument: str, _from_tty: bool) -> None:
         self.dont_repeat()
-        if bool(argument) != self.usage.endswith("EXPRESSION"):
+        if bool(argument) != self.usage.endswith("EXPRESSION") and "[" not in self.usage:
             raise gdb.GdbError(f"Usage: {self.usage}")
         try:
             for line in self.lines(argument):
@@ -71,8 +72,18 @@ def _address(value: gdb.Value) -> int:
     return int(value.address)
 
 
+def _object(heap: Heap, expression: str) -> Object:
+    address = _address(gdb.parse_and_eval(expression))
+    if address == 0:
+        raise gdb.GdbError(f"{expression} is null.")
+    item = heap.object_at(address)
+    if item is None:
+        raise gdb.GdbError(f"{address:#x} is not in an object of the collected heap.")
+    return item
+
+
 class _Why(_Report):
-    """Show the path from a root that keeps an object alive.
+    """Show the path from a root that keeps an object alive, and the raw pointers to it.
 Usage: tenure why EXPRESSION
 EXPRESSION is a Pointer, WeakPointer or Pin, an object or part of one, or an address."""
 
@@ -80,15 +91,23 @@ EXPRESSION is a Pointer, WeakPointer or Pin, an object or part of one, or an add
 
     def lines(self, argument: str) -> Iterable[str]:
         heap = Heap()
-        address = _address(gdb.parse_and_eval(argument))
-        if address == 0:
-            raise gdb.GdbError(f"{argument} is null.")
-        item = heap.object_at(address)
-        if item is None:
-            raise gdb.GdbError(f"{address:#x} is not in an object of the collected heap.")
-        return reachability.explain(heap, item)
+        item = _object(heap, argument)
+        verdict, *path = reachability.explain(heap, item)
+        return [verdict, *holding.raw_pointers_to(heap, item), *path]
+
+
+class _Held(_Report):
+    """Show all that holds an object in place, or list the objects that cannot move.
+Usage: tenure held [EXPRESSION]
+EXPRESSION is as for `tenure why`."""
+
+    usage = "tenure held [EXPRESSION]"
+
+    def lines(self, argument: str) -> Iterable[str]:
+        heap = Heap()
+        return holding.explain(heap, _object(heap, argument) if argument else None)
 
 
 def register() -> None:
-    for command in (_Tenure, _Destructors, _Heap, _Why):
+    for command in (_Tenure, _Destructors, _Heap, _Why, _Held):
         command()

@@ -1,7 +1,7 @@
 """Reads the collected heap. This is the only module that knows its layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -9,14 +9,19 @@ from typing import NamedTuple
 
 import gdb
 
-from . import program
+from . import program, uses
 
 HEADER_FLAGS = 7
+FIXED_FLAG = 2
 BITS_PER_UNIT = 32
 
 # What takes memory, and is no object of the program's.
 ROOT_TABLE = "<root table>"
 DESTROYED = "<destroyed, not yet freed>"
+
+CHUNK = "<blocks from Allocate>"
+CHUNK_WORDS = 3  # Before its first block.
+LIBRARY_TYPES = {"kSegmentType": ROOT_TABLE, "kChunkType": CHUNK}
 
 
 @dataclass(frozen=True)
@@ -68,12 +73,6 @@ def _span(value: gdb.Value) -> range:
     return range(int(value["begin"]), int(value["end"]))
 
 
-def _nodes(node: gdb.Value, link: str) -> Iterator[gdb.Value]:
-    while int(node) != 0:
-        yield node
-        node = node[link]
-
-
 class _Type(NamedTuple):
     name: str | None = None
     size: int = 0  # Of the object, or of an element.
@@ -85,14 +84,15 @@ def _read_type(address: int) -> _Type:
     place = program.place_of(address)
     if place is None or place.offset != 0:
         return _Type()
-    match = re.search(r"k(Aligned)?TypeInfo<(.*)>|kSegmentType", place.symbol)
+    match = re.search(r"k(Aligned)?TypeInfo<(.*)>|" + "|".join(LIBRARY_TYPES), place.symbol)
     if match is None:
         return _Type()
     info = program.value_at(address, program.library_type("TypeInfo"))
     size, offset = int(info["size"]), int(info["elements_offset"])
     if match[1]:  # It has an ordinary array inside it.
         return _Type(match[2].strip(), size, offset, offset // 2)
-    name, is_array = re.subn(r" ?\[\]((?:\[\d+\])*)$", r"\1", (match[2] or ROOT_TABLE).strip())
+    made_as = LIBRARY_TYPES.get(match[0]) or match[2].strip()
+    name, is_array = re.subn(r" ?\[\]((?:\[\d+\])*)$", r"\1", made_as)
     return _Type(name, size, offset, 0 if is_array else None)
 
 
@@ -113,6 +113,7 @@ class Heap:
         self.granule_bytes = 2 * self._word_bytes
         base = int(self._arena["base_"])
         self.addresses = range(base, base + self._words * self._word_bytes)
+        self.storage = range(int(self._arena["storage_begin_"]), self.addresses.stop)
         self._objects: dict[int, Object] = {}
         self._types: dict[int, _Type] = {}
 
@@ -162,6 +163,22 @@ class Heap:
         item = self._object(start)
         return item if address < item.end else None
 
+    def why_fixed(self, item: Object) -> str | None:
+        """Why the object can never move, if it cannot."""
+        header = program.word_at(item.begin)
+        info = program.value_at(header & ~HEADER_FLAGS, program.library_type("TypeInfo"))
+        if not str(info["mobility"]).endswith(("kRelocatable", "kMovable")):
+            return "its type is immovable" if item.type_name else "it is being made"
+        if header & FIXED_FLAG:
+            return "it has an Immovable member, or has been hashed or ordered"
+        return None
+
+    def is_in_block(self, address: int) -> bool:
+        """Whether this is in memory from `Allocate`, and no word of the library's."""
+        item = self.object_at(address)
+        return (item is not None and item.type_name == CHUNK
+                and address >= item.payload + CHUNK_WORDS * self._word_bytes)
+
     def from_weak(self, value: int) -> int:
         """The address that `Lock` would give."""
         address = value - len(self.addresses)
@@ -170,13 +187,18 @@ class Heap:
     @cached_property
     def references(self) -> list[Reference]:
         """Every strong reference. A weak slot's value lies outside the arena, so it drops out."""
-        found = [(slot, self._word(slot), Link.SLOT) for slot in self._slots()]
+        found = [(slot, program.word_at(slot), Link.SLOT) for slot in self.slots]
         found += [(int(pin), int(pin["target_"]), Link.PIN)
-                  for pin in _nodes(_part("anchors", "Anchors")["pins_"], "next_")]
-        found += [(int(use), self._word(int(use) + use.type.target().sizeof), Link.USE)
-                  for use in _nodes(self._fast_path["uses"], "outer_")]
+                  for pin in program.nodes(_part("anchors", "Anchors")["pins_"], "next_")]
+        found += [(node, address, Link.USE) for node, address
+                  in uses.in_use(int(self._fast_path["uses"]), self.storage).items()]
         return [Reference(address, target, link) for address, value, link in found
                 if (target := self.object_at(value))]
+
+    @cached_property
+    def slots(self) -> KeysView[int]:
+        """The address of each registered handle. One that has been moved from holds zero."""
+        return dict.fromkeys(self._slots()).keys()
 
     def _slots(self) -> Iterator[int]:
         for index in _ones(self._map("slots_", self._words)):
@@ -197,9 +219,6 @@ class Heap:
 
     def _granule(self, address: int) -> int:
         return (address - self.addresses.start) // self.granule_bytes
-
-    def _word(self, address: int) -> int:
-        return int.from_bytes(program.read(address, self._word_bytes), "little")
 
     def _map(self, name: str, bits: int) -> str:
         """A map as a string of "0" and "1"."""
@@ -249,16 +268,16 @@ class Heap:
         payload = begin + self._word_bytes
         if self._starts[start] == "0":
             return Object(begin, end, payload, DESTROYED)
-        name, size, offset, length_offset = self._type(self._word(begin) & ~HEADER_FLAGS)
+        name, size, offset, length_offset = self._type(program.word_at(begin) & ~HEADER_FLAGS)
 
         # Its neighbour may have been destroyed by a step, and not yet freed.
         if size != 0:
-            used = offset + size * (self._word(payload) if offset else 1)
+            used = offset + size * (program.word_at(payload) if offset else 1)
             end = min(end, payload + used + (begin - payload - used) % self.granule_bytes)
         if length_offset is None:
             return Object(begin, end, payload, name)
         elements = payload + offset
-        length = min(self._word(payload + length_offset), (end - elements) // size)
+        length = min(program.word_at(payload + length_offset), (end - elements) // size)
         return Object(begin, end, payload + length_offset, name, elements, length)
 
     def _type(self, address: int) -> _Type:

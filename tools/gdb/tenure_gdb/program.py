@@ -1,6 +1,7 @@
 """The debugged program's symbols, types and memory."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import gdb
@@ -44,6 +45,33 @@ def value_at(address: int, value_type: gdb.Type) -> gdb.Value:
 
 def read(address: int, size: int) -> bytes:
     return bytes(gdb.selected_inferior().read_memory(address, size))
+
+
+def word_bytes() -> int:
+    return int(gdb.lookup_type("void").pointer().sizeof)
+
+
+def words(area: range) -> list[int]:
+    data, size = read(area.start, len(area)), word_bytes()
+    return [int.from_bytes(data[at:at + size], "little") for at in range(0, len(data), size)]
+
+
+def word_at(address: int) -> int:
+    return words(range(address, address + word_bytes()))[0]
+
+
+def variable(symbol: str) -> gdb.Value | None:
+    """None if it is not in the program."""
+    return gdb.parse_and_eval(f"'{symbol}'") if address_of(symbol) is not None else None
+
+
+def nodes(node: gdb.Value, link: str) -> Iterator[gdb.Value]:
+    """Those of a linked list. It ends even if the list is being changed, or is corrupt."""
+    seen = {0}
+    while int(node) not in seen:
+        seen.add(int(node))
+        yield node
+        node = node[link]
 
 
 def library_type(name: str) -> gdb.Type:

@@ -11,7 +11,8 @@ MAX_OTHER_ROOTS = 5
 
 def _owner(heap: Heap, reference: Reference) -> Object | None:
     """None for a root."""
-    return heap.object_at(reference.address) if reference.link is Link.SLOT else None
+    is_root = reference.link is not Link.SLOT or heap.is_in_block(reference.address)
+    return None if is_root else heap.object_at(reference.address)
 
 
 def reachable(heap: Heap) -> set[Object]:
@@ -26,15 +27,6 @@ def reachable(heap: Heap) -> set[Object]:
             reached.add(item)
             pending += targets[item]
     return reached
-
-
-def _root_title(heap: Heap, root: Reference) -> str:
-    if root.link is Link.USE:
-        return "an unfinished expression"
-    holder = heap.object_at(root.address)
-    name = (f"{names.field_name(holder, root.address)} of {holder}" if holder
-            else names.root_name(root.address))
-    return f"{root.link.value} {name}"
 
 
 def explain(heap: Heap, wanted: Object) -> Iterator[str]:
@@ -64,11 +56,11 @@ def explain(heap: Heap, wanted: Object) -> Iterator[str]:
         return
     yield f"{wanted}, in generation {heap.generation_of(wanted)}, is alive:"
     item = roots[0].target
-    yield f"  {_root_title(heap, roots[0])} -> {item}"
+    yield f"  {names.root_title(heap, roots[0])} -> {item}"
     while step := onward[item]:
         yield f"    {names.field_name(item, step.address)} -> {step.target}"
         item = step.target
     for root in roots[1:1 + MAX_OTHER_ROOTS]:
-        yield f"  also from {_root_title(heap, root)}"
+        yield f"  also from {names.root_title(heap, root)}"
     if len(roots) > 1 + MAX_OTHER_ROOTS:
         yield f"  and from {len(roots) - 1 - MAX_OTHER_ROOTS} more"

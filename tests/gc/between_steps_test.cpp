@@ -188,6 +188,61 @@ TEST(Hiding, BehindAnArrow) {
   });
 }
 
+// Each level is kept only by its unfinished `->`. There are more than one step can walk, and the
+// program leaves and enters levels between any two steps.
+struct Level : Counted {
+  static void Enter(int depth, test::Random& random) {
+    Pointer<Level> level = Make<Level>();
+    level->Stay(level, depth, random);
+  }
+
+  [[gnu::noinline]] void Stay(Pointer<Level>& last, int depth, test::Random& random) {
+    last = nullptr;
+    const WeakPointer<Level> self(this);
+    do {
+      if (depth != 0) Enter(depth - 1, random);
+      if (!GC::Step()) BeginIdleCycle();
+      EXPECT_FALSE(self.expired());
+    } while (depth % 30 == 1 && random.Below(2) == 0);
+  }
+};
+
+TEST(Hiding, BehindManyArrowsThatComeAndGo) {
+  const Heap<2 * kHeapBytes> heap{kPause};
+  test::Random random(12);
+  for (int i = 0; i < 4; ++i) Level::Enter(120, random);
+  EXPECT_GT(GC::GetStats().generations[1].collections, 4U);
+  EXPECT_EQ(GC::GetStats().overruns, 0U);
+  EXPECT_EQ(Survivors(), 0U);
+}
+
+// The allocation may take a step that passes its `new` expression's node, which is then still
+// empty.
+TEST(Hiding, InANewExpressionBehindManyArrows) {
+  struct Slow : Counted {
+    Slow() {
+      FinishSteps();
+      EXPECT_TRUE(GC::Verify());
+    }
+    char bytes[kKiB] = {};
+  };
+  struct Stair {
+    void Descend(const Pointer<Stair>& self, int depth, int steps) {
+      if (depth != 0) return self->Descend(self, depth - 1, steps);
+      BeginIdleCycle();
+      while (steps-- != 0) GC::Step();
+      Pointer<Slow> slow;
+      slow = new (slow) Slow();
+      EXPECT_EQ(Counted::alive, 1);
+    }
+  };
+  for (int steps = 0; steps < 12; ++steps) {
+    const Heap<kHeapBytes> heap{kPause};
+    const Pointer<Stair> stair = Make<Stair>();
+    stair->Descend(stair, 100, steps);
+  }
+}
+
 TEST(Hiding, AmongRootsThatMakeTheirTableGrow) {
   static struct {
     Pointer<Node> pointer;

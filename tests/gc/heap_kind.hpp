@@ -32,6 +32,18 @@ inline tenure::RegionHeap NewRegionHeapOfKind(HeapKind kind, void* begin, std::s
   return tenure::RegionHeap(begin, bytes, options);
 }
 
+/// Makes `GC::Step` begin a real-time cycle, however little garbage there is: it drops a reference,
+/// and outwaits any rest. Gives false if the heap has no room for an object to drop.
+inline bool BeginIdleCycle() {
+  {
+    const tenure::NoCollectScope scope;
+    if (!tenure::Pin(tenure::TryMake<char>())) return false;
+  }
+  while (!tenure::GC::Step()) {
+  }
+  return true;
+}
+
 }  // namespace gc_test
 
 #endif  // TENURE_TESTS_GC_HEAP_KIND_HPP_

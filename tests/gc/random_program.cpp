@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "heap_kind.hpp"
 #include "tenure/gc.hpp"
 
 #define CHECK(condition) ((condition) ? void() : Disagree(#condition))
@@ -527,8 +528,14 @@ class Program {
     for (std::uint32_t count = 1 + choices_.Below(3); count != 0 && Step();) --count;
   }
 
-  void Idle() {
+  void FinishSteps() {
     for (int steps = 0; GC::Step(); ++steps) CHECK(steps < kMostSteps);
+  }
+
+  // Real-time steps may leave a little garbage, but a cycle that the program leaves alone may not.
+  void Idle() {
+    FinishSteps();
+    if (setting_.real_time) gc_test::BeginIdleCycle() ? FinishSteps() : GC::Collect();
     ExpectNoGarbage();
   }
 

@@ -13,6 +13,11 @@ Pointer<Node> global;
 
 std::size_t Collections() { return GC::GetStats().generations[0].collections; }
 
+// As an idle task does, for long enough to outlast the rests.
+void KeepStepping() {
+  for (int i = 0; i < 1000; ++i) FinishSteps();
+}
+
 HEAP_TEST(Step, GivesFalseOnlyOnceTheGarbageIsGone) {
   Pointer<Node> old = MakeChain(60);
   GC::Collect();
@@ -31,10 +36,11 @@ HEAP_TEST(Step, DoesNothingMoreUntilTheProgramDoes) {
   EXPECT_EQ(Collections(), before);
 }
 
-// Nothing is allocated between the two rounds of steps.
+// Nothing is allocated between the two rounds of steps. Each drop frees little, so a real-time heap
+// rests after it.
 HEAP_TEST(Step, NoticesEveryWayOfDroppingAnObject) {
   const auto expect_collected = [](auto drop) {
-    FinishSteps();
+    KeepStepping();
     const int before = Counted::alive;
     drop();
     FinishSteps();
@@ -78,7 +84,7 @@ HEAP_TEST(Step, FollowsDestructorsThatReleaseRoots) {
   Pointer<Link> head;
   for (int i = 0; i < 5; ++i) head = Make<Link>(Link{{}, head});
   head = nullptr;
-  FinishSteps();
+  KeepStepping();
   EXPECT_EQ(Counted::alive, 0);
 }
 
@@ -99,7 +105,7 @@ HEAP_FAULT_TEST(InDestructor, Steps, Fault::kHeapInDestructor) {
   struct Impatient {
     ~Impatient() { GC::Step(); }
   };
-  Make<Impatient>();
+  Pin(Make<Impatient>()).reset();
   FinishSteps();
 }
 
@@ -107,7 +113,7 @@ HEAP_FAULT_TEST(InDestructor, AllocatesInAStep, Fault::kHeapInDestructor) {
   struct Hoarder {
     ~Hoarder() { Make<int>(); }
   };
-  Make<Hoarder>();
+  Pin(Make<Hoarder>()).reset();
   FinishSteps();
 }
 
@@ -125,11 +131,69 @@ TEST(RealTime, ALongerPauseTakesFewerSteps) {
     const Heap<kHeapBytes> heap{limit};
     const Pointer<Node> kept = MakeChain(200);
     FinishSteps();
-    Make<Node>();
+    BeginIdleCycle();
     const int steps = FinishSteps();
     EXPECT_EQ(Counted::alive, 200);
     EXPECT_LT(steps, fewest);
     fewest = steps;
+  }
+}
+
+TEST(Idle, WaitsUntilASixteenthOfTheFreeMemoryIsAllocated) {
+  const Heap<kHeapBytes> heap{kShortestPause};
+  const Pointer<Node> kept = MakeChain(50);
+  GC::Collect();
+  const std::size_t free = GC::GetFreeBytes();
+  while (free - GC::GetFreeBytes() < free / 17) {
+    Make<int>();
+    ASSERT_TRUE(!GC::Step());
+  }
+  MakeArray<char>(free / 200);
+  FinishSteps();
+  EXPECT_EQ(GC::GetFreeBytes(), free);
+}
+
+TEST(Idle, RestsAfterCyclesThatFreeLittleButStillComesRound) {
+  const Heap<kHeapBytes> heap{kShortestPause};
+  Pointer<Node> kept = MakeChain(100);
+  GC::Collect();
+  constexpr int kTicks = 2000;
+  int steps = 0;
+  for (int tick = 0; tick < kTicks; ++tick) {
+    Pin<Node>{kept}.reset();
+    steps += FinishSteps() - 1;
+  }
+  EXPECT_LT(steps, kTicks / 8);
+  kept = nullptr;
+  KeepStepping();
+  EXPECT_EQ(Counted::alive, 0);
+}
+
+TEST(Idle, NeedsNoRestAfterCyclesThatFreeMuch) {
+  const Heap<kHeapBytes> heap{kShortestPause};
+  Pointer<Node> chains[5];
+  for (Pointer<Node>& chain : chains) chain = MakeChain(60);
+  GC::Collect();
+  for (Pointer<Node>& chain : chains) {
+    const int before = Counted::alive;
+    chain = nullptr;
+    FinishSteps();
+    EXPECT_EQ(Counted::alive, before - 60);
+  }
+}
+
+TEST(RealTime, OldGarbageGoesWithinSoManyYoungCycles) {
+  const Heap<kHeapBytes> heap{kShortestPause};
+  Pointer<Pointer<int>[]> table = MakeArray<Pointer<int>>(300);
+  for (Pointer<int>& entry : table) entry = Make<int>();
+  global = Make<Node>();
+  GC::Collect();
+  global = nullptr;
+  const std::size_t before = Collections();
+  while (Counted::alive != 0) {
+    Make<int>();
+    if (GC::GetFreeBytes() % 512 != 0) continue;
+    ASSERT_TRUE(Collections() <= before + 65);
   }
 }
 

@@ -43,7 +43,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
     return 0;
   }
   if (sharing != nullptr) sharing->note_new_run();
-  barrier.NoteChange();
+  if (!collector.is_real_time()) barrier.NoteChange();  // The pacer counts what is allocated.
   fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
   return AddressOf(BeginObject(at, type));
 }

@@ -70,7 +70,9 @@ void FixForGood(const volatile void* address) noexcept {
 
 void* Ticket::Keep(void* payload, Placement placement) noexcept {
   named_ = &placement.named;
-  if (payload != nullptr) use_.Set(Use::HalfBuilt(payload));
+  if (payload == nullptr) return nullptr;
+  use_.~Use();  // A real-time heap's marker may have passed this node, but it will meet a new one.
+  ::new (&use_) Use(Use::HalfBuilt(payload));
   return payload;
 }
 

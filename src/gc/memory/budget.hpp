@@ -26,9 +26,14 @@ class Budget {
   /// More than any linear pass over the largest heap needs.
   static constexpr Budget Ample() { return {~Cost{0} / 2, ~std::size_t{0} / 2}; }
 
+  bool is_ample() const { return left_ > Ample().left_ / 2; }
+
   /// A part asks for the most that its next piece of work can cost, and then spends what it did.
   TENURE_INLINE bool Allows(Cost cost) const { return left_ >= static_cast<std::ptrdiff_t>(cost); }
   TENURE_INLINE void Spend(Cost cost) { left_ -= static_cast<std::ptrdiff_t>(cost); }
+
+  /// For a budget that has not been overspent.
+  Cost left() const { return static_cast<Cost>(left_); }
 
   /// How many of `wanted` pieces it allows.
   template <Cost kEach>

@@ -45,7 +45,6 @@ void Cycle::Begin(Scope scope) {
   scope_ = scope;
   if (scope == Scope::kYoung) return BeginMarking();
   root_supply.Shrink();
-  barrier.ForgetChanges();
   Enter(Phase::kUnmarking);
 }
 

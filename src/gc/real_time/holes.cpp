@@ -16,8 +16,15 @@ enum Field : std::size_t { kNext, kPrevious, kSize };
 
 TENURE_INLINE AnyWord* WordsAt(Granule at) { return arena.At(FirstWord(at)); }
 
+// Each smaller size is a class of its own.
+constexpr std::size_t kSmallestShared = 16;
+
+TENURE_INLINE std::size_t Log2(std::size_t number) {
+  return kBitsPerUnit - 1 - FirstBit(static_cast<Bits>(number));
+}
+
 TENURE_INLINE std::size_t ClassOf(std::size_t size) {
-  return kBitsPerUnit - 1 - FirstBit(static_cast<Bits>(size));
+  return size < kSmallestShared ? size - 1 : Log2(size / kSmallestShared) + kSmallestShared - 1;
 }
 
 // Granule -1, and the one after the last, count as occupied.
@@ -25,6 +32,12 @@ TENURE_INLINE bool IsFree(Granule at) { return at < arena.end() && !arena.occupi
 
 TENURE_INLINE std::size_t SizeOf(Granule hole) {
   return IsFree(hole + 1) ? WordsAt(hole)[kSize] : 1;
+}
+
+// The size of the hole that ends exactly here. Zero if none does.
+TENURE_INLINE std::size_t SizeUpTo(Granule end) {
+  if (!IsFree(end - 1)) return 0;
+  return IsFree(end - 2) ? WordsAt(end)[-1] : 1;
 }
 
 }  // namespace
@@ -41,15 +54,6 @@ void Holes::Rebuild() {
     at = arena.occupied().NextSet(at, end);
     Add(begin, at);
   }
-}
-
-std::size_t Holes::SizeFrom(Granule begin) {
-  return IsFree(begin) && !IsFree(begin - 1) ? SizeOf(begin) : 0;
-}
-
-std::size_t Holes::SizeUpTo(Granule end) {
-  if (!IsFree(end - 1)) return 0;
-  return IsFree(end - 2) ? WordsAt(end)[-1] : 1;
 }
 
 void Holes::Add(Granule begin, Granule end) {
@@ -82,30 +86,25 @@ void Holes::Remove(Granule begin, Granule end) {
   if (next == kNowhere) filled_ ^= Bits{1} << size_class;
 }
 
-TENURE_INLINE Range Holes::Search(std::size_t size_class, std::size_t size,
-                                  std::size_t tries) const {
-  for (Granule at = first_[size_class]; at != kNowhere && tries-- != 0;) {
-    const std::size_t found = size_class != 0 ? WordsAt(at)[kSize] : 1;
-    if (found >= size) return {at, at + found};
-    at = Granule{WordsAt(at)[kNext]};
-  }
-  return {};
-}
-
-Range Holes::Take(std::size_t size, std::size_t preferred, std::size_t tries) {
+Range Holes::Take(std::size_t size, std::size_t& tries) {
   constexpr std::size_t kFirstTries = 4;  // While any hole of a larger class would do.
-  if (filled_ == 0) return {};
-  const std::size_t own_class = Min(ClassOf(Max(size, preferred)), ClassOf(filled_));
-  if (own_class < ClassOf(size)) return {};
+  const std::size_t own_class = ClassOf(size);
   const Bits larger = filled_ & (~Bits{1} << own_class);
-  Range hole = Search(own_class, size, larger != 0 ? kFirstTries : tries);
-  if (hole.empty()) {
-    if (larger == 0) return hole;
-    const Granule at = first_[ClassOf(larger & (0 - larger))];
-    hole = {at, at + WordsAt(at)[kSize]};
+  Granule at = first_[own_class];
+  if (size >= kSmallestShared) {
+    std::size_t left = larger != 0 ? kFirstTries : tries;
+    while (at != kNowhere && WordsAt(at)[kSize] < size) {
+      at = --left != 0 ? Granule{WordsAt(at)[kNext]} : kNowhere;
+    }
+    if (larger == 0) tries = left;
   }
-  Remove(hole.begin, hole.end);
-  return hole;
+  if (at == kNowhere) {
+    if (larger == 0) return {};
+    at = first_[Log2(larger & (0 - larger))];
+  }
+  const Granule end = at + (at == first_[0] ? 1 : WordsAt(at)[kSize]);
+  Remove(at, end);
+  return {at, end};
 }
 
 void Holes::Free(Granule begin, Granule end) {
@@ -152,22 +151,14 @@ Granule Holes::FreeUnmarked(Granule begin, Granule end, Budget& budget) {
   return begin;
 }
 
-// A hole of the request's own class may be too small, and one of the next wastes up to a half.
-std::size_t Holes::TooSmallFor(std::size_t size) const {
+// In a class that is shared, a hole may be too small.
+std::size_t Holes::RoomFor(std::size_t size) const {
   const std::size_t own_class = ClassOf(size);
-  std::size_t total = totals_[own_class] / 2;
+  std::size_t room = space.free() - (size < kSmallestShared ? 0 : totals_[own_class] / 2);
   for (std::size_t size_class = 0; size_class != own_class; ++size_class) {
-    total += totals_[size_class];
+    room -= totals_[size_class];
   }
-  return total;
-}
-
-std::size_t Holes::InHolesOf(std::size_t size) const {
-  std::size_t total = 0;
-  for (Bits classes = filled_ & static_cast<Bits>(0 - size); classes != 0; classes &= classes - 1) {
-    total += totals_[ClassOf(classes & (0 - classes))];
-  }
-  return total;
+  return room;
 }
 
 bool Holes::IsSound(const Range& lent) const {
@@ -176,7 +167,7 @@ bool Holes::IsSound(const Range& lent) const {
     std::size_t total = 0;
     Granule previous = kNowhere;
     for (Granule at = first_[size_class]; at != kNowhere; at = Granule{WordsAt(at)[kNext]}) {
-      const std::size_t size = SizeFrom(at);
+      const std::size_t size = IsFree(at) && !IsFree(at - 1) ? SizeOf(at) : 0;
       if (size == 0 || size > arena.end() - at || ClassOf(size) != size_class) return false;
       if (lent.Contains(at) || Granule{WordsAt(at)[kPrevious]} != previous) return false;
       if (arena.occupied().NextSet(at, arena.end()) != at + size) return false;

@@ -7,17 +7,20 @@
 namespace tenure::internal {
 
 /// A real-time heap's free memory. Every stretch of free granules is one *hole*, on the list for
-/// its *class*: the power of two at or below its size. So room is found, and neighbours are joined,
-/// in constant time. A hole keeps its links in its first two words and, if it has more, its size in
-/// the third and the last.
+/// its *class*: its size if it is small, and otherwise the power of two at or below that. So room
+/// is found, and neighbours are joined, in constant time. A hole keeps its links in its first two
+/// words and, if it has more, its size in the third and the last.
+///
+/// A request gets a hole of the lowest class that has room. So small objects fill the gaps between
+/// each other, and the largest hole is used last.
 class Holes {
  public:
   /// Linear in the arena.
   void Rebuild();
 
-  /// Takes a hole of at least `size` granules off its list, or gives an empty range. It prefers the
-  /// smallest that has `preferred`, and looks at no more than `tries`.
-  Range Take(std::size_t size, std::size_t preferred, std::size_t tries);
+  /// Takes a hole of at least `size` granules off its list, or gives an empty range. If only the
+  /// request's own class can have one, it looks at no more than `tries`, and counts those down.
+  Range Take(std::size_t size, std::size_t& tries);
 
   /// For free granules between two occupied ones. An empty range is ignored.
   void Add(Granule begin, Granule end);
@@ -29,23 +32,14 @@ class Holes {
   /// Frees the unmarked granules of [begin, end), as far as the budget allows. Gives how far.
   Granule FreeUnmarked(Granule begin, Granule end, Budget& budget);
 
-  /// The size of the hole that begins, or ends, exactly here. Zero if none does.
-  static std::size_t SizeFrom(Granule begin);
-  static std::size_t SizeUpTo(Granule end);
-
-  /// About how many of the free granules are in holes too small for requests of `size`.
-  std::size_t TooSmallFor(std::size_t size) const;
-
-  /// How many are in holes of at least `size`, a power of two.
-  std::size_t InHolesOf(std::size_t size) const;
+  /// About how many free granules lie in holes that are large enough for requests of `size`.
+  std::size_t RoomFor(std::size_t size) const;
 
   /// `lent` is free, but on no list.
   bool IsSound(const Range& lent) const;
 
  private:
-  static constexpr std::size_t kClasses = 22;  // For 16 MiB.
-
-  Range Search(std::size_t size_class, std::size_t size, std::size_t tries) const;
+  static constexpr std::size_t kClasses = kBitsPerUnit;  // For 16 MiB.
 
   Bits filled_ = 0;  // Bit `1 << class` is set while that list has a hole.
   Granule first_[kClasses] = {};

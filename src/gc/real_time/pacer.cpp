@@ -1,120 +1,131 @@
 #include "pacer.hpp"
 
 #include "../memory/space.hpp"
+#include "../roots/barrier.hpp"
 #include "../trace/sweeper.hpp"
-#include "holes.hpp"
-#include "tenure/internal/allocate.hpp"
-#include "young_buffers.hpp"
 
 namespace tenure::internal {
+namespace {
+
+// However little is alive, the pace is that of a full cycle with this much work for each granule of
+// the arena. That is about what one takes when small objects fill a third of it.
+constexpr Cost kLeastWorkPerGranule = 16;
+
+// What a program builds as it starts is marked in pieces of this size, which take only a few steps.
+constexpr std::size_t kFirstNursery = 256;
+
+// Old garbage does not wait for more young cycles than this.
+constexpr std::size_t kMostYoungInARow = 64;
+
+// For each step of an idle cycle that freed little, `GC::Step` rests for so many calls.
+constexpr std::size_t kCallsPerFruitlessStep = 16;
+
+// An estimate follows a longer cycle at once, and a shorter one gradually.
+TENURE_INLINE std::size_t Faded(std::size_t steps) { return steps - steps / 4; }
+
+}  // namespace
 
 void Pacer::Open(Cost budget, std::size_t nursery) {
   Reset(*this);
   budget_ = budget;
-  nursery_is_fixed_ = nursery != 0;
-  nursery_ = nursery_is_fixed_ ? nursery : pace::FirstNursery(arena.granules());
-  expected_ = steps_[0] = pace::FirstGuessOfSteps(arena.granules(), budget);
-  SetLargest(kSmallGranules);
+  largest_nursery_ = nursery != 0 ? nursery : arena.granules();
+  nursery_ = Min(largest_nursery_, Min(arena.granules() / 16, kFirstNursery));
+  used_per_step_ = arena.granules();
+  is_starting_up_ = true;
 }
 
-// Inline code leaves larger requests to the slow path, so every one is seen here.
-void Pacer::SetLargest(std::size_t size) { fast_path.largest_young = largest_ = size; }
-
-void Pacer::MeasureRoom() {
-  room_ = space.free() - holes.TooSmallFor(largest_);
-  preferred_hole_ = pace::PreferredHole(largest_, room_, space.free(),
-                                        holes.InHolesOf(pace::kLargeHole), arena.granules());
+void Pacer::Plan() {
+  const std::size_t steps = Max(full_steps_, arena.granules() * kLeastWorkPerGranule / budget_ + 2);
+  free_after_ = space.free();
+  spare_steps_ = steps / 3 + 1;
+  quantum_ = free_after_ / (steps + spare_steps_);
+  if (is_starting_up_) quantum_ = Min(quantum_, budget_ / 128);  // What one step can mark.
+  credit_ = 0;
 }
 
-std::size_t Pacer::Promoted() const { return space.old() - Min(space.old(), old_after_full_); }
-
-std::size_t Pacer::StepsOfFull() const { return pace::StepsOfFull(steps_[1], Promoted(), budget_); }
-
-bool Pacer::YoungWillDo(std::size_t full_steps) const {
-  const bool is_stream =
-      largest_ >= YoungBuffers::kSmallest && !pace::WouldFinish(full_steps, largest_, room_);
-  if (!is_stream) {
-    return fulls_owed_ == 0 &&
-           pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room_);
-  }
-  if (pace::WouldFinish(full_steps, MeanRequest(), room_)) {
-    return !pace::IsWorthFreeing(Promoted(), room_);
-  }
-  // A full one would overrun. It waits, unless old garbage is growing so fast that it soon must
-  // come.
-  return is_building_ || !pace::IsWorthFreeing(last_promotion_, room_);
+// A full cycle takes longer in proportion as more memory is in use than in the last.
+std::size_t Pacer::StepsOf(Scope scope) const {
+  return scope == Scope::kFull ? Max(full_steps_, space.used() / used_per_step_) : young_steps_;
 }
 
-Pacer::Work Pacer::Choose() {
-  MeasureRoom();
-  const std::size_t full_steps = StepsOfFull();
-  room_after_ = Max(room_after_, room_);
-  const bool young_is_next =
-      largest_ < YoungBuffers::kSmallest && fulls_owed_ == 0 &&
-      pace::YoungPays(steps_[0], full_steps, is_building_, largest_, room_after_);
+// A full cycle is needed when old garbage may have taken a quarter of the room. It is also
+// preferred if a young one would save little, or after many, unless requests are too large to pay
+// for it.
+bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
+  const std::size_t promoted = space.old() - Min(space.old(), old_after_full_);
+  if (is_starting_up_) return promoted > room;
+  return 3 * promoted > room ||
+         ((2 * young_steps_ > full_steps_ || young_in_a_row_ >= kMostYoungInARow) &&
+          StepsOf(Scope::kFull) <= room / Max(request, stride_));
+}
+
+Pacer::Work Pacer::Choose(std::size_t request, std::size_t room) {
+  const bool is_full = NeedsFullCycle(request, room);
   const std::size_t steps =
-      young_is_next ? pace::StepsToPlanForYoung(steps_[0], full_steps) : full_steps;
-  credit_ = room_ - Min(room_, pace::Threshold(room_after_, nursery_, steps, largest_));
-  if (credit_ >= request_) return Work::kNone;
-  return YoungWillDo(full_steps) ? Work::kYoungCycle : Work::kFullCycle;
+      StepsOf(Scope{is_full}) + spare_steps_ + (is_full ? 0 : spare_steps_ / 2);
+  const std::size_t each = Max(quantum_, request);
+  if (room / each > steps && space.free() + nursery_ > free_after_ + request) {
+    const std::size_t slack = Min(room - steps * each, space.free() + nursery_ - free_after_);
+    credit_ = static_cast<std::ptrdiff_t>(Max(slack / 2, Min(slack, each)));
+    return Work::kNone;
+  }
+  return is_full ? Work::kFullCycle : Work::kYoungCycle;
+}
+
+// The quantum shrinks if the room would not last. Once a cycle has outlasted the estimate, it is
+// expected to go on for twice its excess, so the room dwindles only as a square root. The
+// next cycle too must have room for one such request at each step.
+Budget Pacer::Grant(std::size_t request, std::size_t room, Scope scope) {
+  const std::size_t expected = StepsOf(scope);
+  std::size_t destructors = 4 * IdleDestructors();
+  const std::size_t ahead = (taken_ < expected ? expected - taken_ : 2 * (taken_ - expected)) +
+                            sweeper.elements_left() / destructors + 1;
+  const std::size_t for_next = Min(request, room / (expected + 1)) * expected;
+  const std::size_t affordable = Min(room / (ahead + spare_steps_ - 1), (room - for_next) / ahead);
+  if (credit_ < 0 && affordable < request) destructors = budget_;  // Or the heap would overrun.
+  credit_ += static_cast<std::ptrdiff_t>(Min(quantum_, affordable));
+  return {budget_, destructors};
+}
+
+// How much a dropped reference has released is known only after the cycle. So two fruitless cycles
+// may come together, and after that each is paid for with a rest.
+bool Pacer::IsWorthAnIdleCycle() {
+  if (rest_ != 0) --rest_;
+  if (HasAllocatedEnough()) return true;
+  return is_for_drop_ = rest_ <= kCallsPerFruitlessStep * full_steps_ && barrier.HasChanged();
 }
 
 void Pacer::NoteCycleBegan(Scope scope) {
-  expected_ = scope == Scope::kFull ? StepsOfFull() : steps_[0];
-  taken_ = 0;
-  quantum_ = pace::LargestQuantum(nursery_);
+  taken_ = sweeping_ = most_used_ = 0;
+  allocated_at_cycle_ = allocated_;
+  if (scope == Scope::kFull) allocated_at_full_ = allocated_;
+  free_before_ = space.free();
+  CancelCredit();
 }
 
-std::size_t Pacer::MeanRequest() const { return (volume_ + request_) / (requests_ + 1) + 1; }
-
-// One or two large requests say nothing about those to come.
-std::size_t Pacer::Destructors() const {
-  const std::size_t request =
-      volume_ / 3 >= largest_ ? MeanRequest() : Min(MeanRequest(), request_);
-  return pace::Destructors(budget_, pace::IsHurried(quantum_, request_),
-                           expected_ - Min(taken_, expected_), sweeper.elements_left(),
-                           room_ / request);
-}
-
-void Pacer::NoteCycleStep() {
-  MeasureRoom();
-  const std::size_t expected =
-      Max(expected_, taken_ + sweeper.elements_left() / pace::IdleDestructors(budget_));
-  credit_ = quantum_ = Min(quantum_, pace::Quantum(room_, largest_, expected, ++taken_, budget_));
-}
-
-void Pacer::NoteCycleEnded(Scope scope, bool was_stepped) {
-  const std::size_t growth = space.used() - Min(space.used(), used_after_);
-  is_building_ = pace::IsBuilding(nursery_, room_after_, growth);
-  steps_[static_cast<std::size_t>(scope)] = Max(taken_ + 1, was_stepped ? 0 : expected_);
-  if (was_stepped) {
-    SetLargest(Max(pace::Fade(largest_), kSmallGranules));
-    if (!nursery_is_fixed_)
-      nursery_ =
-          pace::NextNursery(arena.granules(), nursery_, is_building_, space.used() < used_after_);
+void Pacer::NoteCycleEnded(Scope scope) {
+  const std::size_t meanwhile = allocated_ - allocated_at_cycle_;
+  const std::size_t freed = space.free() + meanwhile - Min(free_before_, space.free() + meanwhile);
+  stride_ = credit_ < 0 ? meanwhile / taken_ : 0;
+  if (std::exchange(is_for_drop_, false) && freed < Little()) {
+    rest_ += kCallsPerFruitlessStep * taken_;
   }
-  last_promotion_ = space.old() - Min(space.old(), old_after_);
-  old_after_ = space.old();
-  used_after_ = space.used();
-  MeasureRoom();
-  room_after_ = room_;
-  credit_ = 0;
-  volume_ /= 2;
-  requests_ /= 2;
-
   if (scope == Scope::kFull) {
-    old_after_full_ = space.old();
-    room_after_full_ = room_after_;
-    built_ = last_promotion_ = 0;
-    steps_[0] = pace::FadeSteps(steps_[0], pace::FirstGuessOfSteps(arena.granules(), budget_));
-    if (fulls_owed_ != 0) --fulls_owed_;
+    full_steps_ = Max(taken_, Faded(full_steps_));
+    young_steps_ = Max(sweeping_, Faded(young_steps_));
+    young_in_a_row_ = 0;
   } else {
-    if (is_building_) built_ += growth;
-    if (pace::HasLostRoom(Promoted(), built_, room_after_full_)) {
-      fulls_owed_ = last_scope_ == Scope::kFull ? pace::kFullsBeforeRetry : 1;
-    }
+    young_steps_ = Max(taken_, Faded(young_steps_));
+    if (is_starting_up_) full_steps_ += taken_;
+    ++young_in_a_row_;
   }
-  last_scope_ = scope;
+  if (scope == Scope::kFull || is_starting_up_) used_per_step_ = most_used_ / full_steps_ + 1;
+  if (scope == Scope::kFull || (is_starting_up_ && freed > nursery_ / 4)) {
+    old_after_full_ = space.old();
+    is_starting_up_ = false;
+  }
+  if (!is_starting_up_) nursery_ = Min(2 * nursery_ + 1, largest_nursery_);
+  Plan();
 }
 
 }  // namespace tenure::internal

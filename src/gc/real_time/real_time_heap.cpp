@@ -8,6 +8,7 @@
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
 #include "../trace/copier.hpp"
+#include "../trace/marker.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/worklist.hpp"
 #include "cycle.hpp"
@@ -15,17 +16,39 @@
 #include "pacer.hpp"
 #include "step_marker.hpp"
 #include "tenure/gc/heap.hpp"
+#include "use_walk.hpp"
 #include "young_buffers.hpp"
 
 namespace tenure::internal {
 namespace {
 
+// What a step costs outside its budget: the call, the choice of work, and the allocation itself.
+constexpr Cost kOverhead = 1000;
+
+// The shortest pause in which every part makes progress.
+constexpr Cost kShortestPause = kOverhead + kLargestCost + 100;
+
+// A run is recorded in the allocation after it, so it must not be long.
+constexpr std::size_t kLongestRun = 32 * kBlockGranules;
+
+// How many holes a request looks at, within the bound.
+constexpr std::size_t kHoleTries = 16;
+
 // The hole that the run lies in. It is on no list until what is left of it is taken back.
 Range lent{};
+
+// The root table is short of pages, and a full cycle has begun since it said so.
+bool is_finding_roots = false;
+
+// The last `GC::Step` found so, and no cycle has begun since.
+bool is_worth_a_cycle = false;
 
 void TakeBackRun() {
   if (lent.empty()) return;
   pacer.Charge(Space::cursor() - lent.begin);
+  if (!sweeper.condemned().empty() && arena.marks().Test(lent.begin)) {
+    young_buffers.OfferRun({lent.begin, Space::cursor()}, lent.size() >= YoungBuffers::kSmallest);
+  }
   holes.Add(Space::cursor(), lent.end);
   lent = {};
 }
@@ -34,48 +57,60 @@ void TakeBackRun() {
 void BeginCycle(Scope scope, bool is_paced) {
   pacer.NoteCycleBegan(scope);
   young_buffers.Allow(is_paced);
+  is_worth_a_cycle = false;
   cycle.Begin(scope);
 }
 
-void AdvanceCycle(Budget budget) {
-  if (!cycle.Advance(budget)) return pacer.NoteCycleStep();
-  pacer.NoteCycleEnded(cycle.scope(), true);
+void TakeStep(Budget budget) {
+  pacer.NoteSteps(1, cycle.phase() <= Cycle::Phase::kMarking);
+  collector.BeginWork();
+  if (cycle.Advance(budget)) pacer.NoteCycleEnded(cycle.scope());
+  collector.EndWork();
 }
 
 [[gnu::noinline]] void PayForStep(std::size_t size) {
+  const std::size_t room = holes.RoomFor(size);
   if (cycle.is_idle()) {
-    const Pacer::Work work = pacer.Choose();
+    const Pacer::Work work = pacer.Choose(size, room);
     if (work == Pacer::Work::kNone) return;
     BeginCycle(Scope{work == Pacer::Work::kFullCycle}, true);
   }
-  collector.BeginWork();
-  AdvanceCycle({pace::BudgetBeside(pacer.budget(), size), pacer.Destructors()});
-  collector.EndWork();
+  Budget budget = pacer.Grant(size, room, cycle.scope());
+  budget.Spend(size / 8);  // For recording the object in the maps.
+  TakeStep(budget);
+  if (root_supply.wants_collection()) pacer.CancelCredit();
 }
 
-// Begins a full cycle if anything has changed.
 bool Step() {
-  if (cycle.is_idle() && !barrier.HasChanged()) return false;
-  space.CloseRun();
+  if (!lent.empty()) space.CloseRun();
   TakeBackRun();
-  if (cycle.is_idle()) BeginCycle(Scope::kFull, false);
-  collector.BeginWork();
-  AdvanceCycle({pacer.budget(), pace::IdleDestructors(pacer.budget())});
-  collector.EndWork();
+  if (cycle.is_idle()) {
+    // Asking and beginning may each read all of the window, so each is a step by itself.
+    if (!is_worth_a_cycle) return is_worth_a_cycle = pacer.IsWorthAnIdleCycle();
+    barrier.ForgetChanges();
+    marker.NoteEnd();  // The uses that `GC::Step` has just seen are no longer a change.
+    BeginCycle(Scope::kFull, false);
+  } else {
+    TakeStep(pacer.IdleBudget());
+  }
   return true;
 }
 
-// Between `BeginWork` and `EndWork`.
+// Between `BeginWork` and `EndWork`. The pacer learns how many steps the work would have taken.
 void FinishCycle() {
-  if (cycle.is_idle()) return;
-  for (Budget budget = Budget::Ample(); !cycle.Advance(budget);) budget = Budget::Ample();
-  pacer.NoteCycleEnded(cycle.scope(), false);
+  while (!cycle.is_idle()) {
+    Budget budget = Budget::Ample();
+    const bool has_ended = cycle.Advance(budget);
+    pacer.NoteSteps((Budget::Ample().left() - budget.left()) / pacer.budget() + 1, true);
+    if (has_ended) pacer.NoteCycleEnded(cycle.scope());
+  }
 }
 
 void Renew() {
   lent = {};
+  is_finding_roots = false;
   holes.Rebuild();
-  pacer.NoteCycleEnded(Scope::kFull, false);
+  pacer.Plan();
 }
 
 void CollectAll() {
@@ -100,22 +135,26 @@ void Collect(Scope scope) {
   collector.EndWork();
 }
 
+Range SearchEveryHole(std::size_t size) {
+  std::size_t tries = ~std::size_t{0};
+  return holes.Take(size, tries);
+}
+
 // No hole was found within the bound. It tries every hole, then the end of a full cycle under way,
 // and then a whole collection.
 [[gnu::noinline]] Range Overrun(std::size_t size, Collecting collecting) {
-  constexpr std::size_t kEvery = ~std::size_t{0};
-  Range hole = holes.Take(size, size, kEvery);
-  if (collecting == Collecting::kForbidden) return hole;
   collector.CountOverrun();
+  Range hole = SearchEveryHole(size);
+  if (collecting == Collecting::kForbidden) return hole;
   if (hole.empty() && !cycle.is_idle() && cycle.scope() == Scope::kFull) {
     collector.BeginWork();
     FinishCycle();
     collector.EndWork();
-    hole = holes.Take(size, size, kEvery);
+    hole = SearchEveryHole(size);
   }
   if (!hole.empty()) return hole;
   Collect(Scope::kFull);
-  return holes.Take(size, size, kEvery);
+  return SearchEveryHole(size);
 }
 
 // Where the sweep has yet to come, an unmarked object would be taken for dead.
@@ -124,44 +163,55 @@ TENURE_INLINE bool MustStartOld(Granule end) { return sweeper.condemned().Contai
 void OpenRun(const Range& hole, std::size_t size) {
   const Granule at = hole.begin;
   const bool is_old = MustStartOld(at + size);
-  Granule limit = at + Min(Max(size, Min(pacer.credit(), pace::kLongestRun)), hole.size());
+  Granule limit = at + Min(Max(size, Min(pacer.credit(), kLongestRun)), hole.size());
   if (!is_old && MustStartOld(limit)) limit = sweeper.condemned().begin;
   lent = hole;
   space.OpenRun(at, size, limit);
   if (is_old) space.MakeRunOld();
-  if (size < YoungBuffers::kSmallest) return;
-  space.Record();
-  if (is_old && size <= YoungBuffers::kLargest) young_buffers.OfferNew(at, size);
+  if (size > kLongestRun) space.Record();  // This call has been charged for it.
 }
 
 Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   TakeBackRun();
-  pacer.NoteRequest(size);
-  if (pacer.credit() < size && collecting == Collecting::kAllowed) PayForStep(size);
-  Range hole =
-      holes.Take(size, moves == Moves::kMaybe ? pacer.preferred_hole() : size, pace::kHoleTries);
-  if (hole.empty()) hole = Overrun(size, collecting);
+  const bool may_collect = collecting == Collecting::kAllowed;
+  if (may_collect && pacer.IsDue(size, cycle.is_idle())) PayForStep(size);
+  if (pacer.HasAllocatedEnough() || IsInDestructor()) barrier.NoteChange();
+  std::size_t tries = kHoleTries;
+  Range hole = holes.Take(size, tries);
+  if (hole.empty() && (may_collect || tries == 0)) hole = Overrun(size, collecting);
   if (hole.empty()) return kNowhere;
-  if (moves == Moves::kMaybe) {
+  const bool is_large = size >= YoungBuffers::kSmallest && !pacer.is_starting_up();
+  if (moves == Moves::kMaybe && !is_large) {
     OpenRun(hole, size);
     return hole.begin;
   }
 
-  // No run is opened, because the root table may be growing in the middle of a step.
-  const Granule end = hole.begin + size;
-  space.Occupy(hole.begin, end);
-  if (MustStartOld(end)) space.MakeOld(hole.begin, end);
+  // A large object goes at the far end of its hole, away from the small ones, unless it is made at
+  // start-up and so is likely to stay. For one that never moves no run is opened, because the root
+  // table may be growing in the middle of a step.
+  const Granule begin = is_large ? hole.end - size : hole.begin;
+  const Granule end = begin + size;
+  space.Occupy(begin, end);
+  if (MustStartOld(end)) {
+    space.MakeOld(begin, end);
+    if (moves == Moves::kMaybe) young_buffers.OfferRun({begin, end}, true);
+  }
+  holes.Add(hole.begin, begin);
   holes.Add(end, hole.end);
   pacer.Charge(size);
   space.CloseRun();
-  return hole.begin;
+  return begin;
 }
 
 void GiveBack(Granule begin, Granule end) { holes.Free(begin, end); }
 
+// Every allocation takes a step until a full cycle has begun and ended.
 void FindRoots() {
-  RootSupply::CollectNow();
-  collector.CountOverrun();
+  TakeBackRun();
+  pacer.CancelCredit();
+  if (!cycle.is_idle()) return;
+  is_finding_roots = !is_finding_roots;
+  is_finding_roots ? BeginCycle(Scope::kFull, false) : root_supply.NoteCollection();
 }
 
 void End() {
@@ -170,6 +220,8 @@ void End() {
   Sweeper::NullSlots(blocks, budget);
   blocks = arena.blocks();
   sweeper.Destroy(blocks, budget);
+  use_walk.End();
+  is_worth_a_cycle = false;
   Reset(cycle);
   Reset(worklist);
   Reset(young_buffers);
@@ -183,11 +235,11 @@ void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
                         const HeapOptions& options) noexcept {
   constexpr std::size_t kLongestPause = std::size_t{1} << 28;
   const Cost cost = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
-  if (cost < pace::kShortestPause) Fail(Fault::kBadHeapOptions, region);
+  if (cost < kShortestPause) Fail(Fault::kBadHeapOptions, region);
 
   OpenHeap(StorageOf(region, bytes), options.nursery_bytes, options.root_bytes, kRealTimeHeap);
-  holes.Rebuild();
-  pacer.Open(cost - pace::kOverhead, options.nursery_bytes / kGranuleBytes);
+  fast_path.largest_young = YoungBuffers::kSmallest - 1;
+  pacer.Open(cost - kOverhead, options.nursery_bytes / kGranuleBytes);
   Renew();
 }
 

@@ -3,9 +3,9 @@
 #include "../memory/object.hpp"
 #include "../memory/space.hpp"
 #include "../roots/anchors.hpp"
-#include "../roots/uses.hpp"
 #include "../trace/marker.hpp"
 #include "../trace/worklist.hpp"
+#include "use_walk.hpp"
 #include "young_buffers.hpp"
 
 namespace tenure::internal {
@@ -29,6 +29,7 @@ constexpr Cost kSpreadCost = 60;
 constexpr std::size_t kPlainBlocks = 16;
 constexpr Cost kPlainCost = 700;
 constexpr Cost kShadeCost = 50;
+constexpr Cost kEndCost = 250;
 constexpr Cost kFilePageCost = 900 + 36 * port::kFindBitCost;
 
 // Marking ends by emptying the window, which the program fills again between steps. After so many
@@ -144,19 +145,6 @@ TENURE_INLINE Batch Reach(AnyWord* slot, Budget& budget) {
   return stopped;
 }
 
-bool ShadeUses(Budget& budget) {
-  struct Shading {
-    Budget& budget;
-    bool is_complete;
-  } shading{budget, true};
-  const auto shade = [](Word address, Word context) {
-    Shading& self = *reinterpret_cast<Shading*>(context);
-    if (!StepMarker::Shade(address, self.budget)) self.is_complete = false;
-  };
-  ForEachUse(shade, AddressOf(&shading));
-  return shading.is_complete;
-}
-
 }  // namespace
 
 bool StepMarker::Shade(Word address, Budget& budget) {
@@ -165,6 +153,11 @@ bool StepMarker::Shade(Word address, Budget& budget) {
   if (!budget.Allows(kWorstObjectCost)) return false;
   budget.Spend(MarkAny(at));
   return true;
+}
+
+void StepMarker::Shade(Word address) {
+  const Granule at = arena.GranuleOf(address);
+  if (space.IsOccupied(at) && !arena.marks().Test(at)) MarkAny(at);
 }
 
 bool StepMarker::Advance(Budget& budget) {
@@ -192,9 +185,10 @@ bool StepMarker::Advance(Budget& budget) {
       worklist.Add(page.address, page.slots);  // Barrier: marking ends with the locals.
       budget.Spend(kFilePageCost / 8 + CountBits(page.slots) * (kFilePageCost / 36));
     } else {
-      // No barrier sees a use begin, so all of them are looked at in the step that ends marking.
-      if (!ShadeUses(budget)) break;  // Barrier: marking ends with the uses.
+      if (!use_walk.Advance(budget)) break;  // Barrier: marking ends with the uses.
       if (!worklist.is_drained()) continue;
+      budget.Spend(kEndCost);
+      use_walk.End();
       marker.NoteEnd();
       failed_endings = 0;
       return true;

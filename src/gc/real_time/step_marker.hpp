@@ -18,6 +18,7 @@ class StepMarker {
   /// Marks the object around this address, if there is one, and leaves its slots to `Advance`.
   /// Gives false if the budget does not allow that.
   static bool Shade(Word address, Budget& budget);
+  static void Shade(Word address);
 
   /// Whether a store to this slot must be shaded. An unmarked object's slots will be followed if it
   /// is ever marked.

@@ -6,11 +6,12 @@
 
 namespace tenure::internal {
 
-/// The few large objects without slots that a real-time cycle marks, but leaves young.
+/// The few stretches of objects that a real-time cycle marks, but leaves young. If they became old,
+/// only a full cycle could free them.
 ///
-/// In a stream of buffers some are in flight at every cycle. If those became old, full cycles would
-/// be needed again and again, and each buffer pays for only one step. The marker dirties the block
-/// of every slot that refers to one of these.
+/// Some are large objects without slots. In a stream of those, a few are in flight at every cycle.
+/// The marker dirties the block of every slot that refers to one. The others are runs that were
+/// allocated marked, ahead of the sweep. The barrier has dirtied the blocks that refer to those.
 class YoungBuffers {
  public:
   static constexpr std::size_t kSmallest = 2 * kBlockGranules;
@@ -24,14 +25,19 @@ class YoungBuffers {
     const Object object(start);
     if (count_ >= (object.Has(Object::kSettled) ? room_ / 2 : room_)) return;
     object.header() |= Object::kSettled;
-    OfferNew(start, size);
+    Add({start, start + size});
   }
 
-  /// For one that is marked as it is allocated.
-  void OfferNew(Granule start, std::size_t size) {
-    if (count_ >= room_) return;
-    buffers_[count_++] = {start, start + size};
-    hull_.Cover(start, start + size);
+  /// For a run that was marked as it was allocated. `may_grow` says that its hole is large, so that
+  /// more are likely to join it.
+  void OfferRun(const Range& run, bool may_grow) {
+    if (run.size() > kLongest) return;
+    for (std::size_t i = 0; i != count_; ++i) {
+      if (buffers_[i].end != run.begin || run.end - buffers_[i].begin > kLongest) continue;
+      buffers_[i].end = run.end;
+      return;
+    }
+    if (may_grow && count_ < room_) Add(run);
   }
 
   /// It takes them all in.
@@ -55,6 +61,12 @@ class YoungBuffers {
 
  private:
   static constexpr std::size_t kMost = 8;
+  static constexpr std::size_t kLongest = 4 * kLargest;  // What `UnmarkOne` has time for.
+
+  void Add(const Range& range) {
+    buffers_[count_++] = range;
+    hull_.Cover(range.begin, range.end);
+  }
 
   Range hull_{};
   std::size_t count_ = 0, room_ = 0;

@@ -17,12 +17,12 @@ void Barrier::Shut() {
 }
 
 void Barrier::OpenGate() const {
-  const bool is_quick = has_changed_ && observer_ == nullptr && sharing == nullptr;
+  const bool is_quick = has_changed_ && sharing == nullptr;
   gate.window = window.begin() / kWordBytes;
   gate.window_words = window.bytes() / kWordBytes;
   gate.words_for_moves = is_quick ? gate.window_words : 0;
   gate.fields = arena.base() / kWordBytes;
-  gate.field_words = is_quick ? Number(arena.words_end()) : 0;
+  gate.field_words = is_quick && observer_ == nullptr ? Number(arena.words_end()) : 0;
   gate.slots = &arena.slots().UnitOf(WordIndex{0});
   gate.links = reinterpret_cast<const BlockLink*>(arena.links());
 }
@@ -148,7 +148,8 @@ bool Barrier::IsSound() const {
     if (gate.MarkOf(address) != 0) return false;
   }
   const bool is_quick = gate.field_words != 0 || gate.words_for_moves != 0;
-  return window.pages() <= roots.spare() && (!is_quick || (has_changed_ && observer_ == nullptr));
+  return window.pages() <= roots.spare() && (!is_quick || has_changed_) &&
+         (gate.field_words == 0 || observer_ == nullptr);
 }
 
 }  // namespace tenure::internal

@@ -21,8 +21,8 @@ struct Observer {
 ///
 /// A slot is registered in one place: in the slot map if it lies in the arena, in the window if
 /// that covers it, and otherwise in the root table. The quick paths for fields and for moves do not
-/// check the caller's task, tell an observer, or note a change. So they are open only in a program
-/// without tasks, with no observer, and once a change has been noted.
+/// check the caller's task, or note a change. So they are open only in a program without tasks, and
+/// once a change has been noted. An observer shuts the path for fields.
 class Barrier {
  public:
   /// Gives any slot any value, after checking the caller. Zero unregisters it.

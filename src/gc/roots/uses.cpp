@@ -16,6 +16,8 @@ namespace {
 enum NodeWord : std::size_t { kOuter, kSeal, kAddress, kNodeWords };
 static_assert(sizeof(Use) == kNodeWords * kWordBytes);
 
+constexpr std::size_t kSummarisedUses = 4;
+
 #define TENURE_READS_DEAD_STACK [[gnu::no_sanitize_address, gnu::no_sanitize_thread]]
 
 TENURE_READS_DEAD_STACK Word Read(const void* node, NodeWord word) {
@@ -71,6 +73,8 @@ TENURE_READS_DEAD_STACK void ScopedLink::Remove(ScopedLink*& list,
   }
 }
 
+Word AddressIn(const ScopedLink* use) { return Read(use, kAddress); }
+
 void ForEachUse(void (*visit)(Word address, Word context), Word context) {
   LinkWalk walk(fast_path.uses);
   while (walk.rest() != nullptr && !IsInDeadStack(AddressOf(walk.rest()))) {
@@ -88,11 +92,12 @@ void ForEachUse(void (*visit)(Word address, Word context), Word context) {
 
 Word SummariseUses() {
   Word summary = 0;
-  const auto add = [](Word address, Word context) {
-    Word& sum = *reinterpret_cast<Word*>(context);
-    sum = (sum + address) * kGoldenRatio;
-  };
-  ForEachUse(add, AddressOf(&summary));
+  LinkWalk walk(fast_path.uses);
+  for (std::size_t left = kSummarisedUses; left != 0; --left) {
+    const ScopedLink* const node = walk.Next();
+    if (node == nullptr) break;
+    if (const Word address = AddressIn(node)) summary = (summary + address) * kGoldenRatio;
+  }
   return summary;
 }
 

@@ -11,7 +11,7 @@ namespace tenure::internal {
 /// the list may be *broken*: it leads to a node that has been overwritten, or round in a circle.
 class LinkWalk {
  public:
-  explicit LinkWalk(const ScopedLink* list) : next_(list) {}
+  constexpr explicit LinkWalk(const ScopedLink* list) : next_(list) {}
 
   /// The next node, or null. The caller may remove it from the list.
   const ScopedLink* Next();
@@ -24,12 +24,16 @@ class LinkWalk {
   std::size_t count_ = 0;
 };
 
+/// The address in a `Use` that a `LinkWalk` has given.
+Word AddressIn(const ScopedLink* use);
+
 /// Calls `visit` on the address of each `Use`, perhaps twice. It need not be an object's. If the
 /// list is broken, this also searches the stacks, from `collector.stack()` up, for the nodes
 /// beyond.
 void ForEachUse(void (*visit)(Word address, Word context), Word context = 0);
 
-/// A number that changes, all but certainly, when the objects in use do.
+/// A number that changes, all but certainly, when the objects of the newest few `Use`s do. It takes
+/// constant time.
 Word SummariseUses();
 
 /// For a `Use` whose expression will never end. If its object is half built, that becomes plain

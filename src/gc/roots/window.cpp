@@ -49,10 +49,15 @@ RootPage Window::File(End which) {
 
 Word Window::Checksum() const {
   Word sum = 0;
-  for (Word page = begin_; page != end(); page += kRootPageBytes) {
-    sum += SetMarks(page, SlotsOf(page), 1);
+  for (Word address = begin_; address != end(); address += 4 * kWordBytes) {
+    const std::uint8_t* const marks = &gate.MarkOf(address);
+    const auto* const words = reinterpret_cast<const AnyWord*>(address);
+    if (marks[0] != 0) sum += words[0];
+    if (marks[1] != 0) sum += words[1];
+    if (marks[2] != 0) sum += words[2];
+    if (marks[3] != 0) sum += words[3];
   }
-  return sum;
+  return sum * kGoldenRatio;
 }
 
 }  // namespace tenure::internal

@@ -36,7 +36,8 @@ class BareArena {
   }
 
   static Range Take(std::size_t size) {
-    const Range hole = holes.Take(size, size, ~std::size_t{0});
+    std::size_t tries = ~std::size_t{0};
+    const Range hole = holes.Take(size, tries);
     if (hole.empty()) return {};
     space.Occupy(hole.begin, hole.begin + size);
     holes.Add(hole.begin + size, hole.end);
@@ -70,6 +71,27 @@ TEST(Holes, GiveRoomExactlyWhenThereIsSomeAndJoinWhatIsFreed) {
     refused += fits ? 0 : 1;
   }
   EXPECT_GT(refused, 0);
+}
+
+// Holes of one class differ by less than a factor of two, and small ones not at all.
+TEST(Holes, GiveNearlyTheBestFit) {
+  BareArena bare;
+  for (int step = 0; step < 1000; ++step) {
+    Range& piece = bare.FreeAPiece();
+    const std::size_t size = bare.AnySize();
+    std::size_t best = 0, room = 0;
+    for (Granule at{}; (at = arena.occupied().NextClear(at, arena.end())) != arena.end();) {
+      const std::size_t gap = arena.occupied().NextSet(at, arena.end()) - at;
+      if (gap >= size && (best == 0 || gap < best)) best = gap;
+      if (gap >= size) room += gap;
+      at += gap;
+    }
+    ASSERT_TRUE(size >= 16 || holes.RoomFor(size) == room);
+    piece = BareArena::Take(size);
+    if (size >= 16 || best == 0) continue;
+    const std::size_t chosen = arena.occupied().NextSet(piece.end, arena.end()) - piece.begin;
+    ASSERT_TRUE(best < 16 ? chosen == best : chosen < 2 * best);
+  }
 }
 
 TEST(Arena, FindsTheFirstFitAndTheLargestGap) {

@@ -3,7 +3,6 @@
 #include "default/policy.hpp"
 
 #include "memory/table_sizes.hpp"
-#include "real_time/pace.hpp"
 #include "test.hpp"
 
 namespace tenure::internal::policy_test {
@@ -88,44 +87,6 @@ TEST(Policy, FullCollectionsAreNotPreferredForEver) {
     EXPECT_FALSE(policy::FullIsCheaper(Max<std::size_t>(s.arena, 512), survived, full));
     EXPECT_FALSE(policy::FullIsCheaper(s.arena, s.arena, policy::JudgeFull(full.live, full.live)));
   });
-}
-
-TEST(Pace, ACycleBeginsWhileMuchOfTheRoomIsLeft) {
-  ForManySamples([](const Sample& s) {
-    const std::size_t room = s.UpTo(s.arena);
-    const std::size_t largest = 1 + s.UpTo(s.arena);
-    const std::size_t steps = 1 + s.UpTo(1000);
-    const std::size_t threshold = pace::Threshold(room, s.UpTo(s.arena), steps, largest);
-    EXPECT_GE(threshold, room / 5);
-    EXPECT_GE(threshold / largest, Min(steps, room / largest));
-  });
-}
-
-// The program allocates all that it may at each step, and the guess is up to 50 times too low.
-TEST(Pace, RoomIsLeftHoweverLongACycleTakes) {
-  ForManySamples([](const Sample& s) {
-    std::size_t room = s.arena;
-    const std::size_t largest = 1 + s.UpTo(room / 4);
-    const std::size_t expected = 1 + s.UpTo(8);
-    for (std::size_t taken = 1; taken < 50 * expected; ++taken) {
-      const std::size_t quantum = pace::Quantum(room, largest, expected, taken, 1'000'000);
-      ASSERT_TRUE(quantum + largest <= room);
-      room -= quantum;
-    }
-  });
-}
-
-TEST(Pace, AStepRunsFewDestructorsUnlessTheRoomWouldRunOut) {
-  constexpr Cost kUsual = 5'000 - pace::kOverhead;
-  EXPECT_LE(pace::IdleDestructors(kUsual), 8U);
-  EXPECT_LE(pace::Destructors(kUsual, true, 10, 10'000, 1000), 32U);
-  EXPECT_GE(pace::Destructors(kUsual, false, 10, 10'000, 100), 100U);
-}
-
-TEST(Pace, OneLargeRequestIsForgotten) {
-  std::size_t largest = std::size_t{1} << 20;
-  for (int cycles = 0; cycles < 100; ++cycles) largest = pace::Fade(largest);
-  EXPECT_LE(largest, 8U);
 }
 
 }  // namespace

@@ -1,16 +1,27 @@
-// What a real-time heap promises: bounded pauses, no overruns, and defragmenting when idle.
+// What a real-time heap promises: bounded and even pauses, no overruns, and large holes.
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include "meter.hpp"
+#include "short_stopwatch.hpp"
 
 namespace gc_test::pauses_test {
 namespace {
 
-constexpr std::uint32_t kPause = 5'000;
+// Cortex-M0 needs nearly twice the instructions for the same work, and its board has less RAM.
+constexpr bool kIsM0 = kShortestPause.pause > 2'500;
+constexpr std::uint32_t kPause = kIsM0 ? 9'000 : 5'000;
 constexpr std::size_t kUsualHeap = 64 * 1024;
+
+constexpr std::size_t kLargestHeap = kIsM0 ? 512 * 1024 : 4096 * 1024;
+
+void* HeapRam() {
+  alignas(8) static char ram[kIsM0 ? kLargestHeap : 1];
+  return kIsM0 ? ram : SpareRam();
+}
 
 struct Cell {
   Pointer<Cell> next, other;
@@ -20,13 +31,14 @@ struct Cell {
 // as it ends.
 class TimedHeap {
  public:
-  explicit TimedHeap(std::size_t bytes = kUsualHeap, std::uint32_t pause = kPause)
-      : heap_(RealTime{pause}, SpareRam(), bytes), pause_(pause) {}
+  explicit TimedHeap(std::size_t bytes = kUsualHeap, std::uint32_t pause = kPause,
+                     HeapOptions options = {})
+      : heap_(RealTime{pause}, HeapRam(), std::min(bytes, kLargestHeap), options), pause_(pause) {}
 
   ~TimedHeap() {
     board::Print("  the longest pause is ", longest_, " of ", pause_, "\n");
     EXPECT_EQ(GC::GetStats().overruns, 0U);
-    EXPECT_LE(longest_, pause_ + allowance);
+    EXPECT_LE(longest_, pause_);
     EXPECT_GT(GC::GetStats().generations[0].collections, 0U);
     EXPECT_TRUE(GC::Verify());
   }
@@ -41,7 +53,7 @@ class TimedHeap {
   }
 
   void Idle() {
-    ScrubStack();
+    BeginIdleCycle();
     while (Time(GC::Step)) {
     }
   }
@@ -57,7 +69,7 @@ class TimedHeap {
 
   static inline std::uint32_t destructors = 0;
   std::uint32_t most_destructors = 0;
-  std::uint32_t allowance = 0;  // For what is outside the bound.
+  bool times_calls = true;
 
  private:
   // The loop that calls an element's destructor counts as part of it.
@@ -66,10 +78,10 @@ class TimedHeap {
   template <typename Operation>
   [[gnu::noinline]] auto Time(Operation operation) -> decltype(operation()) {
     destructors = 0;
-    const Stopwatch stopwatch;
+    const ShortStopwatch stopwatch;
     auto result = operation();
     const std::uint32_t cost = stopwatch.Read();
-    longest_ = std::max(longest_, cost - kInstructionsPerDestructor * destructors);
+    if (times_calls) longest_ = std::max(longest_, cost - kInstructionsPerDestructor * destructors);
     most_destructors = std::max(most_destructors, destructors);
     return result;
   }
@@ -99,7 +111,7 @@ Pointer<Element[]> MakeTable(std::size_t count) {
 }
 
 TEST(Pause, HoldsAtAnyHeapSize) {
-  for (const std::size_t bytes : {8U << 10, 64U << 10, 1U << 20, 4U << 20}) {
+  for (const std::size_t bytes : {8U << 10, 64U << 10, unsigned{kLargestHeap}}) {
     TimedHeap heap(bytes);
     Pointer<Cell> list = MakeList(heap, bytes / 128);
     heap.Work(bytes + bytes / 2);
@@ -109,7 +121,8 @@ TEST(Pause, HoldsAtAnyHeapSize) {
 }
 
 TEST(Pause, HoldsAtAnyLimit) {
-  for (const std::size_t pause : {kShortestPause.pause, 3'000U, 12'000U, 50'000U}) {
+  for (const std::size_t pause :
+       {kShortestPause.pause, kShortestPause.pause + 500, 12'000U, 50'000U}) {
     TimedHeap heap(kUsualHeap, pause);
     Pointer<Cell> list = MakeList(heap, 500);
     heap.Work();
@@ -139,14 +152,12 @@ void ExpectToHoldWithRoots(std::size_t heap_bytes = kUsualHeap) {
   TimedHeap heap(heap_bytes);
   std::vector<Root> roots(1000);
   Pointer<Cell> list;
-  InOwnFrame([&] {  // Stale addresses on the stack would cost time outside the bound.
-    for (Root& root : roots) {
-      const Pointer<Cell> cell = heap.New();
-      cell->next = std::exchange(list, cell);
-      root.handle = cell;
-      heap.New();
-    }
-  });
+  for (Root& root : roots) {
+    const Pointer<Cell> cell = heap.New();
+    cell->next = std::exchange(list, cell);
+    root.handle = cell;
+    heap.New();
+  }
   heap.Work();
   list = nullptr;
   heap.Idle();
@@ -198,7 +209,8 @@ TEST(Pause, HoldsWithAnArrayOf10000PointersAliveAndThenDead) {
 TEST(Pause, HoldsWithAPointerToTheEndOfALargeArray) {
   TimedHeap heap(1 << 20);
   Pointer<char> last;
-  InOwnFrame([&] { last = &heap.NewBuffer(400'000)[399'999]; });
+  constexpr std::size_t kBytes = kIsM0 ? 100'000 : 400'000;
+  last = &heap.NewBuffer(kBytes)[kBytes - 1];
   heap.Work(1 << 20);
   heap.Idle();
   last = nullptr;
@@ -232,6 +244,73 @@ TEST(Pause, HoldsAmongManyShortGaps) {
   for (Pointer<Post> at = fence; at; at = at->next) at->next = at->next->next;
   heap.Idle();
   heap.Work(6 * kUsualHeap);
+}
+
+TEST(Pause, HoldsWith256Locals) {
+  TimedHeap heap(kUsualHeap, kShortestPause.pause);
+  Pointer<Cell> locals[256];
+  for (std::size_t i = 0; i < 10'000; ++i) {
+    locals[i % 256] = heap.New();
+    if (i % 2000 == 300) heap.Idle();
+  }
+}
+
+struct Visitor {
+  [[gnu::noinline]] void Visit(TimedHeap& heap, int depth) const {
+    if (depth == 0) return heap.Work();
+    next->Visit(heap, depth - 1);
+    if (depth % 100 == 0) heap.Idle();
+  }
+
+  Pointer<Visitor> next;
+};
+
+TEST(Pause, HoldsInside400UnfinishedArrows) {
+  TimedHeap heap;
+  Pointer<Visitor> list;
+  for (int i = 0; i <= 400; ++i) list = Make<Visitor>(Visitor{list});
+  for (const int depth : {25, 400, 100}) list->Visit(heap, depth);
+}
+
+TEST(Pause, HoldsAsAFixedRootTableFills) {
+  struct alignas(128) Far {
+    Pointer<Cell> root;
+  };
+  static Far far[92];
+  TimedHeap heap(kUsualHeap, kPause, {0, 100 * 8});
+  const Pointer<Cell> list = MakeList(heap, 500);
+  for (Far& each : far) each.root = heap.New();
+}
+
+// Garbage owns the roots, in memory from `malloc`. Only collections keep the table from filling.
+TEST(Pause, HoldsWhileCyclesMakeRoomForRoots) {
+  struct alignas(128) Far {
+    Pointer<Cell> root;
+  };
+  struct Owner {
+    std::unique_ptr<Far> far = std::make_unique<Far>();
+  };
+  TimedHeap heap(kUsualHeap, kPause, {0, 400 * 8});
+  heap.times_calls = false;  // `malloc` and `free` are the program's own time.
+  const Pointer<Cell> cell = heap.New();
+  for (int i = 0; i < 2000; ++i) heap.New<Owner>()->far->root = cell;
+}
+
+TEST(Overruns, CountALongSearchInANoCollectScope) {
+  const RegionHeap heap(RealTime{kPause}, HeapRam(), kUsualHeap);
+  Pointer<Cell> list;
+  {
+    const NoCollectScope scope;
+    while (const Pointer<Cell> cell = TryMake<Cell>()) {
+      cell->next = std::exchange(list, cell);
+      TryMakeArray<char>(130);
+    }
+    EXPECT_EQ(GC::GetStats().overruns, 0U);
+  }
+  GC::Collect(0);  // It frees the buffers, and moves nothing.
+  const NoCollectScope scope;
+  EXPECT_FALSE(TryMakeArray<char>(200));
+  EXPECT_EQ(GC::GetStats().overruns, 1U);
 }
 
 // Long-lived buffers are replaced at random, and each replacement makes some short-lived garbage.
@@ -271,105 +350,95 @@ TEST(NoOverrun, For4KiBRequestsAmongScatteredSurvivors) {
   }
 }
 
-TEST(Pace, RecoversFromOneLargeRequest) {
-  const RegionHeap heap(RealTime{kPause}, SpareRam(), kUsualHeap);
-  const Pointer<Node> old = MakeChain(600);
-  const auto churn = [] {
-    for (int i = 0; i < 20'000; ++i) Make<Cell>();
-  };
-  churn();
-  const std::uint32_t before = InstructionsOf(churn);
-  MakeArrayForOverwrite<char>(16 * 1024);
-  churn();
-  churn();
-  EXPECT_LE(InstructionsOf(churn), before + before / 20);
-}
-
-void ExpectLargestBlock(std::size_t least_percent, std::size_t most_percent = 100) {
-  const HeapStats stats = GC::GetStats();
-  const std::size_t percent = 100 * stats.largest_free_bytes / stats.free_bytes;
-  board::Print("  the largest block is ", percent, "% of the free memory\n");
-  EXPECT_GE(percent, least_percent);
-  EXPECT_LE(percent, most_percent);
-}
-
-// Fills the heap with Cells between buffers that then die. `link` may join the Cells.
-template <typename Link>
-void ExpectToDefragment(std::size_t heap_bytes, std::size_t percent, Link link,
-                        std::uint32_t allowance = 0) {
-  TimedHeap heap(heap_bytes);
-  heap.allowance = allowance;
-  std::vector<Pointer<Cell>> cells(heap_bytes / 160);
-  InOwnFrame([&] {
-    const auto spacers = MakeTable<Pointer<char[]>>(cells.size());
-    const NoCollectScope scope;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      cells[i] = Make<Cell>();
-      spacers[i] = MakeArrayForOverwrite<char>(104);
-    }
-    link(cells);
-  });
-  GC::Collect(0);  // It frees the spacers, and moves nothing.
-  ExpectLargestBlock(0, 15);
-  heap.Idle();
-  ExpectLargestBlock(percent);
-}
-
-TEST(Defragmenting, GathersScatteredObjects) {
-  for (const std::size_t bytes : {kUsualHeap, 4 * kUsualHeap}) {
-    ExpectToDefragment(bytes, 90, [](auto&) {});
-  }
-}
-
-TEST(Defragmenting, GathersDenselyLinkedObjects) {
-  ExpectToDefragment(kUsualHeap, 75, [](std::vector<Pointer<Cell>>& cells) {
-    test::Random random(11);
-    for (const Pointer<Cell>& cell : cells) {
-      cell->next = cells[random.Below(cells.size())];
-      cell->other = cells[random.Below(cells.size())];
-    }
-  });
-}
-
-// Four objects, evenly spread, with this many Pointers to each.
-template <std::size_t kReferrers>
-void MakeFourPopular(std::vector<Pointer<Cell>>& cells) {
-  for (std::size_t i = 0; i < 4 * kReferrers; ++i) {
-    cells[i]->next = cells[(i % 4 + 1) * cells.size() / 5];
-  }
-}
-
-// Such a move fills its step, so the scan of this test's stack comes on top.
-TEST(Defragmenting, MovesObjectsWith40Referrers) {
-  ExpectToDefragment(kUsualHeap, 90, MakeFourPopular<40>, 900);
-}
-
-// Redirecting them all would not fit in a step.
-TEST(Defragmenting, GathersTheRestAroundObjectsWith100Referrers) {
-  ExpectToDefragment(kUsualHeap, 20, MakeFourPopular<100>);
-}
-
-TEST(Defragmenting, GathersLargeBuffers) {
+TEST(NoOverrun, ForARareLargeRequestAmongSmallBuffers) {
   TimedHeap heap;
-  Pointer<char[]> buffers[6];
+  const auto kept = MakeTable<Pointer<char[]>>(380);
+  test::Random random(11);
+  for (int i = 1; i <= 12'000; ++i) {
+    kept[random.Below(380)] = heap.NewBuffer(8 + random.Below(56));
+    if (i % 700 == 0) heap.NewBuffer(4096);
+  }
+}
+
+// The instructions of the mean turn of 256 Cells, and of the dearest.
+std::pair<std::uint32_t, std::uint32_t> TimeTurns(const Pointer<Pointer<Cell>[]>& kept, int turns) {
+  test::Random random(12);
+  std::uint32_t total = 0, dearest = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    const ShortStopwatch stopwatch;
+    for (int i = 0; i < 256; ++i) kept[random.Below(kept.size())] = Make<Cell>();
+    const std::uint32_t cost = stopwatch.Read();
+    total += cost;
+    dearest = std::max(dearest, cost);
+  }
+  return {total / static_cast<std::uint32_t>(turns), dearest};
+}
+
+TEST(Pace, IsEven) {
+  const RegionHeap heap(RealTime{kPause}, HeapRam(), kUsualHeap);
+  const auto kept = MakeTable<Pointer<Cell>>(800);
+  TimeTurns(kept, 30);
+  const auto [mean, dearest] = TimeTurns(kept, 60);
+  board::Print("  the mean turn is ", mean, ", and the dearest ", dearest, "\n");
+  EXPECT_LE(dearest, mean + mean * 3 / 5);
+}
+
+TEST(Pace, RecoversFromOneLargeRequest) {
+  const RegionHeap heap(RealTime{kPause}, HeapRam(), kUsualHeap);
+  const Pointer<Node> old = MakeChain(600);
+  const auto kept = MakeTable<Pointer<Cell>>(1);
+  TimeTurns(kept, 80);
+  const std::uint32_t before = TimeTurns(kept, 80).first;
+  MakeArrayForOverwrite<char>(16 * 1024);
+  TimeTurns(kept, 80);
+  EXPECT_LE(TimeTurns(kept, 80).first, before + before / 10);
+}
+
+std::size_t LargestBlockPercent() {
+  const HeapStats stats = GC::GetStats();
+  return 100 * stats.largest_free_bytes / stats.free_bytes;
+}
+
+TEST(Placement, ObjectsThatCannotMoveLeaveALargeHole) {
+  struct Device : Immovable {
+    char state[60];
+  };
+  TimedHeap heap;
+  const auto devices = MakeTable<Pointer<Device>>(50);
+  const auto lines = MakeTable<Pointer<char[]>>(20);
+  test::Random random(13);
+  for (std::size_t i = 0; i < 20'000; ++i) {
+    lines[i % 20] = heap.NewBuffer(1 + random.Below(100));
+    if (i % 20 == 0) devices[random.Below(50)] = heap.New<Device>();
+    if (i % 2000 == 0) heap.NewBuffer(6 * 1024);
+  }
+}
+
+TEST(Placement, OnlyAWholeCollectionGathersTheFreeMemory) {
+  TimedHeap heap;
+  std::vector<Pointer<Cell>> cells(kUsualHeap / 160);
   InOwnFrame([&] {
     const NoCollectScope scope;
-    for (Pointer<char[]>& buffer : buffers) {
-      MakeArrayForOverwrite<char>(7000);
-      buffer = MakeArrayForOverwrite<char>(1000);
+    for (Pointer<Cell>& cell : cells) {
+      cell = Make<Cell>();
+      MakeArrayForOverwrite<char>(104);
     }
   });
   heap.Idle();
-  ExpectLargestBlock(90);
+  EXPECT_LE(LargestBlockPercent(), 20U);
+  GC::Collect();
+  EXPECT_GE(LargestBlockPercent(), 90U);
 }
 
-OWN_HEAP_TEST(Idle, AStepWithNothingToDoIsNearlyFree) {
-  const RegionHeap heap = NewHeapOf(kUsualHeap);
+TEST(Idle, AStepWithNothingToDoIsNearlyFree) {
+  const RegionHeap heap(RealTime{kPause}, HeapRam(), kUsualHeap);
   const Pointer<Node> chain = MakeChain(500);
   FinishSteps();
-  const std::uint32_t cost = InstructionsOf(GC::Step);
+  const ShortStopwatch stopwatch;
+  GC::Step();
+  const std::uint32_t cost = stopwatch.Read();
   board::Print("  ", cost, "\n");
-  EXPECT_LE(cost, 150U);
+  EXPECT_LE(cost, kPause / 30);
 }
 
 }  // namespace

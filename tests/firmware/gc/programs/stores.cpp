@@ -62,6 +62,26 @@ void Cell::Outlive(Pointer<Cell>& last) {
   Allocate();
 }
 
+// The barrier's quick paths open once a reference has been dropped.
+void OpenTheGate() {
+  for (int i = 0; i < 2; ++i) {
+    roots[1] = cells[0];
+    roots[1] = nullptr;
+  }
+}
+
+// A local so far down the stack takes the window away from the caller's.
+[[gnu::noinline]] void CopyToALocal() {
+  const Pointer<Cell> local = cells[0];
+  asm volatile("" : : "r"(&local) : "memory");
+}
+[[gnu::noinline]] void MoveTheWindow() {
+  char distance[4096];
+  asm volatile("" : : "r"(distance) : "memory");
+  CopyToALocal();
+  asm volatile("" : : "r"(distance) : "memory");
+}
+
 void StoreNewObjects() {
   for (const bool in_a_field : {false, true}) {
     for (int stores = 0; stores < 2; ++stores) {  // The second overwrites the first.
@@ -72,6 +92,13 @@ void StoreNewObjects() {
     needed = 0;
     roots[0] = fields[0] = nullptr;
   }
+  Pointer<Cell> quick = NewCell();
+  OpenTheGate();
+  fields[0] = std::move(quick);
+  Allocate();
+  const Pointer<Cell> filed = NewCell();
+  MoveTheWindow();
+  Allocate();
   pins[0] = NewCell();
   Allocate();
   const Pointer<Cell> local = NewCell();
@@ -79,6 +106,7 @@ void StoreNewObjects() {
   Pointer<Cell> last = NewCell();
   last->Outlive(last);
   needed = 0;
+  fields[0] = nullptr;
   pins[0].reset();
 }
 

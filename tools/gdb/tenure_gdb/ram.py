@@ -14,7 +14,6 @@ from . import program
 SMALLEST_HOLE = 64 * 1024
 LARGEST_UNNAMED_SECTION = 1024 * 1024
 STAND_IN = 1  # The first word of what takes the place of a variable that `malloc` lacks.
-LINKER_NAMES = "tenure::internal::port::tenure_linker_names"
 PORT = "tenure::internal::port::(anonymous namespace)::"
 
 
@@ -31,13 +30,19 @@ def without(areas: Iterable[range], hole: range) -> list[range]:
             if part]
 
 
+def _linker_names() -> gdb.Value | None:
+    """GCC describes the table as inside its namespace, and clang as outside."""
+    table = program.variable("tenure::internal::port::tenure_linker_names")
+    return table if table is not None else program.variable("tenure_linker_names")
+
+
 def can_be_followed() -> bool:
     """A host finds its memory in another way."""
-    return program.variable(LINKER_NAMES) is not None
+    return _linker_names() is not None
 
 
 def _static_data() -> Searched:
-    table = program.variable(LINKER_NAMES)
+    table = _linker_names()
     if table is None:
         raise gdb.GdbError("The search for raw pointers can be followed only on Cortex-M.")
     names = program.words(range(int(table.address), int(table.address) + table.type.sizeof))

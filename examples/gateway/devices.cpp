@@ -10,10 +10,10 @@ namespace devices {
 namespace {
 
 constexpr std::uint32_t kPeriods = 10'000;
-constexpr std::uint32_t kInstructionsPerTick = 64'000;  // See FreeRTOSConfig.h.
+constexpr std::uint32_t kInstructionsPerTick = BOARD_INSTRUCTIONS_PER_TICK;
 
 std::uint32_t periods = 0, missed = 0, longest_wait = 0;
-std::uint32_t frames = 0, dropped = 0, messages = 0, garbled = 0;
+std::uint32_t frames = 0, dropped = 0, messages = 0, garbled = 0, changes = 0, pages = 0;
 
 std::uint32_t Random(std::uint32_t bound) {
   static std::uint32_t state = 1;
@@ -37,16 +37,26 @@ std::uint32_t InstructionsSince(TickType_t tick) {
   }
 }
 
-}  // namespace
+// Up to 24 settings, three levels deep. One command in eight removes a tank's.
+char* PutCommand(char* line) {
+  char* const next = Put(Put(line, "hall", Random(3)), "/tank", Random(4));
+  if (Random(8) == 0) return std::fill_n(next, 1, ':');
+  return Put(next, Random(2) == 0 ? "/target:" : "/alarm:", Random(1000));
+}
 
 // 120 topics. One line in eight is a subscription.
+char* PutTelemetry(char* line) {
+  char* const next = Put(Put(line, "hall", Random(6)), "/tank", Random(20));
+  return Random(8) == 0 ? Put(next, "?", 1 + Random(4)) : Put(next, "=", Random(1000));
+}
+
+}  // namespace
+
+// One line in sixteen is a command.
 void Receive(char* frame) {
   ++frames;
   for (char* line = frame; line != frame + kFrameBytes; line += kLineBytes) {
-    char* next = Put(line, "hall", Random(6));
-    next = Put(next, "/tank", Random(20));
-    next = Random(8) == 0 ? Put(next, "?", 1 + Random(4)) : Put(next, "=", Random(1000));
-    *next = '\0';
+    *(Random(16) == 0 ? PutCommand(line) : PutTelemetry(line)) = '\0';
   }
 }
 
@@ -60,6 +70,14 @@ void Transmit(std::string_view message) {
   ++messages;
   if (message.rfind(kStart, 0) != 0 || message.back() != '}') ++garbled;
 }
+
+void Display(std::string_view page) {
+  ++pages;
+  if (page.rfind("Settings\n", 0) != 0 || page.find("\nLatest\n") == page.npos) ++garbled;
+  vTaskDelay(40);
+}
+
+void CountChange() { ++changes; }
 
 bool Period::Await() {
   if (periods != 0 && xTaskGetTickCount() != release_) ++missed;
@@ -77,10 +95,11 @@ void ReportAndExit(const tenure::HeapStats& heap) {
   board::Print("  deadlines missed  ", missed, " of ", periods, "\n");
   board::Print("  longest wait      ", longest_wait, " instructions\n");
   board::Print("  frames            ", frames, " received, ", dropped, " dropped\n");
+  board::Print("  settings          ", changes, " changes, ", pages, " pages shown\n");
   board::Print("  messages          ", messages, " published, ", garbled, " garbled\n");
   board::Print("  collections       ", heap.generations[0].collections, ", with ", heap.overruns,
                " overruns\n");
-  board::Exit(garbled == 0 && tenure::GC::Verify() ? 0 : 1);
+  board::Exit(garbled == 0 && pages != 0 && tenure::GC::Verify() ? 0 : 1);
 }
 
 }  // namespace devices

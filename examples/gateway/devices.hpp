@@ -22,6 +22,12 @@ void DropFrame();
 /// Sends a message, which keeps the caller busy for a while.
 void Transmit(std::string_view message);
 
+/// Shows a page of text, and sleeps until the display can take another.
+void Display(std::string_view page);
+
+/// Stands for saving the settings.
+void CountChange();
+
 /// Releases a task every millisecond, and counts a miss if it is not back before the next is due.
 class Period {
  public:

@@ -42,7 +42,7 @@ class Queue {
 
 template <void (*kBody)()>
 void StartTask(const char* name, UBaseType_t priority) {
-  static StackType_t stack[512];
+  static StackType_t stack[640];
   static StaticTask_t task;
   xTaskCreateStatic([](void*) { kBody(); }, name, std::size(stack), nullptr, priority, stack,
                     &task);

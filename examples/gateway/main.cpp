@@ -1,13 +1,16 @@
-// A telemetry gateway on FreeRTOS. An interrupt and three tasks share one heap, and the task that
+// A telemetry gateway on FreeRTOS. An interrupt and four tasks share one heap, and the task that
 // runs every millisecond must not be late.
 
 #include <charconv>
+#include <optional>
 #include <string_view>
 #include <tenure/containers.hpp>
 #include <tenure/gc.hpp>
+#include <utility>
 
 #include "devices.hpp"
 #include "kernel.hpp"
+#include "settings.hpp"
 
 using namespace tenure;
 
@@ -21,7 +24,7 @@ Heap<64 * 1024> heap{RealTime{5'000}};
 
 struct Topic {
   String name;
-  Deque<int> history;
+  Vector<int> history;                      // The last eight readings.
   Vector<Function<bool(int)>> subscribers;  // Each stays for as long as it gives true.
 };
 
@@ -36,9 +39,18 @@ struct Buffer {
   Token<char[]> token;
 };
 
+// These three are shared, so tasks touch them only in plain turns.
 HashMap<String, Pointer<Topic>> topics;
+const Pointer<Setting> settings = Make<Setting>();
+Deque<String> journal;
+
 Queue<Buffer, 8> empty_buffers, full_buffers;
 Queue<Token<Report>, 16> reports;
+
+void Log(String line) {
+  if (journal.size() == 32) journal.pop_front();
+  journal.push_back(std::move(line));
+}
 
 Pointer<Topic> FindTopic(std::string_view name) {
   if (const auto found = topics.find(name); found != topics.end()) return found->second;
@@ -56,17 +68,21 @@ void Subscribe(const Pointer<Topic>& topic, int readings) {
   });
 }
 
-// "name=7" is a reading, and "name?3" asks for reports of the next three.
+// "name=7" is a reading, and "name?3" asks for reports of the next three. "path:7" changes a
+// setting, and "path:" removes it with all that is below it.
 void Handle(std::string_view line) {
-  const std::size_t sign = line.find_first_of("=?");
+  const std::size_t sign = line.find_first_of("=?:");
   if (sign == line.npos) return;
   const std::string_view digits = line.substr(sign + 1);
+  if (line[sign] == ':' && digits.empty()) settings->Remove(line.substr(0, sign));
   int number = 0;
   if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) return;
+  if (line[sign] == ':') return settings->Set(line.substr(0, sign), number);
+
   const Pointer<Topic> topic = FindTopic(line.substr(0, sign));
   if (line[sign] == '?') return Subscribe(topic, number);
 
-  if (topic->history.size() == 8) topic->history.pop_front();
+  if (topic->history.size() == 8) topic->history.erase(topic->history.begin());
   topic->history.push_back(number);
   erase_if(topic->subscribers, [&](const auto& subscriber) { return !subscriber(number); });
 }
@@ -102,19 +118,58 @@ void Publish() {
   });
 }
 
+// The tree may change between any two of these turns, so each finds its place again by name.
+void Describe(const Pointer<Setting>& setting, const String& path, String& text) {
+  for (String name;;) {
+    Pointer<Setting> child;
+    std::optional<int> value;
+    RunWithHeap([&] {
+      child = setting->ChildAfter(name);
+      if (child) value = child->value();
+    });
+    if (!child) return;
+    const String child_path = path + '/' + name;
+    if (value) (text += child_path + " = ").AppendNumber(*value) += '\n';
+    Describe(child, child_path, text);
+  }
+}
+
+// It takes many milliseconds to write a page, and nobody has to wait for that.
+void ShowStatus() {
+  RunWithHeap(Preemptible{}, [] {
+    for (;;) {
+      String page = "Settings\n";
+      Describe(settings, "", page);
+      page += "Latest\n";
+      RunWithHeap([&] { page += journal.back(); });
+      RunWithoutHeap([text = page.view()] { devices::Display(text); });
+    }
+  });
+}
+
 void Control() {
-  static Deque<String> journal;
   for (devices::Period period; period.Await();) {
     RunWithHeap([&] {
       period.NoteWait();
+      const int target = settings->Get("hall0/tank0/target").value_or(500);
       const Pointer<Topic> level = FindTopic("hall0/tank0");
       int output = 0;
-      for (const int reading : level->history) output += 500 - reading;
-      if (journal.size() == 32) journal.pop_front();
-      journal.emplace_back("valve ").AppendNumber(output);
+      for (const int reading : level->history) output += target - reading;
+      Log(String("valve ").AppendNumber(output));
     });
   }
   RunWithHeap([] { devices::ReportAndExit(GC::GetStats()); });
+}
+
+// Before the scheduler starts, `main` uses the heap without asking for it.
+void ObserveSettings() {
+  settings->Observe([](std::string_view path, std::optional<int> value) {
+    String line = String(path) + (value ? " is now " : " was removed");
+    if (value) line.AppendNumber(*value);
+    Log(std::move(line));
+  });
+  settings->Observe([](std::string_view, std::optional<int>) { devices::CountChange(); });
+  settings->Set("hall0/tank0/target", 500);
 }
 
 }  // namespace
@@ -128,8 +183,10 @@ extern "C" void vApplicationTickHook() {
 }
 
 int main() {
-  StartTask<Parse>("parse", 1);
-  StartTask<Publish>("publish", 2);
-  StartTask<Control>("control", 3);
+  ObserveSettings();
+  StartTask<ShowStatus>("status", 1);
+  StartTask<Parse>("parse", 2);
+  StartTask<Publish>("publish", 3);
+  StartTask<Control>("control", 4);
   vTaskStartScheduler();
 }

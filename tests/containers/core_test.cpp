@@ -55,20 +55,16 @@ OWN_HEAP_TEST(Function, TakesNoMoreStackForMoreAddresses) {
 
 alignas(8) char region[192 * 1024];
 
-// The collector does no work here, so what is counted is the container's own.
-template <typename Container, typename Insert>
+template <typename Insert>
 std::uint32_t DearestOf(int count, Insert insert) {
   constexpr std::uint32_t kInstructionsPerTick = 40;
   constexpr std::uint32_t kPeriod = 1U << 24;
   const auto ticks_left = [] { return std::uint32_t{board::Register(0xE000E018)}; };
-  const RegionHeap heap(region, sizeof region, RealTime{5000});
-  const NoCollectScope scope;
-  Container container;
   std::uint32_t dearest = 0;
   board::StartSysTick(kPeriod);
   for (int i = 0; i != count; ++i) {
     const std::uint32_t before = ticks_left();
-    insert(container, i);
+    insert(i);
     dearest = std::max(dearest, (before - ticks_left()) % kPeriod * kInstructionsPerTick);
   }
   board::StopSysTick();
@@ -76,27 +72,47 @@ std::uint32_t DearestOf(int count, Insert insert) {
   return dearest;
 }
 
-constexpr std::uint32_t kBound = 5000;
+// The collector does no work here, so what is counted is the container's own.
+template <typename Container, typename Insert>
+std::uint32_t OwnWorkOf(int count, Insert insert) {
+  const RegionHeap heap(region, sizeof region, RealTime{5000});
+  const NoCollectScope scope;
+  Container container;
+  return DearestOf(count, [&](int i) { insert(container, i); });
+}
+
+constexpr std::uint32_t kBound = 4500;
 
 TEST(Insertion, IntoATableIsBounded) {
   using Map = HashMap<int, int>;
-  EXPECT_LE(DearestOf<Map>(4200, [](Map& map, int i) { map[i] = i; }), kBound);
+  EXPECT_LE(OwnWorkOf<Map>(4200, [](Map& map, int i) { map[i] = i; }), kBound);
 }
 
 TEST(Insertion, IntoATreeIsBounded) {
-  EXPECT_LE(DearestOf<TreeSet<int>>(4200, [](auto& set, int i) { set.insert(i); }), kBound);
+  EXPECT_LE(OwnWorkOf<TreeSet<int>>(4200, [](auto& set, int i) { set.insert(i); }), kBound);
 }
 
 TEST(Insertion, IntoADequeIsBounded) {
   const auto push = [](auto& deque, int i) {
     i % 3 == 0 ? deque.push_front(i) : deque.push_back(i);
   };
-  EXPECT_LE(DearestOf<Deque<int>>(20000, push), kBound);
+  EXPECT_LE(OwnWorkOf<Deque<int>>(20000, push), kBound);
+}
+
+TEST(Insertion, IntoATableWaitsForOneStepAtMost) {
+  constexpr std::uint32_t kPause = 5000;
+  const RegionHeap heap(region, 48 * 1024, RealTime{kPause});
+  const auto live = MakeChain(300);
+  for (int batch = 0; batch != 30; ++batch) {
+    HashMap<int, int> map;
+    EXPECT_LE(DearestOf(200, [&](int i) { map[i] = i; }), kPause + kBound);
+  }
+  EXPECT_GT(GC::GetStats().generations[0].collections, 2U);
 }
 
 TEST(Insertion, IntoAVectorMovesEachPointerInAFewInstructions) {
   const auto push = [](auto& vector, int i) { vector.push_back(Make<int>(i)); };
-  EXPECT_LE(DearestOf<Vector<Pointer<int>>>(4097, push), kBound + 10 * 4096);
+  EXPECT_LE(OwnWorkOf<Vector<Pointer<int>>>(4097, push), kBound + 10 * 4096);
 }
 
 }  // namespace

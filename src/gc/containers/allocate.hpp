@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "../memory/mode.hpp"
+#include "tenure/gc/control.hpp"
 #include "tenure/internal/allocate.hpp"
 
 namespace tenure::internal {
@@ -17,6 +19,18 @@ TENURE_INTERNAL_FAST void* AllocateFromRun(const TypeInfo& type, std::size_t gra
   }
   fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
   return BeginObject(at, type);
+}
+
+/// Allocates a node or a block just after its container has grown. On a real-time heap that growth
+/// may have paid for one step of collection and left the next due, and one insertion should not
+/// wait for both. So this collects only if it must.
+template <typename Allocate>
+TENURE_INTERNAL_FAST auto AllocateAfterGrowth(Allocate allocate) {
+  if (collector.is_real_time()) {
+    const NoCollectScope scope;
+    if (const auto made = allocate(); made != decltype(made){}) return made;
+  }
+  return allocate();
 }
 
 }  // namespace tenure::internal

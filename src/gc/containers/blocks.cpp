@@ -7,6 +7,8 @@
 #include <new>
 #include <utility>
 
+#include "allocate.hpp"
+
 namespace tenure::internal {
 
 template <>
@@ -19,7 +21,7 @@ constexpr std::size_t kFewestEntries = 2;
 
 // This bounds an insertion's work. An index starts its successor while it has enough free entries
 // left for that many to be copied with each new block.
-constexpr std::size_t kCopiesPerBlock = 16;
+constexpr std::size_t kCopiesPerBlock = 8;
 
 const DequeType& TypeOfDeque(const Buffer* deque) {
   return static_cast<const DequeType&>(TypeOf(deque));
@@ -173,7 +175,7 @@ void DestroyDropped(DequeHead* deque, std::size_t position, std::size_t count) {
 void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
   const Use use(&owner);
   const Use block;
-  for (bool has_failed = false;;) {  // A failure's erasures may leave a place.
+  for (bool has_failed = false, has_grown = false;;) {  // A failure's erasures may leave a place.
     auto* const deque = TargetOf<DequeHead>(owner);
     if (deque != nullptr && (deque->HasPlaceAt(end) || Recycle(deque, type, end))) return;
 
@@ -181,9 +183,10 @@ void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
     const bool needs_larger = !Suffices(entries, BlocksIn(deque) + 1);
     bool had_room = true;
     if (entries == 0 || (needs_larger && deque->larger.value() == 0)) {
-      had_room = AllocateNext(owner, type, entries);
+      had_room = has_grown = AllocateNext(owner, type, entries);
     } else if (block.address() == 0) {
-      block.Set(NewBlock(type));
+      const auto allocate = [&] { return NewBlock(type); };
+      block.Set(has_grown ? AllocateAfterGrowth(allocate) : allocate());
       had_room = block.address() != 0;
     } else {
       if (needs_larger) CopySomeEntries(deque);

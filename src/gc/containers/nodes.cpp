@@ -29,7 +29,8 @@ TENURE_INTERNAL_FAST bool IsFull(const Head* head) {
 }
 
 [[gnu::noinline]] Link* TakeNodeSlowly(Slot& owner, const HeadType& type) {
-  if (IsFull(TargetOf<Head>(owner))) type.grow(owner, type);
+  const bool grows = IsFull(TargetOf<Head>(owner));
+  if (grows) type.grow(owner, type);
   for (bool has_failed = false;; has_failed = true) {  // A failure's erasures may leave a spare.
     if (Head* const head = TargetOf<Head>(owner); head != nullptr && head->spares != 0) {
       Link* const node = TargetOf<Link>(head->spare);
@@ -38,7 +39,8 @@ TENURE_INTERNAL_FAST bool IsFull(const Head* head) {
       return node;
     }
     if (has_failed) Fail(Fault::kOutOfMemory);
-    if (Link* const node = NewNode(type)) return node;
+    const auto allocate = [&] { return NewNode(type); };
+    if (Link* const node = grows ? AllocateAfterGrowth(allocate) : allocate()) return node;
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kFewestBuckets = 4;
 
 // This bounds an insertion's work. Meanwhile the table overfills by one part in as many.
-constexpr std::size_t kSplitsPerInsertion = 16;
+constexpr std::size_t kSplitsPerInsertion = 8;
 
 // At most one element to a bucket, on average.
 std::size_t BucketsFor(std::size_t count) {

@@ -106,6 +106,14 @@ OWN_HEAP_TEST(Blocks, ThatAreLargeMakeRoomForSmallOnesAndForObjects) {
   EXPECT_TRUE(TryMakeArray<char>(12 * kKiB));
 }
 
+OWN_HEAP_TEST(Blocks, ThatAreSmallDoNotKeepALargeOnesMemory) {
+  const auto heap = NewHeap();
+  Free(Allocate(10 * kKiB));
+  void* const small = Allocate(8);
+  EXPECT_TRUE(TryMakeArray<char>(10 * kKiB));
+  Free(small);
+}
+
 OWN_HEAP_TEST(Blocks, ThatComeAndGoCauseNoCollection) {
   const auto heap = NewHeap();
   for (std::size_t i = 0; i < 2000; ++i) Free(Allocate(i % 2 == 0 ? i % 100 : kKiB));

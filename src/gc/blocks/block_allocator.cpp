@@ -130,7 +130,11 @@ TENURE_INLINE void* BlockAllocator::Allocate(std::size_t bytes) {
 // Gives a gap that is on no list, or zero.
 [[gnu::noinline]] Word BlockAllocator::FindChunk(std::size_t size) {
   const std::size_t wanted = IsLarge(size) ? size : Chunks::UsualSize();
-  if (const Word found = chunks_.Reuse(size, wanted + SlackFor(wanted), kChunkTries)) return found;
+  std::size_t most = wanted + SlackFor(wanted);
+
+  // In a heap that is half full, a new large chunk is likely to wait for a collection.
+  if (IsLarge(size) && space.free() < arena.granules() / 2) most = 4 * size;
+  if (const Word found = chunks_.Reuse(size, most, kChunkTries)) return found;
   if (const Word found = chunks_.Make(wanted)) return found;
 
   // The heap is full, so anything will do. Its destructors may just have freed some blocks.

@@ -89,8 +89,15 @@ Word Chunks::Make(std::size_t size) {
 
 void Chunks::Retire(Piece first) {
   Chunk* const chunk = Chunk::At(first.address() - sizeof(Chunk));
-  const Word others = FromWeak(empty_);
-  StoreSlot(&empty_, ToWeak(AddressOf(chunk)));
+  Word others = FromWeak(empty_);
+  if (others != 0 && arena.marks().Test(arena.GranuleOf(others))) {
+    // An old chunk stays first, or a young collection would lose them all and free none.
+    Chunk* const head = Chunk::At(others);
+    others = head->next;
+    StoreSlot(&head->next, AddressOf(chunk));
+  } else {
+    StoreSlot(&empty_, ToWeak(AddressOf(chunk)));
+  }
   StoreSlot(chunk->link, chunk->next);
   if (chunk->next != 0) Chunk::At(chunk->next)->link = chunk->link;
   StoreSlot(&chunk->next, others);

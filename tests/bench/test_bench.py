@@ -85,6 +85,23 @@ def test_a_tie_with_make_shared_is_no_win(figures: Figures, cost: int, verdict: 
     assert verdict in render(figures, "targets", "").splitlines()[2]
 
 
+@pytest.mark.parametrize("table, row, column, target", [
+    ("other-ram", "448 KiB", "lisp", "with 448 KiB"),
+    ("relinking", f"{TENURE}, `-Os`", "graph", "Relinking"),
+    ("uses", f"{TENURE}, `-O2`", "`a = b`", "a copy or an assignment"),
+    ("destructors", TENURE, "A node of a tree", "adds to an object"),
+    ("blocks", TENURE, "mixed_sizes", "replacing small blocks"),
+])
+def test_a_target_follows_its_table(figures: Figures, table: str, row: str, column: str,
+                                    target: str) -> None:
+    def is_met_with(figure: float) -> bool:
+        figures[table][row] = dict.fromkeys(figures[table][row], 1) | {column: figure}
+        return next(found for found in targets(figures) if target in found.what).met
+
+    assert is_met_with(1)
+    assert not is_met_with(1e30)
+
+
 def test_running_out_of_memory_is_the_worst_figure() -> None:
     assert worst([1, None, 3]) is None
 

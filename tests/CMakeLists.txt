@@ -4,6 +4,7 @@ add_subdirectory(gc)
 add_subdirectory(ram)
 add_subdirectory(containers)
 add_subdirectory(allocator)
+add_subdirectory(destructors)
 add_subdirectory(tasks)
 add_subdirectory(consumers)
 

@@ -105,16 +105,18 @@ HEAP_TEST(Containers, DestroyTheirElementsAtOnce) {
   EXPECT_EQ(Counted::alive, 0);
 }
 
-HEAP_TEST(Containers, OfACollectedOwnerLookEmptyAndDieWithIt) {
+HEAP_TEST(Containers, OfACollectedOwnerAreWholeInItsDestructorAndDieWithIt) {
   static std::size_t seen;
   struct Owner : Everything {
     ~Owner() { seen = vector.size() + deque.size() + map.size() + name.size(); }
     String name = "owner";
   };
-  seen = 1;
-  Make<Owner>()->Fill();
+  Pointer<Owner> owner = Make<Owner>();
+  owner->Fill();
+  const std::size_t all = owner->vector.size() + owner->deque.size() + owner->map.size() + 5;
+  owner = nullptr;
   GC::Collect();
-  EXPECT_EQ(seen, 0U);
+  EXPECT_EQ(seen, all);
   EXPECT_EQ(Counted::alive, 0);
 }
 

@@ -180,23 +180,14 @@ HEAP_FAULT_TEST(NullPointer, FromAWeakPointerWhoseObjectDied, Fault::kNullPointe
   weak.Lock()->value = 1;
 }
 
-HEAP_FAULT_TEST(NullPointer, ADestructorWritesThroughItsOwnField, Fault::kNullPointer) {
-  struct Member {
-    ~Member() { --owner->value; }
-    Pointer<Node> owner;
+HEAP_FAULT_TEST(NullPointer, ADestructorWritesThroughAPointerThatClosedACycle,
+                Fault::kNullPointer) {
+  struct Ring {
+    ~Ring() { --self->value; }
+    Pointer<Ring> self = this;
+    int value = 1;
   };
-  const Pointer<Node> owner = Make<Node>();
-  Make<Member>(owner);
-  GC::Collect();
-}
-
-HEAP_FAULT_TEST(NullPointer, ADestructorIndexesItsOwnArray, Fault::kNullPointer) {
-  struct Wiper {
-    ~Wiper() { secret[3] = 0; }
-    Pointer<char[]> secret = MakeArray<char>(8);
-  };
-  Make<Wiper>();
-  GC::Collect(0);
+  Make<Ring>();
   GC::Collect();
 }
 

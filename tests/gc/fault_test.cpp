@@ -85,19 +85,6 @@ HEAP_FAULT_TEST(Foreign, PastTheEnd, Fault::kForeignPointer) {
   const Pointer<Node> pointer = first.get() + 1;
 }
 
-HEAP_FAULT_TEST(InDestructor, AllocatesInAYoungCollection, Fault::kHeapInDestructor) {
-  DieWishing([] { TryMake<int>(); }, 0);
-}
-
-HEAP_FAULT_TEST(InDestructor, AllocatesInAFullCollection, Fault::kHeapInDestructor) {
-  DieWishing([] { Make<int>(); }, GC::GetMaxGeneration());
-}
-
-HEAP_FAULT_TEST(InDestructor, AllocatesAsTheHeapEnds, Fault::kHeapInDestructor) {
-  last_wish = [] { Make<int>(); };
-  Make<Dying>();
-}
-
 HEAP_FAULT_TEST(InDestructor, Collects, Fault::kHeapInDestructor) {
   DieWishing([] { GC::Collect(0); }, 0);
 }
@@ -110,11 +97,6 @@ HEAP_FAULT_TEST(InDestructor, RevivesItself, Fault::kHeapInDestructor) {
   Pointer<Phoenix> nest;
   Make<Phoenix>(&nest);
   GC::Collect(0);
-}
-
-HEAP_FAULT_TEST(InDestructor, RevivesAnother, Fault::kHeapInDestructor) {
-  dangling = Make<Node>().get();
-  DieWishing([] { const Pointer<Node> revived = dangling; }, GC::GetMaxGeneration());
 }
 
 HEAP_FAULT_TEST(CollectForbidden, Full, Fault::kCollectForbidden) {

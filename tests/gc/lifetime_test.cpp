@@ -102,27 +102,6 @@ HEAP_TEST(Lifetime, AnOldObjectKeepsAYoungOneThroughEveryKindOfStore) {
   for (const int i : {0, 50, 100, 150, 199}) EXPECT_TRUE(IsChain(old[i].next, 1));
 }
 
-HEAP_TEST(Destructor, SeesItsOwnPointersAsNull) {
-  struct Witness {
-    ~Witness() { *nulls += (live ? 0 : 1) + (dead[0] ? 0 : 1) + (dead[1] ? 0 : 1); }
-    int* nulls;
-    Pointer<Node> live, dead[2];
-  };
-  const Pointer<Node> live = Make<Node>();
-  for (const int generation : {0, 1}) {
-    int nulls = 0;
-    GC::Collect();  // What a real-time heap marks meanwhile would be old.
-    {
-      const NoCollectScope all_are_young;
-      const Pointer<Witness> witness = Make<Witness>();
-      *witness = {&nulls, live, {Make<Node>(), Make<Node>()}};
-      nulls = 0;
-    }
-    GC::Collect(generation);
-    EXPECT_EQ(nulls, 3);
-  }
-}
-
 HEAP_TEST(Destructor, MayUseAndRelinkLiveObjects) {
   struct Popper {
     ~Popper() {

@@ -39,6 +39,8 @@ std::size_t RunSeeds(tenure::HeapOptions options = {}, bool stress = false) {
     EXPECT_GT(coverage.made, 100U);
     EXPECT_GT(coverage.moved, 20U);
     EXPECT_GT(coverage.weak_cleared, 0U);
+    EXPECT_GT(coverage.seen_by_destructors, 20U);
+    EXPECT_GT(coverage.revived, 0U);
     EXPECT_GT(coverage.raw_checked, 100U);
     EXPECT_EQ(coverage.steps > 100, kRealTime);
     refused += coverage.refused;

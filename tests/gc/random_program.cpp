@@ -36,7 +36,9 @@ struct Record {
   std::size_t size;  // Zero while the id is free.
   Place place, aligned_bytes;
   bool stays, reached;
-  bool found_dead;  // A WeakPointer to it has read null.
+  bool found_dead;   // A WeakPointer to it has read null.
+  bool was_cut;      // It referred to an object that was destroyed first.
+  bool was_revived;  // So WeakPointers to it may have been cleared.
   Id next, maybe, weak, raw, fan[kLargestFan];
   std::size_t fan_size, byte_count;
 };
@@ -45,6 +47,8 @@ struct Model {
   Record records[kIds];
   Id roots[kRoots], pins[kPins], weak_roots[kWeakRoots], raw[2 * kRawPointers];
   Id in_use[kDeepestCall];  // By a method or a constructor that is running.
+  Id revived;               // Stored by a destructor.
+  std::size_t note_bytes;   // Allocated and stored by one.
   Coverage coverage;
 } model;
 
@@ -59,6 +63,7 @@ bool IsReachable(Id wanted) {
   for (const Id id : model.roots) reach(id);
   for (const Id id : model.pins) reach(id);
   for (const Id id : model.in_use) reach(id);
+  reach(model.revived);
   while (count != 0) {
     const Record& record = model.records[waiting[--count]];
     reach(record.next);
@@ -88,11 +93,18 @@ struct Item {
 
 const Item* raw_globals[kRawPointers];
 
+// What destructors store in. It is null once the program is ending.
+struct Estate {
+  Pointer<Item> revived;
+  Pointer<std::uint8_t[]> note;
+}* estate = nullptr;
+
 Id IdOf(const Item* item) { return item != nullptr ? item->id : Id{0}; }
 
 // `locked` is what a WeakPointer to `id` gave. It may be null before the object is destroyed.
 void CompareWeak(const Item* locked, Id id) {
   Record& target = model.records[id];
+  if (locked == nullptr && target.was_revived) return;
   if (locked != nullptr) {
     CHECK(locked->id == id);
     CHECK(!target.found_dead);
@@ -101,13 +113,76 @@ void CompareWeak(const Item* locked, Id id) {
   }
 }
 
+// Calls `visit(target, its model)` on each Pointer that is left of a dead item's. Gives false if
+// any has been cut, which only a Pointer to another dead item may be.
+template <typename Visit>
+bool ForEachTarget(const Item& item, Visit visit) {
+  const Record& record = model.records[item.id];
+  bool is_whole = !record.was_cut;
+  const auto look = [&](const Item* target, Id id) {
+    if (target != nullptr) {
+      CHECK(id != 0 && target->id == id && model.records[id].size != 0);
+      visit(*target);
+    } else if (id != 0) {
+      CHECK(!IsReachable(id));
+      is_whole = false;
+    }
+  };
+  look(item.next.get(), record.next);
+  look(item.maybe ? item.maybe->get() : nullptr, record.maybe);
+  if (item.fan.size() != record.fan_size) return false;
+  for (std::size_t i = 0; i != record.fan_size; ++i) look(item.fan[i].get(), record.fan[i]);
+  return is_whole;
+}
+
+// Stores `item` in a root, unless it reaches one that has been cut.
+void TryToRevive(const Pointer<Item>& item) {
+  static bool seen[kIds];
+  static const Item* waiting[kIds];
+  std::size_t count = 0;
+  bool is_whole = true;
+  const auto reach = [&](const Item& target) {
+    if (!std::exchange(seen[target.id], true)) waiting[count++] = &target;
+  };
+  for (reach(*item); count != 0;) {
+    if (!ForEachTarget(*std::exchange(waiting[--count], nullptr), reach)) is_whole = false;
+  }
+  for (std::size_t id = 0; id != kIds; ++id) {
+    if (!std::exchange(seen[id], false) || !is_whole) continue;
+    model.records[id].was_revived = true;
+    model.records[id].found_dead = false;
+  }
+  if (!is_whole) return;
+  if (!IsReachable(item->id)) ++model.coverage.revived;
+  estate->revived = item;
+  model.revived = item->id;
+}
+
 Item::~Item() {
   CHECK(model.records[id].size != 0);
-  CHECK(!next);
-  CHECK(!(maybe && *maybe));
+  CHECK(!IsReachable(id));
+  ForEachTarget(*this, [](const Item& /*target*/) { ++model.coverage.seen_by_destructors; });
+  CHECK(bytes.size() == model.records[id].byte_count);
   CompareWeak(weak.Lock().get(), model.records[id].weak);
-  CHECK(!fan);
-  CHECK(!bytes);
+  if (estate != nullptr && model.coverage.destroyed % 3 == 0) {
+    Pointer<std::uint8_t[]> note = tenure::TryMakeArray<std::uint8_t>(id);
+    if (id % 2 == 0) {
+      model.note_bytes = note.size();
+      estate->note = std::move(note);
+    }
+    if (next && model.revived == 0) TryToRevive(next);
+  }
+
+  for (Record& record : model.records) {
+    const auto forget_strong = [&](Id& strong) {
+      if (strong != id) return;
+      strong = 0;
+      record.was_cut = true;
+    };
+    forget_strong(record.next);
+    forget_strong(record.maybe);
+    for (std::size_t i = 0; i != record.fan_size; ++i) forget_strong(record.fan[i]);
+  }
   model.records[id] = {};
   ++model.coverage.destroyed;
   const auto forget = [this](Id& weak_id) {
@@ -154,7 +229,12 @@ struct SlowToBuild : Item {
 
 class Program {
  public:
-  Program(Choices& choices, Setting setting) : choices_(choices), setting_(setting) {}
+  Program(Choices& choices, Setting setting) : choices_(choices), setting_(setting) {
+    estate = &estate_;
+  }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program() { estate = nullptr; }
 
   // Comparing files the slots that were registered last, and locks every WeakPointer. A real-time
   // heap must also get by without that help.
@@ -181,7 +261,7 @@ class Program {
 
  private:
   void Operate() {
-    switch (choices_.Below(29)) {
+    switch (choices_.Below(30)) {
       case 0:
         return Unpin();
       case 1:
@@ -220,6 +300,8 @@ class Program {
         return choices_.Below(4) == 0 ? ScatterRoots() : Store();
       case 21:
         return SetRaw();
+      case 22:
+        return TakeRevived();
       default:
         return MakeItem();
     }
@@ -232,6 +314,8 @@ class Program {
     waiting_count_ = 0;
     for (std::size_t i = 0; i != kRoots; ++i) Reach(roots_[i].get(), model.roots[i]);
     for (std::size_t i = 0; i != kPins; ++i) Reach(pins_[i].get(), model.pins[i]);
+    Reach(estate_.revived.get(), model.revived);
+    CHECK(estate_.note.size() == model.note_bytes);
     for (std::size_t i = 0; i != depth_; ++i) Reach(in_use_[i], model.in_use[i]);
     for (std::size_t i = 0; i != kWeakRoots; ++i) Lock(weak_roots_[i], model.weak_roots[i]);
     while (waiting_count_ != 0) CompareFields(*std::exchange(waiting_[--waiting_count_], nullptr));
@@ -254,7 +338,7 @@ class Program {
   Pointer<Item> Lock(const tenure::WeakPointer<Item>& weak, Id id) const {
     Pointer<Item> locked = weak.Lock();
     CompareWeak(locked.get(), id);
-    if (!setting_.real_time) CHECK(IdOf(locked.get()) == id);
+    if (!setting_.real_time && !model.records[id].was_revived) CHECK(IdOf(locked.get()) == id);
     return locked;
   }
 
@@ -356,6 +440,12 @@ class Program {
     Compare();
     CHECK(model.coverage.destroyed == before.destroyed);
     CHECK(model.coverage.moved == before.moved);
+  }
+
+  void TakeRevived() {
+    const std::size_t root = AnyRoot();
+    roots_[root] = std::move(estate_.revived);
+    model.roots[root] = std::exchange(model.revived, Id{0});
   }
 
   void MoveRoot() {
@@ -550,7 +640,7 @@ class Program {
   void ExpectNoGarbage() {
     Compare();
     CHECK(GC::GetFreeBytes() == GC::GetStats().free_bytes);
-    std::size_t bytes = 0;
+    std::size_t bytes = model.note_bytes;
     for (const Record& record : model.records) {
       CHECK(record.reached == (record.size != 0));
       bytes += record.size + record.fan_size * sizeof(Pointer<Item>) + record.byte_count;
@@ -561,6 +651,7 @@ class Program {
   Choices& choices_;
   Setting setting_;
   bool may_collect_ = true;
+  Estate estate_;
   Pointer<Item> roots_[kRoots];
   tenure::Pin<Item> pins_[kPins];
   tenure::WeakPointer<Item> weak_roots_[kWeakRoots];
@@ -585,6 +676,7 @@ Coverage Run(Choices& choices, Setting setting) {
   for (Program program(choices, setting); choices.Remain();) program.Advance();
   for (Id& id : model.roots) id = 0;
   for (Id& id : model.pins) id = 0;
+  model.revived = 0;
   GC::Collect();
   CHECK(model.coverage.destroyed == model.coverage.made);
   CHECK(GC::Verify());

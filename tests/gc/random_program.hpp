@@ -21,6 +21,7 @@ class Choices {
 /// What a run did, so that a test can tell that it was not idle.
 struct Coverage {
   std::size_t made, destroyed, moved, refused, weak_cleared, raw_checked, steps;
+  std::size_t seen_by_destructors, revived;
 };
 
 /// What the current heap was made with.

@@ -110,6 +110,7 @@ HEAP_TEST(RawPointer, IsCountedInTheFigures) {
   GC::SetStress(false);
   Target targets[kBatch];
   InOwnFrame([&] {
+    const NoCollectScope with_a_gap_below_each;
     for (int i = 0; i < kBatch; ++i) {
       MakeArray<char>(40);
       globals[i] = (targets[i] = MakeArray<char>(kLength)).data();

@@ -109,14 +109,6 @@ HEAP_FAULT_TEST(InDestructor, Steps, Fault::kHeapInDestructor) {
   FinishSteps();
 }
 
-HEAP_FAULT_TEST(InDestructor, AllocatesInAStep, Fault::kHeapInDestructor) {
-  struct Hoarder {
-    ~Hoarder() { Make<int>(); }
-  };
-  Pin(Make<Hoarder>()).reset();
-  FinishSteps();
-}
-
 FAULT_TEST(NoHeap, Step, Fault::kNoHeap) { GC::Step(); }
 
 FAULT_TEST(BadOptions, NoPause, Fault::kBadHeapOptions) { const Heap<4096> heap{RealTime{0}}; }

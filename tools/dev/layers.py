@@ -7,7 +7,7 @@ from pathlib import Path
 
 # From the lowest up. The folders of one layer never include each other.
 LAYERS = [["memory"], ["roots"], ["trace"], ["api"],
-          ["default", "real_time", "tasks", "containers", "blocks"], ["inspect"]]
+          ["default", "real_time", "tasks", "containers", "destructors", "blocks"], ["inspect"]]
 LAYER_OF = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 
 

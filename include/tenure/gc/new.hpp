@@ -24,7 +24,7 @@ struct Placement {
 /// tells it the real one.
 class Ticket : public TypeInfo {
  public:
-  Ticket() noexcept : TypeInfo{nullptr, nullptr, 0, 0, Mobility::kUnclaimed, 0, {}} {}
+  Ticket() noexcept : TypeInfo{nullptr, nullptr, 0, 0, Mobility::kUnclaimed, 0, {}, false} {}
   Ticket(const Ticket&) = delete;
   Ticket& operator=(const Ticket&) = delete;
   ~Ticket();

@@ -3,6 +3,8 @@
 //   bool InInterrupt();   whether the caller is an interrupt or exception handler
 //   ExceptionNumber();    the same as a number: zero if not, and otherwise below 512
 //   RotateRight(bits, count);   of 32 bits, by any count
+//   LoadPair(first, second);    reads two words that lie side by side
+//   LeaveRecord(), ReadRecord();   tell whether the compiler kept a branch: see probe.hpp
 
 #ifndef TENURE_INTERNAL_PORT_HPP_
 #define TENURE_INTERNAL_PORT_HPP_

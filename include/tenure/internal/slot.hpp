@@ -3,6 +3,7 @@
 
 #include "tenure/internal/fail.hpp"
 #include "tenure/internal/fast_path.hpp"
+#include "tenure/internal/probe.hpp"
 
 namespace tenure::internal {
 
@@ -20,6 +21,10 @@ void MoveSlot(Word* slot, Word* from) noexcept;
 /// Makes a slot null and unregistered, so that its memory can be used for anything.
 void LeaveSlot(Word* slot) noexcept;
 
+/// The same for a slot's destructor, except in the object that the collector is destroying. There
+/// the slot keeps its value, because a child's destructor runs later and may read its parent.
+void EndSlot(Word* slot) noexcept;
+
 /// Reports `kNullPointer` for this handle.
 [[noreturn, gnu::cold]] void FailNull(const void* handle) noexcept;
 
@@ -27,7 +32,7 @@ void LeaveSlot(Word* slot) noexcept;
 /// map if it lies in the arena, and otherwise as a root.
 ///
 /// A slot that has been stolen from is zero but may still be registered, which makes moving a
-/// `Pointer` cheap. Such a slot must end with `Take` or `Clear`.
+/// `Pointer` cheap. Such a slot must end with `Take`, `Clear` or `End`.
 class Slot {
  public:
   struct Temporary {};
@@ -40,11 +45,11 @@ class Slot {
     EnterMovedSlot(&value_, &other.value_);
   }
 
-  Slot(const Slot& other) noexcept : Slot(other.value_) {}
+  TENURE_INTERNAL_FAST Slot(const Slot& other) noexcept : Slot(other.value_) {}
   Slot(Slot&& other) noexcept : Slot(other.Take()) {}
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Set takes a value.
-  Slot& operator=(const Slot& other) noexcept {
+  TENURE_INTERNAL_FAST Slot& operator=(const Slot& other) noexcept {
     Set(other.value_);
     return *this;
   }
@@ -54,7 +59,7 @@ class Slot {
   }
 
   TENURE_INTERNAL_FAST ~Slot() {
-    if (value_ != 0) LeaveSlot(&value_);
+    if (!IsProbing() && value_ != 0) EndSlot(&value_);
   }
 
   Word value() const noexcept { return value_; }
@@ -78,6 +83,11 @@ class Slot {
   TENURE_INTERNAL_FAST void Clear() noexcept {
     LeaveSlot(&value_);
     if (value_ != 0) __builtin_unreachable();
+  }
+
+  /// Takes the place of the destructor, for a slot that may have been stolen from.
+  TENURE_INTERNAL_FAST void End() noexcept {
+    if (!IsProbing()) EndSlot(&value_);
   }
 
  private:
@@ -113,18 +123,21 @@ class PointerBase {
   TENURE_INTERNAL_FAST void reset() noexcept { slot_.Set(0); }
 
  protected:
-  constexpr PointerBase() noexcept = default;
+  constexpr PointerBase() noexcept : slot_() {}
   explicit PointerBase(Word value) noexcept : slot_(value) {}
   TENURE_INTERNAL_FAST PointerBase(Slot::Temporary tag, Word value) noexcept : slot_(tag, value) {}
-  PointerBase(const PointerBase&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase(const PointerBase& other) noexcept : slot_(other.slot_) {}
   TENURE_INTERNAL_FAST PointerBase(PointerBase&& other) noexcept
       : slot_(Slot::Stealing{}, other.slot_) {}
-  PointerBase& operator=(const PointerBase&) noexcept = default;
+  TENURE_INTERNAL_FAST PointerBase& operator=(const PointerBase& other) noexcept {
+    slot_ = other.slot_;
+    return *this;
+  }
   TENURE_INTERNAL_FAST PointerBase& operator=(PointerBase&& other) noexcept {
     slot_.Steal(other.slot_);
     return *this;
   }
-  TENURE_INTERNAL_FAST ~PointerBase() { slot_.Clear(); }
+  TENURE_INTERNAL_FAST ~PointerBase() { slot_.End(); }
 
   /// Cheaper than three moves.
   void Swap(PointerBase& other) noexcept {
@@ -133,7 +146,9 @@ class PointerBase {
     other.slot_.Set(value);
   }
 
-  Slot slot_;
+  union {
+    Slot slot_;  // In a union, so that its own destructor does not follow `End`.
+  };
 
  private:
   friend Access;

@@ -31,26 +31,20 @@ enum class Role : std::uint8_t {
   kHold,     // Keeps alive an object whose address a closure has captured.
 };
 
-/// Destroys the first of a block's `dead` objects, and the next ones while they have the same
-/// header. Gives those that are left.
-using DestroyRun = Bits (*)(Word* block, Bits dead);
-
-/// Destroys elements [begin, end) of a dead array. A long one may be destroyed in pieces, highest
-/// first.
+/// Destroys a dead object, or elements [begin, end) of a dead array. A long array may be destroyed
+/// in pieces, highest first.
 using DestroyElements = void (*)(void* payload, std::size_t begin, std::size_t end);
-
-/// The `DestroyRun` of every array that has a `DestroyElements`.
-Bits DestroyArray(Word* block, Bits dead) noexcept;
 
 /// A header keeps flags in the low bits of this address.
 struct alignas(8) TypeInfo {
-  DestroyRun destroy;  // Null if there is nothing to do.
-  DestroyElements destroy_elements;
+  const Ordering* (*probe)(void*);  // See `Probe`. Both are null if there is nothing to destroy.
+  DestroyElements destroy;
   std::uint32_t size;             // Of the object, or of one element.
   std::uint16_t elements_offset;  // An array's capacity comes first. Zero for a single object.
   Mobility mobility;
-  std::uint8_t alignment_log2 : 6;
-  Role role : 2;  // Assign it: GCC refuses an enumerator in the braces for a bit-field.
+  std::uint8_t alignment_log2 : 5;
+  Role role : 2;        // Assign it: GCC refuses an enumerator in the braces for a bit-field.
+  bool has_parent : 1;  // It is a tree's node, whose second word leads to the part that owns it.
 };
 
 /// The type of the object that has this payload.
@@ -73,7 +67,7 @@ constexpr Mobility MobilityOf() {
                                                             : Mobility::kImmovable;
 }
 
-/// Whether a dead `T` has work to do. A `Pointer` has none, because the collector has nulled it.
+/// Whether a dead `T` may have work to do. A handle has none, whatever its `Probe` would say.
 template <typename T>
 inline constexpr bool kNeedsDestroying = !std::is_trivially_destructible_v<T>;
 
@@ -107,16 +101,8 @@ struct ArrayLayout {
 };
 
 template <typename T>
-Bits DestroyObjects(Word* block, Bits dead) noexcept {
-  Word* object = block + 2 * FirstBit(dead);
-  const Word header = *reinterpret_cast<const AnyWord*>(object);
-  do {
-    TakeFirstBit(dead);
-    reinterpret_cast<T*>(object + 1)->~T();
-    if (dead == 0) break;
-    object = block + 2 * FirstBit(dead);
-  } while (*reinterpret_cast<const AnyWord*>(object) == header);
-  return dead;
+void DestroyObject(void* payload, std::size_t /*begin*/, std::size_t /*end*/) noexcept {
+  static_cast<T*>(payload)->T::~T();
 }
 
 template <typename T>
@@ -125,22 +111,20 @@ inline constexpr auto kAlignmentLog2 = static_cast<std::uint8_t>(__builtin_ctz(a
 /// For a payload that has its capacity in its first word, and elements from `elements_offset` on.
 /// For an over-aligned `Element`, that offset must be whole granules.
 template <typename Element>
-constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, DestroyElements destroy) {
+constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, std::nullptr_t) {
   const auto offset = static_cast<std::uint16_t>(elements_offset);
-  return {DestroyArray,
-          destroy,
-          sizeof(Element),
-          offset,
-          MobilityOf<Element>(),
-          kAlignmentLog2<Element>,
-          {}};
+  return {nullptr, nullptr, sizeof(Element), offset, MobilityOf<Element>(), kAlignmentLog2<Element>,
+          {},      false};
 }
 
-/// The same for elements that need no destroying.
+/// The same for elements that may need destroying.
 template <typename Element>
-constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, std::nullptr_t) {
-  TypeInfo type = DescribeBuffer<Element>(elements_offset, DestroyElements{});
-  type.destroy = nullptr;
+constexpr TypeInfo DescribeBuffer(std::size_t elements_offset, DestroyElements destroy) {
+  TypeInfo type = DescribeBuffer<Element>(elements_offset, nullptr);
+  if constexpr (!std::is_trivially_destructible_v<Element>) {
+    type.probe = Probe<std::remove_cv_t<std::remove_all_extents_t<Element>>>;
+    type.destroy = destroy;
+  }
   return type;
 }
 
@@ -148,10 +132,10 @@ template <typename T>
 constexpr TypeInfo DescribeType() {
   using Element = std::remove_extent_t<T>;
   using Layout = ArrayLayout<Element>;
-  if constexpr (!std::is_array_v<T>) {
-    TypeInfo type = DescribeBuffer<T>(0, nullptr);
-    if constexpr (kNeedsDestroying<T>) type.destroy = DestroyObjects<T>;
-    return type;
+  if constexpr (!std::is_array_v<T> && kNeedsDestroying<T>) {
+    return DescribeBuffer<T>(0, DestroyObject<T>);
+  } else if constexpr (!std::is_array_v<T>) {
+    return DescribeBuffer<T>(0, nullptr);
   } else if constexpr (kNeedsDestroying<Element>) {
     return DescribeBuffer<Element>(Layout::kOffset, Layout::Destroy);
   } else {

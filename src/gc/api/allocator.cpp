@@ -5,6 +5,7 @@
 #include "../roots/barrier.hpp"
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
+#include "../trace/sweeper.hpp"
 #include "tenure/hooks.hpp"
 #include "tenure/internal/allocate.hpp"
 
@@ -26,24 +27,43 @@ namespace {
   return kNowhere;
 }
 
-Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
+// It starts unmarked, so that it is freed with the dead objects unless the destructor stores it.
+[[gnu::noinline]] Granule TakeInDestructor(const TypeInfo& type, std::size_t size) {
+  RequireHeap();
+  if (size > arena.granules()) return kNowhere;
+  const Granule at = collector.mode().take(size, Moves::kNever, Collecting::kForbidden);
+  if (at == kNowhere) return at;
+  if (arena.marks().Test(at)) space.MakeYoung(at, at + size, size);
+  if (type.mobility == Mobility::kUnclaimed || OrderingOf(type) != nullptr) {
+    collector.loud_in_destructor().Cover(at, at + size);
+  }
+  return at;
+}
+
+TENURE_INLINE Granule Take(const TypeInfo& type, std::size_t size, const Word* stack) {
   if (sharing != nullptr) sharing->offer_heap(stack);
   Admit(stack);
-  const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
+  if (size > arena.granules()) return kNowhere;
+  if (const Ordering* const ordering = OrderingOf(type)) ordering->keep_reserve();
   const Moves moves = NeverMoves(type.mobility) ? Moves::kNever : Moves::kMaybe;
   const bool may_collect = fast_path.no_collect_scopes == nullptr;
-  Granule at = kNowhere;
-  if (size <= arena.granules()) {
-    if (root_supply.wants_collection() && may_collect) collector.mode().find_roots();
-    at = collector.mode().take(size, moves, Collecting{may_collect});
-    if (at == kNowhere && may_collect) at = TakeWithHelp(size, moves);
-  }
+  if (root_supply.wants_collection() && may_collect) collector.mode().find_roots();
+  Granule at = collector.mode().take(size, moves, Collecting{may_collect});
+  if (at == kNowhere && may_collect) at = TakeWithHelp(size, moves);
+  if (sharing != nullptr) sharing->note_new_run();
+  if (!collector.is_real_time()) barrier.NoteChange();
+  return at;
+}
+
+Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
+  const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
+  const Granule at = TENURE_INTERNAL_LIKELY(collector.dying().empty())
+                         ? Take(type, size, stack)
+                         : TakeInDestructor(type, size);
   if (at == kNowhere) {
     if (IfFull{if_full != 0} == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
     return 0;
   }
-  if (sharing != nullptr) sharing->note_new_run();
-  if (!collector.is_real_time()) barrier.NoteChange();  // The pacer counts what is allocated.
   fast_path.young_destructible |= reinterpret_cast<Word>(type.destroy);
   return AddressOf(BeginObject(at, type));
 }

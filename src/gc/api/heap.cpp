@@ -54,7 +54,22 @@ void CollectAllGarbage(void (*mark_and_sweep)()) {
     barrier.ForgetChanges();
     mark_and_sweep();
     barrier.FileAll();
+    if (sweeper.has_put_off()) {
+      copier.Compact(Granule{0});
+      collector.mode().renew();
+    }
   } while (barrier.HasChanged());
+}
+
+void DestroyEverything(void (*sweep)()) {
+  do {
+    barrier.FileAll();
+    roots.Clear(0, ~Word{0});
+    while (root_supply.Shrink()) {
+    }
+    space.ForgetMarks(Granule{0}, arena.end());
+    sweep();
+  } while (space.used() != 0);
 }
 
 namespace {
@@ -62,23 +77,18 @@ namespace {
 void CloseHeap() {
   if (collector.is_working()) Fail(Fault::kHeapInDestructor);
   space.CloseRun();
-  barrier.SetObserver(nullptr);
-  barrier.FileAll();
 
   // The program may have called `exit` from a constructor.
   LinkWalk walk(fast_path.uses);
   while (const ScopedLink* const use = walk.Next()) AbandonUse(*static_cast<const Use*>(use));
-  roots.Clear(0, ~Word{0});
-  root_supply.Close();
-  space.ForgetMarks(Granule{0}, arena.end());
-  sweeper.Condemn();
+  collector.set_stack(static_cast<const Word*>(__builtin_dwarf_cfa()));
   collector.BeginWork();
   collector.mode().end();
 
   // Only now, because an object's destructor may release its own Pin.
   if (anchors.pins() != nullptr) Fail(Fault::kPinOutlivesHeap, anchors.pins());
 
-  barrier.FileAll();
+  Reset(root_supply);
   Reset(barrier);
   Reset(window);
   Reset(arena);

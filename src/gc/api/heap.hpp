@@ -12,6 +12,9 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
 /// table first gives back what it can spare.
 void CollectAllGarbage(void (*mark_and_sweep)());
 
+/// Nulls every root, unmarks every object and calls `sweep`, until no destructor stores anything.
+void DestroyEverything(void (*sweep)());
+
 /// For a region of any alignment.
 TENURE_INLINE Storage StorageOf(void* region, std::size_t bytes) {
   const Word begin = (AddressOf(region) + kWordBytes - 1) & (0 - kWordBytes);

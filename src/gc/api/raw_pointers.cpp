@@ -23,7 +23,10 @@ bool IsUnwinding() {
 AnyWord* FindObject(Word address) {
   const Granule at = arena.GranuleOf(address);
   if (!space.IsOccupied(at) || sweeper.IsDead(at)) return nullptr;
-  const Object object(Object::StartOf(at));
+  const Granule start = Object::StartOf(at);
+  if (start == kNowhere) return nullptr;
+  const Object object(start);
+  if (object.Has(Object::kDoomed) && collector.dying().empty()) return nullptr;
   return address - AddressOf(object.payload()) < object.payload_bytes() ? &object.header()
                                                                         : nullptr;
 }
@@ -33,6 +36,10 @@ AnyWord* FindObject(Word address) {
 bool MayBeInHeap(Word address) noexcept { return address - arena.base() < arena.bytes(); }
 
 bool IsInObject(Word address) noexcept { return FindObject(address) != nullptr; }
+
+bool IsInDyingObject(const void* handle) noexcept {
+  return collector.dying().Contains(arena.GranuleOf(AddressOf(handle)));
+}
 
 bool IsSlot(Word address) noexcept { return Barrier::IsRegistered(address); }
 

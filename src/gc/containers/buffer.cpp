@@ -137,6 +137,10 @@ void Install(Slot& owner, Buffer* buffer) noexcept {
   if (old != nullptr) Release(old);
 }
 
+void DropBuffer(Slot& owner) noexcept {
+  if (!IsInDyingObject(&owner)) Install(owner, nullptr);
+}
+
 void MakeRoom(Slot& owner, const BufferType& type, std::size_t count, Room room) noexcept {
   const Use use(&owner);
   while (Buffer* const next = NextBuffer(owner, type, count, room)) {

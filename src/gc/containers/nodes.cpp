@@ -90,6 +90,10 @@ void InstallHead(Slot& owner, Head* head) noexcept {
   if (old != nullptr) Release(old);
 }
 
+void DropHead(Slot& owner) noexcept {
+  if (!IsInDyingObject(&owner)) InstallHead(owner, nullptr);
+}
+
 // Elements with no destructor are left as they are, for an old iterator.
 void Release(Head* head) noexcept {
   const HeadType& type = TypeOfHead(head);

@@ -35,7 +35,9 @@ void Collect(Scope scope, Copying copying) {
   barrier.FileAll();
   collector.BeginWork();
   const policy::Census before{space.used(), space.old()};
-  scope == Scope::kYoung ? SweepYoung() : CollectAllGarbage(SweepAll);
+  if (scope == Scope::kYoung) SweepYoung();
+  if (sweeper.has_put_off()) scope = Scope::kFull;
+  if (scope == Scope::kFull) CollectAllGarbage(SweepAll);
   generations.NoteCollection(scope, before);
   if (copying == Copying::kAlways || generations.CopyingPays()) generations.Evacuate();
   collector.Count(scope);
@@ -61,7 +63,7 @@ void CollectAndCopy(Scope scope) { Collect(scope, Copying::kAlways); }
 void Renew() { generations.Renew(); }
 
 void End() {
-  sweeper.Sweep(arena.all(), {}, true);
+  DestroyEverything([] { sweeper.Sweep(arena.all(), {}, true); });
   Reset(generations);
 }
 

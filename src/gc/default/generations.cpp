@@ -40,10 +40,7 @@ TENURE_INLINE Granule Generations::TakeDirect(std::size_t size, Granule end) {
   direct_cursor_ = at + size;
   direct_allowance_ -= static_cast<std::ptrdiff_t>(size);
   space.Occupy(at, at + size);
-  if (!sweeper.condemned().empty()) {  // A destructor has made the root table grow.
-    space.MakeOld(at, at + size);
-    return at;
-  }
+  if (!sweeper.condemned().empty()) space.MakeOld(at, at + size);
   direct_.Cover(at, at + size);
   space.CloseRun();
   return at;

@@ -12,6 +12,14 @@ namespace tenure {
 
 using namespace internal;
 
+namespace {
+
+bool IsThePrograms(const Object& object) {
+  return !RootSupply::IsSegment(object) && &object.type() != &kScratchType;
+}
+
+}  // namespace
+
 int GC::GetGeneration(const PointerBase& pointer) noexcept {
   if (!pointer) return -1;
   const Granule at = arena.GranuleOf(Access::SlotOf(pointer).value());
@@ -25,7 +33,7 @@ std::size_t GC::GetTotalBytesAllocated() noexcept {
     const TypeInfo& type = object.type();
     if (type.mobility == Mobility::kOwnLines) {
       total += object.payload()[type.elements_offset / 2 / kWordBytes] * type.size;
-    } else if (!RootSupply::IsSegment(object)) {
+    } else if (IsThePrograms(object)) {
       total += object.payload_bytes() - type.elements_offset;
     }
   });
@@ -38,16 +46,19 @@ HeapStats GC::GetStats() noexcept {
   if (!arena.exists()) return {};
   space.Record();
   const std::size_t largest = arena.LargestGap().size();
-  const std::size_t old = Min(space.old(), space.used());
-  const std::size_t young = space.used() - old;
+  const std::size_t used = space.used() - space.borrowed();
+  const std::size_t old = Min(space.old() - space.borrowed(), used);
+  const std::size_t young = used - old;
   const std::size_t young_capacity = Min(Max(generations.room(), young), arena.granules() - old);
   const std::size_t full = collector.count(Scope::kFull);
 
   HeapStats stats{};
-  stats.objects = arena.starts().Count(Granule{0}, arena.end()) - root_supply.CountSegments();
-  stats.used_bytes = space.used() * kGranuleBytes;
+  arena.starts().ForEach(Granule{0}, arena.end(), [&stats](Granule start) {
+    if (IsThePrograms(Object(start))) ++stats.objects;
+  });
+  stats.used_bytes = used * kGranuleBytes;
   stats.peak_bytes = space.peak() * kGranuleBytes;
-  stats.free_bytes = space.free() * kGranuleBytes;
+  stats.free_bytes = (arena.granules() - used) * kGranuleBytes;
   stats.largest_free_bytes = largest != 0 ? (largest - 1) * kGranuleBytes : 0;
   stats.generations[0] = {young * kGranuleBytes, young_capacity * kGranuleBytes,
                           collector.count(Scope::kYoung) + full};

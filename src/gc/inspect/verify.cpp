@@ -20,6 +20,13 @@ namespace {
 bool IsTracing() { return cycle.phase() == Cycle::Phase::kMarking; }
 bool IsUnmarking() { return cycle.phase() == Cycle::Phase::kUnmarking; }
 
+// Doomed objects may be marked, in whole or in part, and their slots may hold the search's path.
+bool IsOrdering() { return !sweeper.condemned().empty(); }
+bool IsDoomed(Granule at) {
+  const Granule start = Object::StartOf(at);
+  return IsOrdering() && start != kNowhere && Object(start).Has(Object::kDoomed);
+}
+
 // The first occupied granule from here on, unless it is only waiting to be swept.
 Granule NextUndead(Granule at) {
   while ((at = arena.occupied().NextSet(at, arena.end())) != arena.end() && sweeper.IsDead(at) &&
@@ -36,7 +43,8 @@ bool ObjectsAreSound() {
   for (Granule start{}; (start = arena.starts().NextSet(end, arena.end())) != arena.end();) {
     const Object object(start);
     if (NextUndead(end) != start || arena.slots().Test(FirstWord(start))) return false;
-    if (object.header() <= Object::kFlags || object.Has(Object::kHeld)) return false;
+    if (object.header() <= Object::kFlags || (object.Has(Object::kHeld) && !IsOrdering()))
+      return false;
     const TypeInfo& type = object.type();
     if (type.elements_offset != 0 && *object.payload() > kLongest / type.size) return false;
     if (object.granules() > arena.end() - start) return false;
@@ -44,7 +52,8 @@ bool ObjectsAreSound() {
     if (arena.occupied().NextClear(start, end) != end) return false;
     if (arena.starts().NextSet(start + 1, end) != end) return false;
     const std::size_t marked = arena.marks().Count(start, end);
-    if (marked != 0 && marked != end - start && !IsTracing() && !IsUnmarking()) return false;
+    if (marked != 0 && marked != end - start && !IsTracing() && !IsUnmarking() && !IsDoomed(start))
+      return false;
   }
   return NextUndead(end) == arena.end();
 }
@@ -56,7 +65,8 @@ bool RefersToObject(Word value) {
   const Word address = is_weak ? value - arena.bytes() : value;
   const Granule target = arena.GranuleOf(address);
   if (!space.IsOccupied(target)) return false;
-  if (sweeper.IsDead(target)) return is_weak && cycle.phase() == Cycle::Phase::kClearingWeak;
+  if (sweeper.IsDead(target) || IsDoomed(target))
+    return is_weak && cycle.phase() == Cycle::Phase::kClearingWeak;
   const Object object = Object::Around(target);
   return address - AddressOf(object.payload()) < object.payload_bytes();
 }
@@ -65,7 +75,7 @@ bool FieldIsSound(WordIndex slot) {
   const Granule at = GranuleOf(slot);
   const Word value = *arena.At(slot);
   if (!space.IsOccupied(at)) return false;
-  if (sweeper.IsDead(at)) return cycle.phase() < Cycle::Phase::kSweeping;
+  if (sweeper.IsDead(at) || IsDoomed(at)) return true;
   if (!RefersToObject(value)) return false;
   if (value == 0) return true;
   const bool is_old_to_young = arena.marks().Test(at) && !arena.marks().Test(arena.TargetOf(value));
@@ -109,6 +119,6 @@ bool tenure::GC::Verify() noexcept {
   if (IsInDestructor()) Fail(Fault::kHeapInDestructor);
   space.Record();
   return space.IsSound(!IsUnmarking()) && ObjectsAreSound() && roots.IsSound() &&
-         barrier.IsSound() && worklist.IsSound(IsTracing()) && FieldsAreSound() &&
+         barrier.IsSound() && worklist.IsSound(IsTracing() || IsOrdering()) && FieldsAreSound() &&
          RootsReferToObjects() && ModeIsSound();
 }

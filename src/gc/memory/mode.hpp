@@ -28,7 +28,7 @@ struct Mode {
   /// Finds the free memory afresh, after every object has become old and some have moved.
   void (*renew)();
 
-  /// Destroys every object, as the heap ends. None is marked, and no root is left.
+  /// Destroys every object as the heap ends, by `DestroyEverything`, and resets its parts.
   void (*end)();
 
   /// `GC::Step`, or null for a heap that has no steps.
@@ -58,6 +58,13 @@ class Collector {
   }
   TENURE_INLINE bool is_working() const { return is_working_; }
 
+  /// The object whose destructor is running, if any. Unlike `OnLowMemory`, that may allocate.
+  TENURE_INLINE const Range& dying() const { return dying_; }
+  void set_dying(const Range& object) { dying_ = object; }
+
+  /// It takes in the start of every loud object that this destructor has allocated.
+  Range& loud_in_destructor() { return loud_in_destructor_; }
+
   void Count(Scope scope) { ++counts_[static_cast<std::size_t>(scope)]; }
   std::size_t count(Scope scope) const { return counts_[static_cast<std::size_t>(scope)]; }
 
@@ -67,6 +74,7 @@ class Collector {
  private:
   const Mode* mode_ = nullptr;
   const Word* stack_ = nullptr;
+  Range dying_{}, loud_in_destructor_{};
   bool is_working_ = false;
   std::size_t counts_[2] = {}, overruns_ = 0;
 };

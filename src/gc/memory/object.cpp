@@ -14,6 +14,19 @@ Granule Object::FindStart(Granule granule) {
   return start;
 }
 
+Granule Object::StartUnlessDestroyed(Granule granule) {
+  if (TENURE_INTERNAL_LIKELY(arena.starts().Test(granule))) return granule;
+  const Granule start = FindStart(granule);
+  return start != kNowhere && granule - start < Object(start).granules() ? start : kNowhere;
+}
+
+// The assembly hides the result from the link-time optimiser.
+[[gnu::noinline]] bool ProbeRuns() noexcept {
+  bool runs = false;
+  asm("" : "+r"(runs));
+  return runs;
+}
+
 void Abandon(void* payload) noexcept {
   const Object object(static_cast<AnyWord*>(payload) - 1);
   *object.payload() = object.granules() * kGranuleBytes - 2 * kWordBytes;

@@ -6,6 +6,13 @@
 
 namespace tenure::internal {
 
+TENURE_INLINE const Ordering* OrderingOf(const TypeInfo& type) {
+  return type.probe != nullptr ? type.probe(nullptr) : nullptr;
+}
+
+/// An array of words that belongs to the heap itself, so that the figures leave it out.
+inline constexpr TypeInfo kScratchType = DescribeBuffer<Word>(kWordBytes, nullptr);
+
 /// An object, by its header: the address of its `TypeInfo`, with flags in the low bits.
 class Object {
  public:
@@ -13,6 +20,10 @@ class Object {
   static constexpr Word kFixed = 2;  // It stays for good: it has an Immovable, or has been hashed.
   static constexpr Word kSettled = 4;  // It has been held before, by more than a stack.
   static constexpr Word kFlags = 7;
+
+  // A dead object that waits for its turn to be destroyed uses two of those bits for other things.
+  static constexpr Word kDoomed = kHeld;
+  static constexpr Word kCut = kSettled;  // One of its handles closed a cycle, and was made null.
 
   TENURE_INLINE explicit Object(Granule start) : header_(arena.At(FirstWord(start))) {}
   TENURE_INLINE explicit Object(AnyWord* header) : header_(header) {}
@@ -24,9 +35,12 @@ class Object {
   }
   TENURE_INLINE static Object Around(Granule granule) { return Object(FindStart(granule)); }
 
-  /// Linear in the distance, except in the last object that took a long search: many references may
-  /// lead into one large array.
+  /// Gives `kNowhere` if no object begins at or below it. Linear in the distance, except in the
+  /// last object that took a long search: many references may lead into one large array.
   static Granule FindStart(Granule granule);
+
+  /// `StartOf` for while destructors run. It gives `kNowhere` if the object has been destroyed.
+  static Granule StartUnlessDestroyed(Granule granule);
 
   TENURE_INLINE AnyWord& header() const { return *header_; }
   TENURE_INLINE AnyWord* payload() const { return header_ + 1; }
@@ -42,6 +56,9 @@ class Object {
     return info.elements_offset == 0 ? info.size : info.elements_offset + *payload() * info.size;
   }
   TENURE_INLINE std::size_t granules() const { return GranulesFor(payload_bytes()); }
+
+  /// The code that must destroy it, or null if its type is quiet.
+  TENURE_INLINE const Ordering* ordering() const { return OrderingOf(type()); }
 
   TENURE_INLINE bool MustStay() const {
     return Has(kHeld | kFixed) || type().mobility > Mobility::kMovable;

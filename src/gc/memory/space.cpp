@@ -33,7 +33,7 @@ void Space::OpenRun(Granule begin, std::size_t size, Granule limit) {
   recorded_ = begin;
   fast_path.cursor = begin + size;
   fast_path.limit = limit;
-  exhausted_at_ = begin + free();
+  exhausted_at_ = begin + (free() + borrowed_);
   serial_ += 2;
   port::OrderMemory();
   Publish(serial_ + 1);
@@ -47,14 +47,14 @@ void Space::Record() {
     Occupy(begin, end);
     if (run_is_old_) MakeOld(begin, end);
   }
-  peak_ = Max(peak_, used_);
+  if (used_ > peak_ + borrowed_) peak_ = used_ - borrowed_;
 }
 
 void Space::CloseRun() {
   Record();
   fast_path.limit = fast_path.cursor;
   run_is_old_ = false;
-  Publish(2 * free());
+  Publish(2 * (free() + borrowed_));
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
@@ -98,7 +98,8 @@ bool Space::IsSound(bool old_is_counted) const {
     if ((arena.marks().UnitOf(at) & ~arena.occupied().UnitOf(at)) != 0) return false;
   }
   if (old_is_counted && arena.marks().Count(Granule{0}, arena.end()) != old_) return false;
-  return arena.occupied().Count(Granule{0}, arena.end()) == used_ && ReadFree() == free();
+  return arena.occupied().Count(Granule{0}, arena.end()) == used_ &&
+         ReadFree() == free() + borrowed_;
 }
 
 }  // namespace tenure::internal

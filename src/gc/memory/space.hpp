@@ -51,6 +51,11 @@ class Space {
 
   void Occupy(Granule begin, Granule end);
 
+  /// Leaves so many occupied granules out of the figures, because the collector has only borrowed
+  /// them.
+  void set_borrowed(std::size_t granules) { borrowed_ = granules; }
+  std::size_t borrowed() const { return borrowed_; }
+
   /// Frees part of one object, or unmarked ones.
   void Vacate(Granule begin, Granule end);
 
@@ -87,7 +92,7 @@ class Space {
     *static_cast<volatile std::size_t*>(&reading_) = reading;
   }
 
-  std::size_t used_ = 0, old_ = 0, peak_ = 0;
+  std::size_t used_ = 0, old_ = 0, peak_ = 0, borrowed_ = 0;
   Granule recorded_{};
   bool run_is_old_ = false;
 

@@ -61,31 +61,34 @@ void Cycle::BeginMarking() {
   barrier.SetObserver(&kWhileMarking);
 }
 
-void Cycle::EndMarking() {
+void Cycle::BeginSweep() {
   barrier.SetObserver(nullptr);
   sweeper.Condemn();
-  if (weak_pass == nullptr) return BeginNulling();
-  barrier.BarWindow();  // That pass looks only at the root table.
-  weak_pass->begin();
+  is_first_round_ = true;
+  BeginRound();
+}
+
+// The window is empty. The pass over weak slots looks only at the root table, so it must stay so.
+void Cycle::BeginRound() {
   Enter(Phase::kClearingWeak);
+  if (weak_pass == nullptr) return;
+  barrier.BarWindow();
+  weak_pass->begin();
 }
 
-void Cycle::BeginNulling() {
-  barrier.ReleaseWindow();
-  Enter(Phase::kNulling);
+bool Cycle::SeekLoud(Budget& budget) {
+  const Bits loud = Sweeper::FindLoud(to_do_, budget);
+  if (loud == 0 && !to_do_.empty()) return false;
+  ordering_ = loud != 0 ? Object(FirstGranule(to_do_.begin) + FirstBit(loud)).ordering() : nullptr;
+  if (ordering_ != nullptr) ordering_->begin(arena.all(), {}, is_first_round_);
+  return true;
 }
 
-bool Cycle::FreeDestroyed(Budget& budget) const {
-  const Granule end = Min(FirstGranule(to_do_.begin), arena.end());
-  sweeper.ReleaseBelow(holes.FreeUnmarked(sweeper.condemned().begin, end, budget));
-  return sweeper.condemned().begin == end;
-}
-
-// Freeing keeps up with destroying, so that new objects can go where the sweep has been.
-bool Cycle::Sweep(Budget& budget) {
-  if (!FreeDestroyed(budget)) return false;
-  const bool all_are_destroyed = sweeper.Destroy(to_do_, budget);
-  return FreeDestroyed(budget) && all_are_destroyed;
+// In the last round, new objects need not start marked where this has been.
+bool Cycle::Free(Budget& budget) {
+  freed_end_ = holes.FreeUnmarked(freed_end_, arena.end(), budget);
+  if (ordering_ == nullptr) sweeper.ReleaseBelow(freed_end_);
+  return freed_end_ == arena.end();
 }
 
 bool Cycle::Advance(Budget& budget) {
@@ -100,20 +103,35 @@ bool Cycle::Advance(Budget& budget) {
         break;
       case Phase::kMarking:
         if (!StepMarker::Advance(budget)) return false;
-        EndMarking();
+        BeginSweep();
         break;
       case Phase::kClearingWeak:
-        if (!weak_pass->advance(budget)) return false;
-        BeginNulling();
+        if (weak_pass != nullptr && !weak_pass->advance(budget)) return false;
+        barrier.ReleaseWindow();
+        Enter(Phase::kSeekingLoud);
+        break;
+      case Phase::kSeekingLoud:
+        if (!SeekLoud(budget)) return false;
+        phase_ = Phase::kSorting;
+        break;
+      case Phase::kSorting:
+        if (ordering_ != nullptr && !ordering_->order(budget)) return false;
+        Enter(Phase::kNulling);
         break;
       case Phase::kNulling:
         if (!Sweeper::NullSlots(to_do_, budget)) return false;
-        Enter(Phase::kSweeping);
+        freed_end_ = Granule{0};
+        phase_ = Phase::kSweeping;
         break;
       case Phase::kSweeping:
-        if (!Sweep(budget)) return false;
-        sweeper.Finish();
-        phase_ = Phase::kUnmarkingBuffers;
+        if (!Free(budget)) return false;
+        if (ordering_ == nullptr) sweeper.Finish();
+        phase_ = ordering_ != nullptr ? Phase::kDestroying : Phase::kUnmarkingBuffers;
+        break;
+      case Phase::kDestroying:
+        if (!ordering_->destroy(budget)) return false;
+        is_first_round_ = false;
+        BeginRound();
         break;
       case Phase::kUnmarkingBuffers:
         for (; budget.Allows(kBufferCost); budget.Spend(kBufferCost)) {

@@ -3,6 +3,7 @@
 
 #include "../memory/budget.hpp"
 #include "../memory/mode.hpp"
+#include "tenure/internal/probe.hpp"
 
 namespace tenure::internal {
 
@@ -17,8 +18,11 @@ class Cycle {
     kUnmarking,  // A young collection skips this, and so keeps every old object.
     kMarking,
     kClearingWeak,
+    kSeekingLoud,  // With the next, and kDestroying: see `Ordering`.
+    kSorting,
     kNulling,
     kSweeping,
+    kDestroying,
     kUnmarkingBuffers,
   };
 
@@ -27,6 +31,9 @@ class Cycle {
   TENURE_INLINE Scope scope() const { return scope_; }
 
   void Begin(Scope scope);
+
+  /// Begins where marking would end: every unmarked object is dead.
+  void BeginSweep();
 
   /// Gives true if the collection has ended.
   bool Advance(Budget& budget);
@@ -37,14 +44,16 @@ class Cycle {
  private:
   bool Unmark(Budget& budget);
   void BeginMarking();
-  void EndMarking();
-  void BeginNulling();
-  bool Sweep(Budget& budget);
-  bool FreeDestroyed(Budget& budget) const;
+  void BeginRound();
+  bool SeekLoud(Budget& budget);
+  bool Free(Budget& budget);
   void Enter(Phase phase);
 
   Phase phase_ = Phase::kIdle;
   Scope scope_ = Scope::kYoung;
+  bool is_first_round_ = false;
+  const Ordering* ordering_ = nullptr;  // Null in the last round.
+  Granule freed_end_{};
   Blocks to_do_{};  // By the present phase.
 };
 

@@ -175,7 +175,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   TakeBackRun();
   const bool may_collect = collecting == Collecting::kAllowed;
   if (may_collect && pacer.IsDue(size, cycle.is_idle())) PayForStep(size);
-  if (pacer.HasAllocatedEnough() || IsInDestructor()) barrier.NoteChange();
+  if (pacer.HasAllocatedEnough() && !IsInDestructor()) barrier.NoteChange();
   std::size_t tries = kHoleTries;
   Range hole = holes.Take(size, tries);
   if (hole.empty() && (may_collect || tries == 0)) hole = Overrun(size, collecting);
@@ -215,12 +215,12 @@ void FindRoots() {
 }
 
 void End() {
-  Budget budget = Budget::Ample();
-  Blocks blocks = arena.blocks();
-  Sweeper::NullSlots(blocks, budget);
-  blocks = arena.blocks();
-  sweeper.Destroy(blocks, budget);
-  use_walk.End();
+  TakeBackRun();
+  FinishCycle();
+  DestroyEverything([] {
+    cycle.BeginSweep();
+    FinishCycle();
+  });
   is_worth_a_cycle = false;
   Reset(cycle);
   Reset(worklist);

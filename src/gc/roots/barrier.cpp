@@ -1,6 +1,8 @@
 #include "barrier.hpp"
 
 #include "../memory/block_list.hpp"
+#include "../memory/mode.hpp"
+#include "new_handler.hpp"
 #include "root_supply.hpp"
 #include "stacks.hpp"
 
@@ -13,16 +15,15 @@ constexpr std::size_t kReach = Window::kBytes - kRootPageBytes;
 }  // namespace
 
 void Barrier::Shut() {
-  gate.words_for_moves = gate.window_words = gate.field_words = stack_bytes_ = 0;
+  gate.locals.count = gate.locals_for_moves.count = gate.fields.count = stack_bytes_ = 0;
 }
 
 void Barrier::OpenGate() const {
   const bool is_quick = has_changed_ && sharing == nullptr;
-  gate.window = window.begin() / kWordBytes;
-  gate.window_words = window.bytes() / kWordBytes;
-  gate.words_for_moves = is_quick ? gate.window_words : 0;
-  gate.fields = arena.base() / kWordBytes;
-  gate.field_words = is_quick && observer_ == nullptr ? Number(arena.words_end()) : 0;
+  gate.locals = {window.begin() / kWordBytes, window.bytes() / kWordBytes};
+  gate.locals_for_moves = {gate.locals.first, is_quick ? gate.locals.count : 0};
+  gate.fields = {arena.base() / kWordBytes,
+                 is_quick && observer_ == nullptr ? Number(arena.words_end()) : 0};
   gate.slots = &arena.slots().UnitOf(WordIndex{0});
   gate.links = reinterpret_cast<const BlockLink*>(arena.links());
 }
@@ -37,6 +38,7 @@ void Barrier::OpenGate() const {
   }
   stack_low_ = Min(stack_low_, AddressOf(__builtin_dwarf_cfa()));
   stack_bytes_ = base - stack_low_;
+  ArmNewHandler();
   OpenGate();
   return true;
 }
@@ -71,16 +73,18 @@ void Barrier::FileAll() {
   OpenGate();
 }
 
-TENURE_MAY_BE_MISALIGNED TENURE_INLINE void Barrier::SetRoot(Word* slot, Word value) {
+TENURE_INLINE TENURE_MAY_BE_MISALIGNED void Barrier::SetRoot(Word* slot, Word value) {
   const Word address = AddressOf(slot);
   if (address % kWordBytes != 0) {
     if (value != 0) Fail(Fault::kMisalignedPointer, slot);
     return;
   }
-  if (address - AddressOf(__builtin_dwarf_cfa()) < kReach && address < stack_base_ &&
-      !window_is_barred_) {
-    Cover(address - address % kRootPageBytes);
-  }
+  // A destructor's window stays below the frames of the program that it has interrupted.
+  const Word page = address - address % kRootPageBytes;
+  const Word ceiling =
+      IsInDestructor() ? AddressOf(collector.stack()) - kRootPageBytes : stack_base_;
+  if (address - AddressOf(__builtin_dwarf_cfa()) < kReach && page < ceiling && !window_is_barred_)
+    Cover(page);
   if (window.Covers(address)) {
     gate.MarkOf(address) = value != 0 ? 1 : 0;
     *slot = value;
@@ -106,7 +110,9 @@ TENURE_MAY_BE_MISALIGNED void Barrier::Set(Word* slot, Word value) noexcept {
   const WordIndex word = arena.WordOf(address);
   if (word >= arena.words_end()) return barrier.SetRoot(slot, value);
 
-  if (std::exchange(*slot, value) != 0) barrier.NoteChange();
+  // What a dead object drops was marked without its help, or is dead too.
+  const bool is_dead = IsInDestructor() && !arena.marks().Test(GranuleOf(word));
+  if (std::exchange(*slot, value) != 0 && !is_dead) barrier.NoteChange();
   if (value == 0) return arena.slots().Clear(word);
   arena.slots().Set(word);
   dirty_blocks.Add(BlockOf(word));  // Barrier: a slow store dirties its block.
@@ -147,9 +153,8 @@ bool Barrier::IsSound() const {
        address += kWordBytes) {
     if (gate.MarkOf(address) != 0) return false;
   }
-  const bool is_quick = gate.field_words != 0 || gate.words_for_moves != 0;
-  return window.pages() <= roots.spare() && (!is_quick || has_changed_) &&
-         (gate.field_words == 0 || observer_ == nullptr);
+  const bool is_quick = gate.fields.count != 0 || gate.locals_for_moves.count != 0;
+  return window.pages() <= roots.spare() && (!is_quick || has_changed_);
 }
 
 }  // namespace tenure::internal

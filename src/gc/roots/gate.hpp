@@ -1,12 +1,13 @@
 #ifndef TENURE_SRC_GC_ROOTS_GATE_HPP_
 #define TENURE_SRC_GC_ROOTS_GATE_HPP_
 
+#include "../../port/word_range.hpp"
 #include "../memory/arena.hpp"
 
 namespace tenure::internal {
 
 /// All that the barrier's quick paths read. A count of zero shuts a path, and sends its callers to
-/// `Barrier::Set`, which checks who they are. Addresses are in words here.
+/// `Barrier::Set`, which checks who they are.
 struct Gate {
   static constexpr std::size_t kMarks = 256;
 
@@ -15,14 +16,11 @@ struct Gate {
 
   alignas(Word) std::uint8_t marks[kMarks];
 
-  // The window. Moves have their own count, because they leave their source registered.
-  std::size_t words_for_moves;
-  Word window;
-  std::size_t window_words;
+  // Moves have their own view of the window, because they leave their source registered.
+  port::WordRange locals, locals_for_moves;
 
   // The arena, its slot map, and the links of the dirty list.
-  Word fields;
-  std::size_t field_words;
+  port::WordRange fields;
   Bits* slots;
   const BlockLink* links;
 };

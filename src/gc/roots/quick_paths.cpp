@@ -8,26 +8,9 @@
 namespace tenure::internal {
 namespace {
 
-// The index of a slot's word in a range that begins at `first`. It is huge if the slot is
-// misaligned.
-TENURE_INLINE std::size_t IndexFrom(Word first, const Word* slot) {
-  return WordsAbove(0, AddressOf(slot)) - first;
-}
-
-TENURE_INLINE bool IsLocal(const Word* slot) {
-  const auto [window, words] = port::LoadPair(gate.window, gate.window_words);
-  return IndexFrom(window, slot) < words;
-}
-
-TENURE_INLINE bool IsLocalForMove(const Word* slot) {
-  const auto [words, window] = port::LoadPair(gate.words_for_moves, gate.window);
-  return IndexFrom(window, slot) < words;
-}
-
-TENURE_INLINE bool IsField(const Word* slot, std::size_t& index) {
-  const auto [fields, words] = port::LoadPair(gate.fields, gate.field_words);
-  index = IndexFrom(fields, slot);
-  return index < words;
+TENURE_INLINE bool IsIn(const port::WordRange& range, const Word* slot) {
+  std::size_t index = 0;
+  return range.Contains(slot, index);
 }
 
 TENURE_INLINE void SetLocal(Word* slot, Word value) {
@@ -35,39 +18,59 @@ TENURE_INLINE void SetLocal(Word* slot, Word value) {
   gate.MarkOf(AddressOf(slot)) = 1;
 }
 
-[[gnu::noinline]] void MakeDirty(std::size_t block) { dirty_blocks.Add(Block{block}); }
+[[gnu::noinline]] void MakeDirty(std::size_t block) {
+  dirty_blocks.Add(Block{block});  // Barrier: a quick store dirties its block.
+}
 
-TENURE_INLINE void SetField(Word* slot, std::size_t index, Word old, Word value) {
+// The rarer cases are functions of their own, so that the common ones need save no register.
+
+[[gnu::noinline]] void SetField(Word* slot, Word value, std::size_t index, const Gate& open) {
   *slot = value;
-  if (old == 0) gate.slots[index / kBitsPerUnit] |= BitFor(index);
-  if (TENURE_INTERNAL_LIKELY(gate.links[index / kBlockWords] != 0)) return;
-  MakeDirty(index / kBlockWords);  // Barrier: a quick store dirties its block.
+  const std::size_t unit = index / kBitsPerUnit;
+  open.slots[unit] |= BitFor(index);
+  if (TENURE_INTERNAL_UNLIKELY(open.links[unit / 2] == 0)) MakeDirty(unit / 2);
+}
+
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void LeaveElsewhere(Word* slot) {
+  std::size_t index = 0;
+  if (!gate.fields.Contains(slot, index)) return Barrier::Set(slot, 0);
+  *slot = 0;
+  gate.slots[index / kBitsPerUnit] &= ~BitFor(index);
+}
+
+[[gnu::noinline]] void EndElsewhere(Word* slot) {
+  if (!IsInDyingObject(slot)) LeaveElsewhere(slot);
+}
+
+TENURE_INLINE TENURE_MAY_BE_MISALIGNED void Leave(Word* slot, void (*elsewhere)(Word*)) {
+  if (TENURE_INTERNAL_UNLIKELY(port::InInterrupt())) return Barrier::Set(slot, 0);
+  if (TENURE_INTERNAL_UNLIKELY(!IsIn(gate.locals, slot))) return elsewhere(slot);
+  *slot = gate.MarkOf(AddressOf(slot)) = 0;
 }
 
 }  // namespace
 
 [[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void EnterSlot(Word* slot, Word value) noexcept {
-  std::size_t index = 0;
-  if (value != 0 && !port::InInterrupt()) {
-    if (TENURE_INTERNAL_LIKELY(IsLocal(slot))) return SetLocal(slot, value);
-    if (IsField(slot, index)) return SetField(slot, index, 0, value);
+  if (TENURE_INTERNAL_LIKELY(value != 0 && !port::InInterrupt() && IsIn(gate.locals, slot))) {
+    return SetLocal(slot, value);
   }
   *slot = 0;
-  if (value != 0) Barrier::Set(slot, value);
+  StoreSlot(slot, value);
 }
 
 [[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void StoreSlot(Word* slot, Word value) noexcept {
   std::size_t index = 0;
-  if (value == 0) return *slot != 0 ? LeaveSlot(slot) : void();
+  if (TENURE_INTERNAL_UNLIKELY(value == 0)) return *slot != 0 ? LeaveSlot(slot) : void();
   if (TENURE_INTERNAL_LIKELY(!port::InInterrupt())) {
-    if (IsField(slot, index)) return SetField(slot, index, *slot, value);
-    if (IsLocal(slot)) return SetLocal(slot, value);
+    if (gate.fields.Contains(slot, index)) return SetField(slot, value, index, gate);
+    if (IsIn(gate.locals, slot)) return SetLocal(slot, value);
   }
   Barrier::Set(slot, value);
 }
 
 [[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void EnterMovedSlot(Word* slot, Word* from) noexcept {
-  if (TENURE_INTERNAL_LIKELY(!port::InInterrupt() && IsLocalForMove(slot) && *from != 0)) {
+  if (TENURE_INTERNAL_LIKELY(!port::InInterrupt() && IsIn(gate.locals_for_moves, slot) &&
+                             *from != 0)) {
     return SetLocal(slot, std::exchange(*from, 0));
   }
   *slot = 0;
@@ -76,35 +79,20 @@ TENURE_INLINE void SetField(Word* slot, std::size_t index, Word old, Word value)
 
 [[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void MoveSlot(Word* slot, Word* from) noexcept {
   std::size_t index = 0;
-  const Word value = *from;
-  if (value == 0) return *slot != 0 ? LeaveSlot(slot) : void();
+  if (TENURE_INTERNAL_UNLIKELY(*from == 0)) return StoreSlot(slot, 0);
   if (TENURE_INTERNAL_LIKELY(!port::InInterrupt())) {
-    if (IsField(slot, index)) {
-      *from = 0;
-      return SetField(slot, index, *slot, value);
-    }
-    if (IsLocalForMove(slot)) {
-      *from = 0;
-      return SetLocal(slot, value);
-    }
+    if (gate.fields.Contains(slot, index))
+      return SetField(slot, std::exchange(*from, 0), index, gate);
+    if (IsIn(gate.locals_for_moves, slot)) return SetLocal(slot, std::exchange(*from, 0));
   }
   Barrier::Move(slot, from);
 }
 
 [[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void LeaveSlot(Word* slot) noexcept {
-  std::size_t index = 0;
-  if (TENURE_INTERNAL_LIKELY(!port::InInterrupt())) {
-    if (TENURE_INTERNAL_LIKELY(IsLocal(slot))) {
-      *slot = gate.MarkOf(AddressOf(slot)) = 0;
-      return;
-    }
-    if (IsField(slot, index)) {
-      *slot = 0;
-      gate.slots[index / kBitsPerUnit] &= ~BitFor(index);
-      return;
-    }
-  }
-  Barrier::Set(slot, 0);
+  Leave(slot, LeaveElsewhere);
+}
+[[gnu::noinline]] TENURE_MAY_BE_MISALIGNED void EndSlot(Word* slot) noexcept {
+  Leave(slot, EndElsewhere);
 }
 
 void FailNull(const void* handle) noexcept { Fail(Fault::kNullPointer, handle); }

@@ -11,16 +11,6 @@
 #include "tenure/internal/use.hpp"
 
 namespace tenure::internal {
-namespace {
-
-Word CollectAsLastResort(Word /*unused*/, Word /*unused*/, Word /*unused*/, const Word* stack) {
-  Admit(stack);
-  collector.mode().collect(Scope::kFull);
-  if (collector.is_real_time()) collector.CountOverrun();
-  return 0;
-}
-
-}  // namespace
 
 void RootSupply::Open(Storage& storage, std::size_t root_bytes) {
   const std::size_t bytes = storage.end - storage.next;
@@ -54,9 +44,9 @@ RootPage* RootSupply::NewPageFor(Word address, Word value) {
   if (check_ != nullptr) check_(address);
   if (is_nearly_low()) barrier.FileAll();  // The window may have reserved pages that are empty.
   if (is_nearly_low() && (!wants_collection_ || spare() == 0)) Grow();
-  if (spare() == 0 && !IsInDestructor() && fast_path.no_collect_scopes == nullptr) {
+  if (spare() == 0) {
     const Use use(value - arena.base() < arena.bytes() ? value : value - arena.bytes());
-    port::CallWithRegistersOnStack(0, 0, 0, CollectAsLastResort);
+    CollectAsLastResort();
     NoteCollection();
     barrier.FileAll();
     if (RootPage* const page = roots.Find(address)) return page;  // A destructor has made it.
@@ -79,12 +69,6 @@ void RootSupply::NoteCollection() {
   wants_collection_ = false;
 }
 
-void RootSupply::Close() {
-  for (; newest_ != nullptr; newest_ = newest_->below) SetPin(newest_->pin, 0);
-  may_grow_ = wants_collection_ = false;
-  check_ = nullptr;
-}
-
 bool RootSupply::Shrink() {
   Segment* const segment = newest_;
   roots.Tidy();
@@ -93,12 +77,6 @@ bool RootSupply::Shrink() {
   newest_ = segment->below;
   SetPin(segment->pin, 0);
   return true;
-}
-
-std::size_t RootSupply::CountSegments() const {
-  std::size_t count = 0;
-  for (const Segment* segment = newest_; segment != nullptr; segment = segment->below) ++count;
-  return count;
 }
 
 }  // namespace tenure::internal

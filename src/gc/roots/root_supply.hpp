@@ -40,11 +40,7 @@ class RootSupply {
   /// Makes garbage of the newest segment, if the table can spare it. Gives whether it did.
   bool Shrink();
 
-  /// Makes garbage of them all, as the heap ends.
-  void Close();
-
-  /// The objects that are segments. They are not the program's, so the figures leave them out.
-  std::size_t CountSegments() const;
+  /// Segments are not the program's objects, so the figures leave them out.
   static bool IsSegment(const Object& object) { return &object.type() == &kSegmentType; }
 
  private:
@@ -57,7 +53,7 @@ class RootSupply {
     Anchor pin;
   };
   static constexpr TypeInfo kSegmentType{
-      nullptr, nullptr, sizeof(RootPage), sizeof(Segment), Mobility::kImmovable, 0, {}};
+      nullptr, nullptr, sizeof(RootPage), sizeof(Segment), Mobility::kImmovable, 0, {}, false};
 
   void Grow();
   RootPage* NewPageFor(Word address, Word value);

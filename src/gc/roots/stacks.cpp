@@ -42,6 +42,16 @@ void Admit(const std::uintptr_t* stack) {
   space.CloseRun();
 }
 
+void CollectAsLastResort() {
+  if (!StackIsKnown() || IsInDestructor() || fast_path.no_collect_scopes != nullptr) return;
+  port::CallWithRegistersOnStack(0, 0, 0, [](Word, Word, Word, const Word* stack) {
+    Admit(stack);
+    collector.mode().collect(Scope::kFull);
+    if (collector.is_real_time()) collector.CountOverrun();
+    return Word{0};
+  });
+}
+
 void SuspendAllocation() {
   barrier.Shut();
   space.CloseRun();

@@ -22,6 +22,9 @@ void CheckCaller();
 /// The same, and closes the run. `stack` is from `port::CallWithRegistersOnStack`.
 void Admit(const std::uintptr_t* stack);
 
+/// Collects everything where the program did not allocate, unless the caller may not collect.
+void CollectAsLastResort();
+
 /// Makes the next allocation, and the next change to a slot, check who is calling. There need be no
 /// heap.
 void SuspendAllocation();

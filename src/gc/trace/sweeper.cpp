@@ -1,19 +1,19 @@
 #include "sweeper.hpp"
 
+#include <initializer_list>
+
 #include "weak.hpp"
 
 namespace tenure::internal {
 namespace {
 
 constexpr Cost kNullSkipCost = 11;
-constexpr Cost kDestroySkipCost = 9;
+constexpr Cost kLoudSkipCost = 9;
 constexpr Cost kBlockCost = 50;
 constexpr Cost kUnitCost = 45;
 constexpr Cost kNullCost = 7 + port::kFindBitCost;
-constexpr Cost kObjectCost = 19 + port::kFindBitCost;
-constexpr Cost kCallCost = 110;
-constexpr Cost kChoiceCost = 5;                            // For each dead object in the block.
-constexpr Cost kDestructorCost = 22 + port::kFindBitCost;  // If it only has a few Pointers.
+constexpr Cost kLookCost = 9 + port::kFindBitCost;  // At a dead object's header.
+constexpr Cost kProbeCost = 20;
 
 // Nulls those slots of a unit that lie outside its `live` granules, if the budget allows.
 template <typename Allowance>
@@ -24,33 +24,65 @@ TENURE_INLINE bool NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& bu
   budget.Spend(kUnitCost);
   if (dead == 0) return true;
   if constexpr (Allowance::kIsLimited) {
-    const Cost cost =
-        CountBits(dead) * (kNullCost + (weak_pass != nullptr ? kSpareCostPerSlot : 0));
+    const Cost cost = CountBits(dead) * kNullCost;
     if (!budget.Allows(cost)) return false;
     budget.Spend(cost);
   }
   unit ^= dead;
-  if (!TENURE_INTERNAL_LIKELY(weak_pass == nullptr)) dead = weak_pass->spare(words, dead);
-  if (dead == 0) return true;
   do {
     words[TakeFirstBit(dead)] = 0;
   } while (dead != 0);
   return true;
 }
 
+const Ordering* FindOrdering(const Range& range) {
+  NoBudget budget;
+  Blocks blocks = BlocksAround(range);
+  const Bits loud = Sweeper::FindLoud(blocks, budget);
+  return loud != 0 ? Object(FirstGranule(blocks.begin) + FirstBit(loud)).ordering() : nullptr;
+}
+
+void Complete(bool (*phase)(Budget&)) {
+  for (Budget budget = Budget::Ample(); !phase(budget);) budget = Budget::Ample();
+}
+
 }  // namespace
 
-Bits DestroyArray(Word* block, Bits dead) noexcept {
-  const Object object(reinterpret_cast<AnyWord*>(block) + 2 * TakeFirstBit(dead));
-  object.type().destroy_elements(object.payload(), 0, *object.payload());
-  return dead;
+template <typename Allowance>
+[[gnu::noinline]] Bits Sweeper::FindLoud(Blocks& to_do, Allowance& budget) {
+  if (!port::HasRecords()) to_do.begin = to_do.end;  // The program has no loud type.
+  const AllMarked has_none{&arena.starts().UnitOf(Granule{0}), &arena.marks().UnitOf(Granule{0})};
+  Word quiet_header = 0;  // Neighbours often have the same.
+  for (; SkipBlocks<kLoudSkipCost>(to_do, budget, has_none); to_do.begin += 1) {
+    Bits dead = has_none.map[Number(to_do.begin)] & ~has_none.marks[Number(to_do.begin)];
+    if (!budget.Allows(kBlockCost + CountBits(dead) * (kLookCost + kProbeCost))) break;
+    budget.Spend(kBlockCost + CountBits(dead) * kLookCost);
+    AnyWord* const words = arena.At(FirstWord(to_do.begin));
+    Bits loud = 0;
+    do {
+      const std::size_t index = TakeFirstBit(dead);
+      const Object object(words + 2 * index);
+      if (TENURE_INTERNAL_LIKELY(object.header() == quiet_header)) continue;
+      budget.Spend(kProbeCost);
+      if (object.ordering() != nullptr) {
+        loud |= BitFor(index);
+      } else {
+        quiet_header = object.header();
+      }
+    } while (dead != 0);
+    if (loud != 0) return loud;
+  }
+  return 0;
 }
 
 template <typename Allowance>
 [[gnu::noinline]] bool Sweeper::NullSlots(Blocks& to_do, Allowance& budget) {
   const Bits* const marks = &arena.marks().UnitOf(Granule{0});
+  Bits* const starts = &arena.starts().UnitOf(Granule{0});
   Bits* const slots = &arena.slots().UnitOf(WordIndex{0});
+  const Bits* const occupied = &arena.occupied().UnitOf(Granule{0});
   const auto has_none = [=](std::size_t block) TENURE_INLINE_LAMBDA {
+    if constexpr (Allowance::kIsLimited) return AllMarked{occupied, marks}(block);
     return (slots[2 * block] | slots[2 * block + 1]) == 0 || marks[block] == kAllBits;
   };
   Blocks blocks = to_do;
@@ -63,61 +95,7 @@ template <typename Allowance>
         !NullUnit(units[1], live & 0xFFFF, words + kBitsPerUnit, budget)) {
       break;
     }
-  }
-  to_do = blocks;
-  return blocks.empty();
-}
-
-// As a `DestroyRun` for the first of the `dead`, but only as far as the budget allows.
-[[gnu::noinline]] Bits Sweeper::DestroySome(AnyWord* words, Bits dead, Budget& budget) {
-  const Object object(words + 2 * FirstBit(dead));
-  const TypeInfo& type = object.type();
-  budget.Spend(kCallCost);
-  const std::size_t allowed = budget.Affords<kDestructorCost + kChoiceCost>(budget.destructors());
-  if (allowed == 0) return dead;
-  if (type.elements_offset == 0) {
-    Bits chosen = dead;
-    std::size_t count = CountBits(dead);
-    budget.Spend(count * kChoiceCost);
-    for (; count > allowed; --count) chosen &= chosen - 1;
-    const Bits left = type.destroy(reinterpret_cast<Word*>(words), chosen);
-    budget.SpendDestructors(left != 0 ? count - CountBits(left) : count, kDestructorCost);
-    return dead ^ chosen ^ left;
-  }
-  const std::size_t end = array_ == object.payload() ? elements_ : *object.payload();
-  elements_ = end - Min(end, allowed);
-  array_ = elements_ != 0 ? object.payload() : nullptr;
-  budget.SpendDestructors(end - elements_, kDestructorCost);
-  type.destroy_elements(object.payload(), elements_, end);
-  if (array_ == nullptr) TakeFirstBit(dead);
-  return dead;
-}
-
-template <typename Allowance>
-[[gnu::noinline]] bool Sweeper::Destroy(Blocks& to_do, Allowance& budget) {
-  Bits* const starts = &arena.starts().UnitOf(Granule{0});
-  const Bits* const marks = &arena.marks().UnitOf(Granule{0});
-  const AllMarked has_none{starts, marks};
-  Blocks blocks = to_do;
-  for (; SkipBlocks<kDestroySkipCost>(blocks, budget, has_none); blocks.begin += 1) {
-    const std::size_t block = Number(blocks.begin);
-    AnyWord* const words = arena.At(FirstWord(blocks.begin));
-    Bits dead = starts[block] & ~marks[block];
-    budget.Spend(kBlockCost);
-    do {
-      const DestroyRun destroy = Object(words + 2 * FirstBit(dead)).type().destroy;
-      budget.Spend(kObjectCost);
-      if (destroy == nullptr) {
-        TakeFirstBit(dead);
-      } else if constexpr (Allowance::kIsLimited) {
-        const Bits before = std::exchange(dead, DestroySome(words, dead, budget));
-        if (dead == before) break;
-      } else {
-        dead = destroy(reinterpret_cast<Word*>(words), dead);
-      }
-    } while (dead != 0 && budget.Allows(kObjectCost));
-    starts[block] &= marks[block] | dead;
-    if (dead != 0) break;
+    if constexpr (Allowance::kIsLimited) starts[Number(blocks.begin)] &= live;
   }
   to_do = blocks;
   return blocks.empty();
@@ -125,18 +103,27 @@ template <typename Allowance>
 
 void Sweeper::Sweep(const Range& first, const Range& second, bool has_destructors) {
   Condemn();
-  UpdateWeakSlots();
-  const Blocks both[] = {BlocksAround(first), BlocksAround(second)};
-  NoBudget budget;
-  for (Blocks blocks : both) NullSlots(blocks, budget);
-  if (has_destructors) {
-    for (Blocks blocks : both) Destroy(blocks, budget);
+  for (bool is_first_round = true;; is_first_round = false) {
+    UpdateWeakSlots();
+    const Ordering* ordering = has_destructors ? FindOrdering(first) : nullptr;
+    if (has_destructors && ordering == nullptr) ordering = FindOrdering(second);
+    if (ordering != nullptr) {
+      ordering->begin(first, second, is_first_round);
+      Complete(ordering->order);
+    }
+    for (const Range* range : {&first, &second}) {
+      NoBudget budget;
+      Blocks blocks = BlocksAround(*range);
+      NullSlots(blocks, budget);
+      space.FreeUnmarked(BlocksAround(*range));
+    }
+    if (ordering == nullptr) break;
+    Complete(ordering->destroy);
   }
-  for (const Blocks& blocks : both) space.FreeUnmarked(blocks);
   Finish();
 }
 
+template Bits Sweeper::FindLoud(Blocks&, Budget&);
 template bool Sweeper::NullSlots(Blocks&, Budget&);
-template bool Sweeper::Destroy(Blocks&, Budget&);
 
 }  // namespace tenure::internal

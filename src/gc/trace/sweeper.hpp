@@ -2,52 +2,80 @@
 #define TENURE_SRC_GC_TRACE_SWEEPER_HPP_
 
 #include "../memory/budget.hpp"
+#include "../memory/mode.hpp"
 #include "../memory/object.hpp"
-#include "../memory/space.hpp"
 
 namespace tenure::internal {
 
-/// Destroys the objects that a trace left unmarked. All their slots are nulled first, so that no
-/// destructor can reach another dead object.
+/// What a sweep does about dead objects of loud types. It is in ../destructors, and is reached only
+/// through such a type. The sweep repeats these *rounds* until it finds no such object:
+///
+/// 1. It clears the weak slots, and calls `begin` and then `order`. That marks the dead loud
+///    objects and all that they reach, and flags them as *doomed*.
+/// 2. It frees the rest, which gives the destructors room to allocate.
+/// 3. It calls `destroy`, which takes those marks off again and runs the destructors.
+struct Ordering {
+  /// Every unmarked object lies in one of the two ranges.
+  void (*begin)(const Range& first, const Range& second, bool is_first_round);
+
+  /// Each gives true when it has finished.
+  bool (*order)(Budget& budget);
+  bool (*destroy)(Budget& budget);
+
+  /// Is called before a loud object is allocated slowly.
+  void (*keep_reserve)();
+};
+
+/// Frees the objects that a trace left unmarked.
 class Sweeper {
  public:
   /// From here on an unmarked object is dead, so a new one must be marked.
-  void Condemn() { condemned_ = arena.all(); }
+  void Condemn() {
+    condemned_ = arena.all();
+    has_put_off_ = false;
+  }
 
   /// Says that the dead objects below here have been freed.
   void ReleaseBelow(Granule boundary) { condemned_.begin = boundary; }
   void Finish() { condemned_ = {}; }
 
   TENURE_INLINE const Range& condemned() const { return condemned_; }
+
+  /// Nothing is dead to a destructor: what it can reach is whole, or is its own work.
   TENURE_INLINE bool IsDead(Granule at) const {
-    return condemned_.Contains(at) && !arena.marks().Test(at) && !space.IsUnrecorded(at);
+    return condemned_.Contains(at) && !arena.marks().Test(at) && !space.IsUnrecorded(at) &&
+           collector.dying().empty();
   }
 
-  /// All at once, with the pass over weak slots first. Every unmarked object lies in one of the two
-  /// ranges. Without `has_destructors`, it need not look at them.
+  /// Does every round at once. Every unmarked object lies in one of the two ranges, which may grow
+  /// as destructors allocate. Without `has_destructors`, it need not look at those objects.
   void Sweep(const Range& first, const Range& second, bool has_destructors);
 
-  // Each takes the blocks that it has done off `to_do`, and gives whether that is all.
+  // Each takes the blocks that it has done off `to_do`.
 
-  /// Unregisters the dead objects' slots, and nulls all but the weak ones with a live target.
+  /// Stops at the first block that has dead loud objects, and gives their starts. Gives zero if
+  /// there is none, or if the budget ends first.
+  template <typename Allowance>
+  static Bits FindLoud(Blocks& to_do, Allowance& budget);
+
+  /// Unregisters the dead objects' slots, and nulls them, or they would be stale pointers in the
+  /// unused parts of later objects. With a budget it also clears those objects' starts. Gives true
+  /// at the end.
   template <typename Allowance>
   static bool NullSlots(Blocks& to_do, Allowance& budget);
 
-  /// Runs their destructors, and clears their starts.
-  template <typename Allowance>
-  bool Destroy(Blocks& to_do, Allowance& budget);
+  /// Whether the last sweep left some destructors for a full collection, because they lacked room.
+  bool has_put_off() const { return has_put_off_; }
+  void NotePutOff() { has_put_off_ = true; }
 
   /// Of an array that is partly destroyed.
-  std::size_t elements_left() const { return elements_; }
+  std::size_t elements_left() const { return elements_left_; }
+  void set_elements_left(std::size_t count) { elements_left_ = count; }
 
  private:
-  Bits DestroySome(AnyWord* words, Bits dead, Budget& budget);
-
   Range condemned_{};
-
-  // An array that is being destroyed over several steps, and how many elements it has left.
-  const AnyWord* array_ = nullptr;
-  std::size_t elements_ = 0;
+  std::size_t elements_left_ = 0;
+  bool has_put_off_ = false;
 };
 
 inline Sweeper sweeper;

@@ -9,25 +9,22 @@ namespace tenure::internal {
 namespace {
 
 constexpr Cost kBatchCost = 160;  // With the removal of a root page.
-constexpr Cost kSlotCost = kSpareCostPerSlot + port::kFindBitCost;
+constexpr Cost kSlotCost = 30 + port::kFindBitCost;
 constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSlotCost;
 
 BlockList::Position next_block;
 bool is_at_second_half;
 
-// Gives those of the slots that are weak, and refer to a live object or `to_dead` ones. It nulls
-// the latter.
-Bits Update(AnyWord* words, Bits slots, bool to_dead) {
-  Bits chosen = 0;
+// Nulls those of the slots that are weak and refer to a dead object, and gives them.
+Bits ClearDead(AnyWord* words, Bits slots) {
+  Bits cleared = 0;
   while (slots != 0) {
     const std::size_t index = TakeFirstBit(slots);
-    const Granule target = arena.GranuleOf(words[index]) - arena.granules();
-    if (target >= arena.end()) continue;
-    const bool is_dead = sweeper.IsDead(target);
-    if (is_dead) words[index] = 0;
-    if (is_dead == to_dead) chosen |= BitFor(index);
+    if (!sweeper.IsDead(arena.GranuleOf(words[index]) - arena.granules())) continue;
+    words[index] = 0;
+    cleared |= BitFor(index);
   }
-  return chosen;
+  return cleared;
 }
 
 void Begin() {
@@ -41,12 +38,12 @@ bool Advance(Budget& budget) {
     Bits slots = 0;
     if (RootPage* const page = roots.Walk()) {
       slots = page->slots;
-      roots.Remove(page, Update(page->words(), slots, true));
+      roots.Remove(page, ClearDead(page->words(), slots));
     } else if (next_block != BlockList::kEnd) {
       const WordIndex first =
           FirstWord(BlockList::At(next_block)) + (is_at_second_half ? kBitsPerUnit : 0);
       slots = arena.slots().UnitOf(first);
-      arena.slots().UnitOf(first) ^= Update(arena.At(first), slots, true);
+      arena.slots().UnitOf(first) ^= ClearDead(arena.At(first), slots);
       if (is_at_second_half) next_block = dirty_blocks.After(next_block);
       is_at_second_half = !is_at_second_half;
     } else {
@@ -57,15 +54,15 @@ bool Advance(Budget& budget) {
   return false;
 }
 
-Bits Spare(AnyWord* words, Bits slots) { return slots ^ Update(words, slots, false); }
-
-constexpr WeakPass kWeakPass = {Begin, Advance, Spare};
+constexpr WeakPass kWeakPass = {Begin, Advance};
 
 }  // namespace
 
 Word ToWeak(Word address) noexcept {
   if (address == 0) return 0;
   weak_pass = &kWeakPass;
+  if (!collector.dying().empty() && Object::Around(arena.GranuleOf(address)).Has(Object::kDoomed))
+    return 0;
   return address + arena.bytes();
 }
 

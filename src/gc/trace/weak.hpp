@@ -13,12 +13,7 @@ struct WeakPass {
   /// `advance` gives true when that is done.
   void (*begin)();
   bool (*advance)(Budget& budget);
-
-  /// Does the same for the weak ones among a dead object's slots, so that its destructor can use
-  /// them. Gives the slots that are still to be nulled.
-  Bits (*spare)(AnyWord* words, Bits slots);
 };
-inline constexpr Cost kSpareCostPerSlot = 30;
 
 /// Null until the first weak slot is made.
 inline const WeakPass* weak_pass = nullptr;

@@ -44,6 +44,7 @@ class Worklist {
 
   void Postpone(Block block) { pending_.Add(block); }
   TENURE_INLINE const BlockList& pending() const { return pending_; }
+  Block TakePending() { return pending_.Take(); }
   TENURE_INLINE bool is_empty() const { return top_ == bottom_; }
   TENURE_INLINE bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
 

@@ -146,7 +146,7 @@ SCENE_TEST(BarrierChecker, NoticesAMarkOutsideTheWindow, kEveryKind) {
 
 SCENE_TEST(BarrierChecker, NoticesAQuickPathThatWouldHideAChange, kEveryKind) {
   GC::Collect();
-  ExpectNoticed(&gate.field_words, std::size_t{1}, [] { return barrier.IsSound(); });
+  ExpectNoticed(&gate.fields.count, std::size_t{1}, [] { return barrier.IsSound(); });
 }
 
 SCENE_TEST(BlockListChecker, NoticesABlockThatIsLostOrStray, kEveryKind) {

@@ -70,6 +70,9 @@ void Install(Slot& owner, Buffer* buffer) noexcept;
 /// Both, for elements that `type` can move.
 void MakeRoom(Slot& owner, const BufferType& type, std::size_t count, Room room) noexcept;
 
+/// The destructor of a container. In a dead object it leaves the elements to the collector.
+void DropBuffer(Slot& owner) noexcept;
+
 /// Ends one ownership. The last destroys the elements.
 void Release(Buffer* buffer) noexcept;
 
@@ -143,7 +146,7 @@ class BufferOwner {
   }
 
   TENURE_INTERNAL_FAST ~BufferOwner() {
-    if (buffer() != nullptr) Install(slot_, nullptr);
+    if (!IsProbing() && buffer() != nullptr) DropBuffer(slot_);
   }
 
   TENURE_INTERNAL_FAST Buffer* buffer() const noexcept { return TargetOf<Buffer>(slot_); }

@@ -98,6 +98,9 @@ void DiscardNode(Head* head, Link* node, const Link* twin) noexcept;
 /// Puts `head`, which may be null, in the place of the owner's, and releases that.
 void InstallHead(Slot& owner, Head* head) noexcept;
 
+/// The destructor of a container. In a dead object it leaves the elements to the collector.
+void DropHead(Slot& owner) noexcept;
+
 /// Ends one ownership. The last destroys the elements.
 void Release(Head* head) noexcept;
 
@@ -130,6 +133,7 @@ constexpr TypeInfo DescribeNode() {
   TypeInfo type = WithRole(Role::kPart, DescribeType<Stored>());
   const bool must_stay = ((MobilityOf<Parts>() == Mobility::kImmovable) || ...);
   type.mobility = must_stay ? Mobility::kImmovable : Mobility::kMovable;
+  type.has_parent = !std::is_same_v<Start, Link>;
   return type;
 }
 
@@ -226,7 +230,7 @@ class NodeOwner {
   }
 
   TENURE_INTERNAL_FAST ~NodeOwner() {
-    if (head() != nullptr) InstallHead(slot_, nullptr);
+    if (!IsProbing() && head() != nullptr) DropHead(slot_);
   }
 
   TENURE_INTERNAL_FAST Head* head() const noexcept { return TargetOf<Head>(slot_); }

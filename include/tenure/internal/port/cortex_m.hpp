@@ -42,6 +42,60 @@ template <typename First, typename Second>
 #endif
 }
 
+// A record is a word in a section that is named after the function `kOwner`. It reads as `kValue`
+// if the compiler emits `LeaveRecord` anywhere in that function, and otherwise as null. Subsection
+// 1 comes between the label and a zero. `LeaveRecord` gives true, and is dropped if that is not
+// used.
+#ifndef __PIC__
+#ifdef __thumb2__
+#define TENURE_INTERNAL_LOAD_ADDRESS(label) \
+  "movw %0, #:lower16:" label "\n movt %0, #:upper16:" label
+#else
+#define TENURE_INTERNAL_LOAD_ADDRESS(label) \
+  "ldr %0, 2f\n b 3f\n .balign 4\n 2: .word " label "\n 3:"
+#endif
+
+template <auto kOwner, auto kValue>
+[[gnu::always_inline]] inline bool LeaveRecord() {
+  std::uint32_t one = 1;
+  asm(".pushsection .rodata.record.%c1, \"a\"\n .subsection 1\n .word %c2\n .popsection\n"
+      ".ifndef tenure_has_records\n .weak tenure_has_records\n .set tenure_has_records, 1\n .endif"
+      : "+r"(one)
+      : "i"(kOwner), "i"(kValue));
+  return one != 0;
+}
+
+template <auto kOwner, auto kValue>
+[[gnu::always_inline]] inline decltype(kValue) ReadRecord() {
+  const volatile decltype(kValue)* record = nullptr;
+  asm volatile(
+      ".pushsection .rodata.record.%c1, \"a\"\n .balign 4\n 1:\n .subsection 2\n .word 0\n"
+      ".popsection\n" TENURE_INTERNAL_LOAD_ADDRESS("1b")
+      : "=l"(record)
+      : "i"(kOwner));
+  return *record;
+}
+
+// Whether any object file in the link has left one.
+[[gnu::always_inline]] inline bool HasRecords() {
+  std::uint32_t value = 0;
+  asm(".weak tenure_has_records\n" TENURE_INTERNAL_LOAD_ADDRESS("tenure_has_records")
+      : "=l"(value));
+  return value != 0;
+}
+#undef TENURE_INTERNAL_LOAD_ADDRESS
+#else  // An address is no constant here, so every record reads as its value.
+template <auto kOwner, auto kValue>
+constexpr bool LeaveRecord() {
+  return false;
+}
+template <auto kOwner, auto kValue>
+constexpr decltype(kValue) ReadRecord() {
+  return kValue;
+}
+constexpr bool HasRecords() { return true; }
+#endif
+
 }  // namespace tenure::internal::port
 
 #endif  // TENURE_INTERNAL_PORT_CORTEX_M_HPP_

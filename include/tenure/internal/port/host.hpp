@@ -19,6 +19,17 @@ std::pair<First, Second> LoadPair(const First& first, const Second& second) {
   return {first, second};
 }
 
+// A host keeps no records of what the compiler has dropped, so each reads as its value.
+template <auto kOwner, auto kValue>
+constexpr bool LeaveRecord() {
+  return false;
+}
+template <auto kOwner, auto kValue>
+constexpr decltype(kValue) ReadRecord() {
+  return kValue;
+}
+constexpr bool HasRecords() { return true; }
+
 }  // namespace tenure::internal::port
 
 #endif  // TENURE_INTERNAL_PORT_HOST_HPP_

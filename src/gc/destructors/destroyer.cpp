@@ -1,0 +1,266 @@
+// One round of ordering and running destructors: see `Ordering`.
+
+#include "../memory/block_list.hpp"
+#include "../trace/sweeper.hpp"
+#include "../trace/worklist.hpp"
+#include "orderer.hpp"
+#include "raw_targets.hpp"
+#include "reserve.hpp"
+#include "revival.hpp"
+
+namespace tenure::internal {
+namespace {
+
+constexpr Cost kBlockCost = 60;
+constexpr Cost kFlagCost = 14 + port::kFindBitCost;
+constexpr Cost kStartCost = 70 + port::kFindBitCost;
+constexpr Cost kUnmarkCost = 90 + port::kFindBitCost;
+constexpr Cost kBeginRunningCost = 900;
+constexpr Cost kCallCost = 130;
+constexpr Cost kDestructorCost = 60;  // If it only has a Pointer.
+
+class Destroyer {
+ public:
+  void Begin(const Range& first, const Range& second, bool is_first_round);
+  bool Order(Budget& budget);
+  bool Destroy(Budget& budget);
+
+ private:
+  // The search starts from the program's own objects first, and only then from containers' memory
+  // and closures, so that a cycle is cut at the handle that leads back to an owner.
+  enum class Phase : std::uint8_t {
+    kClearingFlags,
+    kFromObjects,
+    kFromParts,
+    kFromRawPointers,
+    kOrdered,
+    kUnmarking,
+    kRunning
+  };
+
+  void Enter(Phase phase);
+  bool ClearFlags(Budget& budget);
+  bool StartSearch(Budget& budget);
+  bool StartSearchByRawPointer(Budget& budget);
+  bool Unmark(Budget& budget);
+  bool Run(Budget& budget);
+  bool RunOne(Granule start, Budget& budget);
+  void KeepLoudGarbage() const;
+
+  Orderer orderer_;
+  OrderList list_;
+  RawTargets raw_targets_;
+  Phase phase_ = Phase::kClearingFlags;
+  Blocks ranges_[2] = {}, to_do_[2] = {};
+  Granule block_{};  // These starts of this block are still to be looked at.
+  Bits starts_ = 0;
+  bool has_seen_parts_ = false, is_putting_off_ = false;
+  std::size_t first_room_ = 0;  // What was free for the destructors of the first round.
+  std::size_t room_ = 0;        // What those of this round may still take.
+};
+
+Destroyer destroyer;
+
+void Destroyer::Begin(const Range& first, const Range& second, bool is_first_round) {
+  ranges_[0] = BlocksAround(first);
+  ranges_[1] = BlocksAround(second);
+  has_seen_parts_ = false;
+  if (is_first_round) first_room_ = 0;
+  orderer_.BeginRound(is_first_round);
+  list_.Open();
+  Enter(is_first_round ? Phase::kFromObjects : Phase::kClearingFlags);
+}
+
+void Destroyer::Enter(Phase phase) {
+  phase_ = phase;
+  to_do_[0] = ranges_[0];
+  to_do_[1] = ranges_[1];
+}
+
+// The objects that the last round did not get to are still flagged.
+bool Destroyer::ClearFlags(Budget& budget) {
+  for (Blocks& blocks : to_do_) {
+    for (; !blocks.empty(); blocks.begin += 1) {
+      const Granule first = FirstGranule(blocks.begin);
+      Bits dead = arena.starts().UnitOf(first) & ~arena.marks().UnitOf(first);
+      if (!budget.Allows(kBlockGranules * kFlagCost)) return false;
+      for (budget.Spend(kFlagCost); dead != 0; budget.Spend(kFlagCost)) {
+        Object(first + TakeFirstBit(dead)).header() &= ~Object::kDoomed;
+      }
+    }
+  }
+  Enter(Phase::kFromObjects);
+  return true;
+}
+
+// Looks at the next dead loud object, or ends the phase.
+bool Destroyer::StartSearch(Budget& budget) {
+  if (!budget.Allows(kStartCost)) return false;
+  budget.Spend(kStartCost);
+  if (starts_ != 0) {
+    const Granule start = block_ + TakeFirstBit(starts_);
+    if (arena.marks().Test(start)) return true;
+    if (phase_ == Phase::kFromParts || Object(start).type().role == Role::kObject) {
+      orderer_.Start(start);
+    } else {
+      has_seen_parts_ = true;
+    }
+    return true;
+  }
+  for (Blocks& blocks : to_do_) {
+    if (blocks.empty()) continue;
+    starts_ = Sweeper::FindLoud(blocks, budget);
+    if (starts_ == 0) return blocks.empty();
+    block_ = FirstGranule(blocks.begin);
+    blocks.begin += 1;
+    return true;
+  }
+  Enter(phase_ == Phase::kFromObjects && has_seen_parts_ ? Phase::kFromParts
+                                                         : Phase::kFromRawPointers);
+  raw_targets_.Begin();
+  return true;
+}
+
+// Only quiet objects are left, so these searches add nothing to the order.
+bool Destroyer::StartSearchByRawPointer(Budget& budget) {
+  if (!budget.Allows(RawTargets::kCost)) return false;
+  if (raw_targets_.is_done()) phase_ = Phase::kOrdered;
+  orderer_.FollowParents();
+  const Granule start = raw_targets_.Next(budget);
+  if (start != kNowhere) orderer_.Start(start);
+  return true;
+}
+
+bool Destroyer::Order(Budget& budget) {
+  if (phase_ == Phase::kClearingFlags && !ClearFlags(budget)) return false;
+  while (phase_ != Phase::kOrdered) {
+    const bool has_advanced = orderer_.is_searching()             ? orderer_.Advance(list_, budget)
+                              : phase_ == Phase::kFromRawPointers ? StartSearchByRawPointer(budget)
+                                                                  : StartSearch(budget);
+    if (!has_advanced) return false;
+  }
+  return true;
+}
+
+// If they are put off, the doomed objects simply stay marked.
+bool Destroyer::Unmark(Budget& budget) {
+  while (starts_ != 0 || !worklist.pending().empty()) {
+    if (!budget.Allows(kBlockCost + kUnmarkCost)) return false;
+    if (starts_ == 0) {
+      block_ = FirstGranule(worklist.TakePending());
+      starts_ = arena.starts().UnitOf(block_);
+      budget.Spend(kBlockCost);
+    }
+    const Granule start = block_ + TakeFirstBit(starts_);
+    const Object object(start);
+    budget.Spend(kFlagCost);
+    if (!object.Has(Object::kDoomed)) continue;
+    const Range whole{start, start + object.granules()};
+    budget.Spend(kUnmarkCost + whole.size() / kBlockGranules * kFlagCost);
+    if (!is_putting_off_) {
+      space.MakeYoung(whole.begin, whole.end, whole.size());
+      continue;
+    }
+    object.header() &= ~Object::kDoomed;
+    for (Block block = BlockOf(start); block != BlocksAround(whole).end; block += 1)
+      dirty_blocks.Add(block);
+  }
+  return true;
+}
+
+void Destroyer::KeepLoudGarbage() const {
+  const Range made = std::exchange(collector.loud_in_destructor(), {});
+  arena.starts().ForEach(made.begin, made.end, [](Granule start) {
+    const Object object(start);
+    if (arena.marks().Test(start) || object.Has(Object::kDoomed) || object.ordering() == nullptr)
+      return;
+    KeepForNextCollection(start);
+  });
+}
+
+// Gives false if it is an array, and the budget ended before its elements did.
+bool Destroyer::RunOne(Granule start, Budget& budget) {
+  const Object object(start);
+  const TypeInfo& type = object.type();
+  std::size_t end = sweeper.elements_left();
+  if (end == 0) end = type.elements_offset != 0 ? *object.payload() : 1;
+  const std::size_t count = budget.Affords<kDestructorCost>(Min(end, budget.destructors()));
+  budget.SpendDestructors(count, kDestructorCost);
+  sweeper.set_elements_left(end - count);
+
+  const std::size_t free = space.free();
+  collector.set_dying({start, start + object.granules()});
+  type.destroy(object.payload(), end - count, end);
+  KeepLoudGarbage();
+  collector.set_dying({});
+  if (space.free() < free) {
+    room_ = HasRoomForDestructor() ? room_ - Min(room_, free - space.free()) : 0;
+  }
+  if (count != end) return false;
+  arena.starts().Clear(start);
+  return true;
+}
+
+// What the destructors drop is freed only by the next round, so this one ends when they have taken
+// half of the free memory, or have left no fair block.
+bool Destroyer::Run(Budget& budget) {
+  for (Granule start{}; (start = list_.Top()) != kNowhere;) {
+    if (!budget.Allows(kCallCost + kDestructorCost + OrderList::kChunkCost / 2)) return false;
+    if (room_ == 0 && sweeper.elements_left() == 0) {
+      budget.Spend(OrderList::kChunkCost / 2);
+      list_.PopChunk();
+      continue;
+    }
+    if (budget.destructors() == 0) return false;
+    budget.Spend(kCallCost);
+    if (!arena.marks().Test(start) && !RunOne(start, budget)) return false;
+    budget.Spend(list_.CostOfPop());
+    list_.Pop();
+  }
+  return true;
+}
+
+bool Destroyer::Destroy(Budget& budget) {
+  if (phase_ == Phase::kOrdered) {
+    if (!budget.Allows(OrderList::kChunkCost / 2)) return false;
+    budget.Spend(OrderList::kChunkCost / 2);
+    ReleaseReserve();
+
+    // What earlier destructors have kept may be garbage by now, which only a new trace can tell.
+    is_putting_off_ =
+        first_room_ != 0 && (space.free() < first_room_ / 2 || !HasRoomForDestructor());
+    if (is_putting_off_) {
+      barrier.NoteChange();
+      sweeper.NotePutOff();
+    }
+    if (first_room_ == 0) first_room_ = space.free();
+    room_ = is_putting_off_ ? 0 : space.free() / 2 + 1;
+    phase_ = Phase::kUnmarking;
+  }
+  if (phase_ == Phase::kUnmarking && !Unmark(budget)) return false;
+  phase_ = Phase::kRunning;
+
+  // The program's own locals must not be in the window, or a store to one would go unheard.
+  if (!budget.Allows(kBeginRunningCost)) return false;
+  budget.Spend(kBeginRunningCost / 3);
+  barrier.FileAll();
+  barrier.SetObserver(&kWhileDestroying);
+  const bool has_finished = Run(budget);
+  barrier.FileAll();
+  barrier.SetObserver(nullptr);
+  return has_finished;
+}
+
+}  // namespace
+
+// Only assembly may refer to it, which the link-time optimiser does not read.
+[[gnu::used]] const Ordering kOrdering = {
+    [](const Range& first, const Range& second, bool is_first_round) {
+      destroyer.Begin(first, second, is_first_round);
+    },
+    [](Budget& budget) { return destroyer.Order(budget); },
+    [](Budget& budget) { return destroyer.Destroy(budget); },
+    KeepReserve,
+};
+
+}  // namespace tenure::internal

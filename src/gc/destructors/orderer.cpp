@@ -1,0 +1,179 @@
+#include "orderer.hpp"
+
+#include "../memory/space.hpp"
+#include "../trace/worklist.hpp"
+
+namespace tenure::internal {
+namespace {
+
+constexpr Cost kStepCost = 260 + 2 * port::kFindBitCost;
+constexpr Cost kPerBlockCost = 12;  // Of the object that is searched or marked.
+constexpr std::size_t kMostWordsAtOnce = 16 * kBlockWords;
+
+// While a slot is being followed, it holds the `back` of its own object, and where in that object
+// the `entry` points. There is room only for the place within a granule, so if that granule is not
+// the object's first, it is marked meanwhile.
+constexpr Word kIsInterior = kGranuleBytes;
+constexpr Word kBackUnit = 2 * kGranuleBytes;
+
+TENURE_INLINE Word PayloadOf(Granule start) { return AddressOf(Object(start).payload()); }
+TENURE_INLINE Role RoleOf(Granule start) { return Object(start).type().role; }
+
+bool IsOnPath(Granule start) {
+  return Object(start).Has(Object::kDoomed) && !arena.marks().Test(start);
+}
+
+// A container's own handle points to the start of its memory, and a `Pointer` to an element does
+// not.
+TENURE_INLINE bool IsOwnership(Granule start, bool is_interior) {
+  return !is_interior && RoleOf(start) == Role::kPart;
+}
+
+}  // namespace
+
+[[gnu::noinline]] void Orderer::Enter(Granule start, Word entry, std::size_t back) {
+  top_ = {start, entry, back};
+  next_ = FirstWord(start);
+  end_ = FirstWord(start + Object(start).granules());
+}
+
+void Orderer::Start(Granule object) {
+  AnyWord& header = Object(object).header();
+  header = (is_first_round_ ? header & ~Object::kCut : header) | Object::kDoomed;
+  Enter(object, PayloadOf(object), 0);
+}
+
+TENURE_INLINE void Orderer::Descend(WordIndex slot, Granule start) {
+  const Granule entered = arena.GranuleOf(top_.entry);
+  if (entered != top_.start) space.MakeOld(entered, entered + 1);
+  const Word interior = top_.entry != PayloadOf(top_.start) ? kIsInterior : 0;
+  const Word offset = (top_.entry - arena.base()) % kGranuleBytes;
+  const Word entry = std::exchange(*arena.At(slot), top_.back * kBackUnit + interior + offset);
+  Start(start);
+  top_.entry = entry;
+  top_.back = Number(slot) + 1;
+}
+
+// Returns to the object before the top one, and gives the slot that led from there.
+[[gnu::noinline]] AnyWord* Orderer::Ascend() {
+  const WordIndex index{top_.back - 1};
+  AnyWord* const slot = arena.At(index);
+  const Word saved = std::exchange(*slot, top_.entry);
+  const Granule start = Object::StartOf(GranuleOf(index));
+  Enter(start, arena.AddressAt(start) + saved % kGranuleBytes, saved / kBackUnit);
+  next_ = index + 1;
+  if ((saved & kIsInterior) == 0) return slot;
+  const Granule entered = arena.marks().NextSet(start, GranuleOf(end_));
+  if (entered != GranuleOf(end_)) {
+    space.MakeYoung(entered, entered + 1, 1);
+    top_.entry += (entered - start) * kGranuleBytes;
+  }
+  return slot;
+}
+
+void Orderer::Cut(AnyWord* slot) const {
+  *slot = 0;
+  Object(top_.start).header() |= Object::kCut;
+}
+
+// Whether the top object is `owner`, or is memory of a container that lies in `owner`.
+bool Orderer::Owns(Granule owner) const {
+  Granule start = top_.start;
+  bool is_interior = top_.entry != PayloadOf(start);
+  for (std::size_t back = top_.back; start != owner;) {
+    if (back == 0 || !IsOwnership(start, is_interior)) return false;
+    const WordIndex slot{back - 1};
+    start = Object::StartOf(GranuleOf(slot));
+    is_interior = (*arena.At(slot) & kIsInterior) != 0;
+    back = *arena.At(slot) / kBackUnit;
+  }
+  return true;
+}
+
+// The slot that would close this cycle is a container's, which must not look empty. So the search
+// backs up to the last handle that may be null, and cuts that. It comes to those objects again
+// later.
+void Orderer::CutNearestHandle() {
+  for (;;) {
+    const bool is_handle = !IsOwnership(top_.start, top_.entry != PayloadOf(top_.start)) &&
+                           RoleOf(top_.start) != Role::kHold;
+    Object(top_.start).header() &= ~Object::kDoomed;
+    AnyWord* const slot = Ascend();
+    if (is_handle && RoleOf(top_.start) != Role::kHold) return Cut(slot);
+  }
+}
+
+// A captured address cannot be made null. An object on the path is destroyed before the top one, so
+// a `Function` that has captured it is cut instead, unless that `Function` is the object's own.
+bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
+  for (Granule holder = closure, next = kNowhere; holder != kNowhere;
+       holder = std::exchange(next, kNowhere)) {
+    const WordIndex end = FirstWord(holder + Object(holder).granules());
+    for (WordIndex slot = FirstWord(holder); (slot = arena.slots().NextSet(slot, end)) != end;
+         slot += 1) {
+      const Granule target = arena.GranuleOf(*arena.At(slot));
+      const Granule start = target < arena.end() ? Object::StartUnlessDestroyed(target) : kNowhere;
+      if (start == kNowhere) continue;
+      if (RoleOf(start) == Role::kHold) {
+        next = start;
+      } else if (holder != closure && IsOnPath(start) && !Owns(start)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+TENURE_INLINE void Orderer::Follow(WordIndex index) {
+  AnyWord* const slot = arena.At(index);
+  const Word value = *slot;
+  const bool is_parent = index == FirstWord(top_.start) + 2 && Object(top_.start).type().has_parent;
+  if (value == 0 || (is_parent && !follows_parents_)) return;
+  const Granule start = Object::StartUnlessDestroyed(arena.TargetOf(value));
+  if (start == kNowhere) {  // Only a container's link to its own memory outlasts its target.
+    *slot = 0;
+    return;
+  }
+  const bool is_marked = arena.marks().Test(start);
+  const bool is_doomed = Object(start).Has(Object::kDoomed);
+  if (is_marked && !is_doomed) return;
+
+  const Role role = RoleOf(start);
+  if (arena.GranuleOf(value) >= arena.end()) {
+    *slot = 0;  // It is weak.
+  } else if (is_doomed && !is_marked) {
+    if (RoleOf(top_.start) == Role::kHold) return;
+    if (!IsOwnership(start, value != PayloadOf(start))) return Cut(slot);
+    if (!Owns(start)) CutNearestHandle();
+  } else if (role == Role::kClosure && RoleOf(top_.start) != Role::kHold &&
+             WouldOutliveItsCaptures(start)) {
+    Cut(slot);
+  } else if (!is_marked) {
+    Descend(index, start);
+  }
+}
+
+bool Orderer::Advance(OrderList& list, Budget& budget) {
+  if (!budget.Allows(kStepCost + list.CostOfPush())) return false;
+  const WordIndex stop = Min(next_ + kMostWordsAtOnce, end_);
+  const WordIndex slot = arena.slots().NextSet(next_, stop);
+  budget.Spend(kStepCost + (slot - next_) / kBlockWords * kPerBlockCost);
+  next_ = slot;
+  if (slot != stop) {
+    next_ += 1;
+    Follow(slot);
+  } else if (slot == end_) {
+    const Range object{top_.start, GranuleOf(end_)};
+    space.MakeOld(object.begin, object.end);
+    worklist.Postpone(BlockOf(object.begin));
+    budget.Spend(object.size() / kBlockGranules * kPerBlockCost);
+    if (Object(object.begin).ordering() != nullptr) {
+      budget.Spend(list.CostOfPush());
+      list.Push(object.begin);
+    }
+    top_.back != 0 ? void(Ascend()) : void(top_.entry = 0);
+  }
+  return true;
+}
+
+}  // namespace tenure::internal

@@ -1,0 +1,58 @@
+#ifndef TENURE_SRC_GC_DESTRUCTORS_ORDERER_HPP_
+#define TENURE_SRC_GC_DESTRUCTORS_ORDERER_HPP_
+
+#include "../memory/object.hpp"
+#include "order_list.hpp"
+
+namespace tenure::internal {
+
+/// Searches the dead objects depth first, so that each loud one is listed after all that it refers
+/// to. Destroying them from the top of the list then takes an owner before what it owns.
+///
+/// The search needs no stack, because it keeps its *path* in the slots that it is following. An
+/// object on the path is doomed but unmarked, and a finished one is doomed and marked, with its
+/// block pending. A slot that leads back into the path closes a cycle, and is *cut*: made null.
+class Orderer {
+ public:
+  /// An object may have been cut by an earlier round, and is still counted as such.
+  void BeginRound(bool is_first) {
+    is_first_round_ = is_first;
+    follows_parents_ = false;
+  }
+
+  /// Until every loud object is listed, the search does not climb a tree. From an element it would
+  /// otherwise finish the tree's head first, and miss a cycle that returns through that head.
+  void FollowParents() { follows_parents_ = true; }
+
+  /// Begins a search from an unmarked object.
+  void Start(Granule object);
+  TENURE_INLINE bool is_searching() const { return top_.entry != 0; }
+
+  /// Follows one slot, or finishes one object, if the budget allows that.
+  bool Advance(OrderList& list, Budget& budget);
+
+ private:
+  // An object on the path, and how the search came to it.
+  struct Stop {
+    Granule start;
+    Word entry;        // The value of the slot that led here.
+    std::size_t back;  // One more than that slot's index, or zero where the search began.
+  };
+
+  void Enter(Granule start, Word entry, std::size_t back);
+  void Follow(WordIndex slot);
+  void Descend(WordIndex slot, Granule start);
+  AnyWord* Ascend();
+  void Cut(AnyWord* slot) const;
+  void CutNearestHandle();
+  bool Owns(Granule owner) const;
+  bool WouldOutliveItsCaptures(Granule closure) const;
+
+  Stop top_{};
+  WordIndex next_{}, end_{};  // The words of the top object that are left.
+  bool is_first_round_ = false, follows_parents_ = false;
+};
+
+}  // namespace tenure::internal
+
+#endif  // TENURE_SRC_GC_DESTRUCTORS_ORDERER_HPP_

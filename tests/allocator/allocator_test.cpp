@@ -202,6 +202,49 @@ OWN_HEAP_TEST(Reallocate, InAFullHeapKeepsTheBlock) {
   FreeAll(others);
 }
 
+// Owns a block, and uses another as it is destroyed.
+struct Owner : Counted {
+  explicit Owner(std::size_t bytes) : filled(Filled::With(bytes, 9)) {}
+  Owner(const Owner&) = delete;
+  ~Owner() {
+    const Filled scratch = Filled::With(filled.bytes, 3);
+    if (scratch.block != nullptr) ++scratches;
+    Free(filled.block);
+    if (!scratch.IsIntact()) test::FailNow("a destructor's block was overwritten", 0);
+    Free(scratch.block);
+  }
+
+  static inline int scratches = 0;
+  Filled filled;
+};
+
+HEAP_TEST(Destructor, AllocatesAndFrees) {
+  Owner::scratches = 0;
+  for (std::size_t i = 0; i < 100; ++i) {
+    EXPECT_TRUE(Make<Owner>(i % 10 == 0 ? kKiB / 2 : i)->filled.block != nullptr);
+    if (i % 20 == 0) GC::Collect();
+  }
+  EXPECT_EQ(Survivors(), 0U);
+  EXPECT_EQ(Owner::scratches, 100);
+}
+
+OWN_HEAP_TEST(HeapsEnd, LeavesBlocksThatMayStillBeFreed) {
+  for (int round = 0; round < 3; ++round) {
+    void* outstanding[2] = {};
+    {
+      const auto heap = NewHeap();
+      outstanding[0] = Allocate(10);
+      outstanding[1] = Allocate(kKiB);
+      new (outstanding[1]) Pointer<Owner>(Make<Owner>(20U));
+      Make<Owner>(30U);
+      Free(Allocate(10));
+      EXPECT_TRUE(GC::Verify());
+    }
+    EXPECT_EQ(Counted::alive, 0);
+    for (void* const block : outstanding) Free(block);
+  }
+}
+
 OWN_HEAP_FAULT_TEST(Free, OfAnEarlierHeapsBlock, Fault::kForeignPointer) {
   void* stale = nullptr;
   for (int round = 0; round < 2; ++round) {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from string import ascii_lowercase
 
-from .heap import DESTROYED, ROOT_TABLE, Heap, Object
+from .heap import DESTROYED, ROOT_TABLE, SCRATCH, Heap, Object
 from .reachability import reachable
 
 COLUMNS = 64
@@ -36,7 +36,7 @@ def draw(heap: Heap) -> Iterator[str]:
     keys = dict(zip(kinds, chain(ascii_lowercase, repeat("?"))))
     young = {item for item in heap.objects if heap.generation_of(item) == 0}
 
-    count = sum(item.kind not in (DESTROYED, ROOT_TABLE) for item in heap.objects)
+    count = sum(item.kind not in (DESTROYED, ROOT_TABLE, SCRATCH) for item in heap.objects)
     yield f"{count} objects in {_bytes(heap.objects)} of {len(heap.addresses)} bytes."
     for number, members in (1, set(heap.objects) - young), (0, young):
         yield (f"Generation {number}: {_bytes(members)} bytes, "

@@ -12,16 +12,22 @@ import gdb
 from . import program, uses
 
 HEADER_FLAGS = 7
+DOOMED_FLAG = 1  # While a sweep is under way: the object waits for its turn to be destroyed.
 FIXED_FLAG = 2
 BITS_PER_UNIT = 32
 
 # What takes memory, and is no object of the program's.
 ROOT_TABLE = "<root table>"
 DESTROYED = "<destroyed, not yet freed>"
+SCRATCH = "<reserve for destructors>"
 
 CHUNK = "<blocks from Allocate>"
 CHUNK_WORDS = 3  # Before its first block.
-LIBRARY_TYPES = {"kSegmentType": ROOT_TABLE, "kChunkType": CHUNK}
+LIBRARY_TYPES = {"kSegmentType": ROOT_TABLE, "kChunkType": CHUNK, "kScratchType": SCRATCH}
+
+# The phases whose own names would mean little to a user.
+PHASES = {"ClearingWeak": "clearing WeakPointers", "SeekingLoud": "looking for destructors",
+          "Sorting": "ordering destructors"}
 
 
 @dataclass(frozen=True)
@@ -128,7 +134,7 @@ class Heap:
         if int(self._collector["mode_"]["step"]) == 0:
             return None
         phase = str(_part("cycle", "Cycle")["phase_"]).rpartition("::k")[2]
-        return re.sub(r"\B(?=[A-Z])", " ", phase).lower().replace("weak", "WeakPointers")
+        return PHASES.get(phase) or re.sub(r"\B(?=[A-Z])", " ", phase).lower()
 
     @property
     def overruns(self) -> int:
@@ -140,18 +146,25 @@ class Heap:
     def is_condemned(self, address: int) -> bool:
         """Whether a real-time heap has found this object dead, and has yet to free it."""
         granule = self._granule(address)
-        return granule in self._condemned and self._marks[granule] == "0"
+        if granule not in self._condemned:
+            return False
+        item = self.object_at(address)
+        return self._marks[granule] == "0" or (
+            item is not None and program.word_at(item.begin) & DOOMED_FLAG != 0)
 
     @cached_property
     def objects(self) -> list[Object]:
-        """They cover all that is not free."""
+        """They cover all that is not free. What a sweep has borrowed counts as free, as it does
+        in `GetStats`."""
         found = []
         for stretch in re.finditer("1+", self._occupied):
             at = stretch.start()
             while at < stretch.end():
                 found.append(self._object(at))
                 at = self._granule(found[-1].end)
-        return found
+        reserve = program.variable("tenure::internal::(anonymous namespace)::reserve")
+        return [item for item in found if item.type_name != SCRATCH
+                or (reserve is not None and item.payload == int(reserve))]
 
     def object_at(self, address: int) -> Object | None:
         if address not in self.addresses:
@@ -245,7 +258,7 @@ class Heap:
 
     @cached_property
     def _marks(self) -> str:
-        if self.activity == "unmarking":  # Those that are left no longer count.
+        if int(self._space["old_"]) == 0 and self.activity == "unmarking":  # The rest don't count.
             return "0" * (self._words // 2)
         marks = self._map("marks_", self._words // 2)
         return self._with_run(marks) if self._space["run_is_old_"] else marks

@@ -15,7 +15,7 @@ else()
 endif()
 
 set(topics deque_test.cpp exhaustion_test.cpp format_test.cpp function_test.cpp lifetime_test.cpp
-           sequence_test.cpp string_test.cpp table_test.cpp tree_test.cpp)
+           reentry_test.cpp sequence_test.cpp string_test.cpp table_test.cpp tree_test.cpp)
 set(model model/elements.cpp model/hazards.cpp model/sequence.cpp model/table.cpp)
 set(plain model/plain_programs.cpp model/function.cpp model/string.cpp model/tree.cpp)
 set(awkward model/awkward_programs.cpp)

@@ -92,6 +92,22 @@ TASK_TEST(Preemptible, NotInANoCollectScope) {
   });
 }
 
+struct AllocatesAsItDies {
+  ~AllocatesAsItDies() { EXPECT_EQ(VisitsAfterAnAllocation(), 0); }
+  Counted counted;
+};
+
+TASK_TEST(Preemptible, NotInADestructor) {
+  RunWithHeap(Preemptible{}, [] {
+    Pointer<AllocatesAsItDies> object = Make<AllocatesAsItDies>();
+    StartAWaiter();
+    object = nullptr;
+    GC::Collect();
+    EXPECT_EQ(Counted::alive, 0);
+    EXPECT_EQ(VisitsAfterAnAllocation(), 1);
+  });
+}
+
 TASK_TEST(Preemptible, LetsATaskComeBackToEndItsNoCollectScope) {
   const Task& task = Spawn([] {
     RunWithHeap([] {

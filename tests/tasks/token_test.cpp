@@ -108,14 +108,26 @@ HEAP_TEST(Token, DestructorsMayTakeThemWhileOneIsMade) {
   EXPECT_EQ(Survivors(), 1U);
 }
 
-HEAP_FAULT_TEST(Token, MadeInADestructor, Fault::kHeapInDestructor) {
-  static Token<Node> token;
-  token = MakeToken(Make<Node>());
-  struct MakesAsItDies {
-    ~MakesAsItDies() { token = MakeToken(token.Get()); }
-  };
-  Make<MakesAsItDies>();
-  GC::Collect();
+// Each hands on its own chain and a new one, and makes and takes a third token meanwhile.
+struct PostsAsItDies {
+  ~PostsAsItDies() {
+    const Token<Node> passing = MakeToken(chain);
+    batch[batched++] = MakeToken<void>(chain);
+    batch[batched++] = MakeToken<void>(MakeChain(2));
+    EXPECT_TRUE(passing.Take() == chain);
+  }
+  Pointer<Node> chain = MakeChain(2);
+};
+
+HEAP_TEST(Token, MadeInADestructorKeepsItsObjectAlive) {
+  batched = 0;
+  const Token<Node> older = MakeToken(MakeChain(3));
+  for (int i = 0; i != 4; ++i) Make<PostsAsItDies>();
+  Shake();
+  EXPECT_EQ(batched, 8);
+  for (int i = 0; i != 8; ++i) EXPECT_TRUE(IsChain(StaticPointerCast<Node>(batch[i].Take()), 2));
+  EXPECT_TRUE(IsChain(older.Take(), 3));
+  EXPECT_EQ(Survivors(), 0U);
 }
 
 HEAP_FAULT_TEST(Token, TakenTwice, Fault::kStaleToken) {

@@ -72,6 +72,7 @@ Token<T> NewToken(const Pointer<T>& pointer, IfFull if_full) noexcept {
 
 /// Each token is recorded in one small object of the heap, so this may collect, and may be
 /// `kOutOfMemory`. It then searches as `Take` does. A token that is never taken leaks its object.
+/// In a collected object's destructor it allocates from what is free, as `Make` does.
 template <typename T>
 [[nodiscard]] Token<T> MakeToken(Pointer<T> pointer) noexcept {
   return internal::NewToken(pointer, internal::IfFull::kFault);

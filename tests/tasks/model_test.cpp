@@ -6,7 +6,7 @@
 namespace gc_test::model_test {
 namespace {
 
-constexpr int kSteps = 70;
+constexpr int kSteps = 100;
 
 template <int kSeat>
 void RunProgram() {
@@ -56,7 +56,7 @@ TASK_TEST(Model, TasksAreDeletedAnywhere) {
   for (int seat = 0; seat != task_program::kSeats; ++seat) {
     seated[seat] = &Spawn(kBodies[seat], kPriorities[seat]);
   }
-  for (int round = 0; round != 12; ++round) {
+  for (int round = 0; round < 12 || (round < 100 && !task_program::HasSeenRareEvents()); ++round) {
     const auto victim = static_cast<int>((fate.Next() >> 4) % task_program::kSeats);
     for (int seat = 0; seat != task_program::kSeats; ++seat) {
       if (seat != victim && !has_left[seat]) continue;

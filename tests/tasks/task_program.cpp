@@ -385,6 +385,10 @@ void Forget(int seat) {
   }
 }
 
+bool HasSeenRareEvents() {
+  return RunWithHeap([] { return model.moved > 0 && model.orphans > 0; });
+}
+
 void Finish() {
   RunWithHeap([] {
     for (Pointer<Item>& root : roots) root = nullptr;

@@ -11,14 +11,6 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kBlockCost = 60;
-constexpr Cost kFlagCost = 14 + port::kFindBitCost;
-constexpr Cost kStartCost = 70 + port::kFindBitCost;
-constexpr Cost kUnmarkCost = 90 + port::kFindBitCost;
-constexpr Cost kBeginRunningCost = 900;
-constexpr Cost kCallCost = 130;
-constexpr Cost kDestructorCost = 60;  // If it only has a Pointer.
-
 class Destroyer {
  public:
   void Begin(const Range& first, const Range& second, bool is_first_round);
@@ -83,8 +75,8 @@ bool Destroyer::ClearFlags(Budget& budget) {
     for (; !blocks.empty(); blocks.begin += 1) {
       const Granule first = FirstGranule(blocks.begin);
       Bits dead = arena.starts().UnitOf(first) & ~arena.marks().UnitOf(first);
-      if (!budget.Allows(kBlockGranules * kFlagCost)) return false;
-      for (budget.Spend(kFlagCost); dead != 0; budget.Spend(kFlagCost)) {
+      if (!budget.Allows(kBlockGranules * cost::kClearFlag)) return false;
+      for (budget.Spend(cost::kClearFlag); dead != 0; budget.Spend(cost::kClearFlag)) {
         Object(first + TakeFirstBit(dead)).header() &= ~Object::kDoomed;
       }
     }
@@ -95,9 +87,9 @@ bool Destroyer::ClearFlags(Budget& budget) {
 
 // Looks at the next dead loud object, or ends the phase.
 bool Destroyer::StartSearch(Budget& budget) {
-  if (!budget.Allows(kStartCost)) return false;
-  budget.Spend(kStartCost);
+  if (!budget.Allows(cost::kStartOrder)) return false;
   if (starts_ != 0) {
+    budget.Spend(cost::kStartOrder);
     const Granule start = block_ + TakeFirstBit(starts_);
     if (arena.marks().Test(start)) return true;
     if (phase_ == Phase::kFromParts || Object(start).type().role == Role::kObject) {
@@ -110,6 +102,7 @@ bool Destroyer::StartSearch(Budget& budget) {
   for (Blocks& blocks : to_do_) {
     if (blocks.empty()) continue;
     starts_ = Sweeper::FindLoud(blocks, budget);
+    budget.Spend(cost::kStartOrder);
     if (starts_ == 0) return blocks.empty();
     block_ = FirstGranule(blocks.begin);
     blocks.begin += 1;
@@ -123,7 +116,7 @@ bool Destroyer::StartSearch(Budget& budget) {
 
 // Only quiet objects are left, so these searches add nothing to the order.
 bool Destroyer::StartSearchByRawPointer(Budget& budget) {
-  if (!budget.Allows(RawTargets::kCost)) return false;
+  if (!budget.Allows(cost::kRawSearch)) return false;
   if (raw_targets_.is_done()) phase_ = Phase::kOrdered;
   orderer_.FollowParents();
   const Granule start = raw_targets_.Next(budget);
@@ -145,18 +138,18 @@ bool Destroyer::Order(Budget& budget) {
 // If they are put off, the doomed objects simply stay marked.
 bool Destroyer::Unmark(Budget& budget) {
   while (starts_ != 0 || !worklist.pending().empty()) {
-    if (!budget.Allows(kBlockCost + kUnmarkCost)) return false;
+    if (!budget.Allows(cost::kUndoomBlock + cost::kUndoomObject)) return false;
     if (starts_ == 0) {
       block_ = FirstGranule(worklist.TakePending());
       starts_ = arena.starts().UnitOf(block_);
-      budget.Spend(kBlockCost);
+      budget.Spend(cost::kUndoomBlock);
     }
     const Granule start = block_ + TakeFirstBit(starts_);
     const Object object(start);
-    budget.Spend(kFlagCost);
+    budget.Spend(cost::kClearFlag);
     if (!object.Has(Object::kDoomed)) continue;
     const Range whole{start, start + object.granules()};
-    budget.Spend(kUnmarkCost + whole.size() / kBlockGranules * kFlagCost);
+    budget.Spend(cost::kUndoomObject + whole.size() / kBlockGranules * cost::kClearFlag);
     if (!is_putting_off_) {
       space.MakeYoung(whole.begin, whole.end, whole.size());
       continue;
@@ -184,8 +177,8 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
   const TypeInfo& type = object.type();
   std::size_t end = sweeper.elements_left();
   if (end == 0) end = type.elements_offset != 0 ? *object.payload() : 1;
-  const std::size_t count = budget.Affords<kDestructorCost>(Min(end, budget.destructors()));
-  budget.SpendDestructors(count, kDestructorCost);
+  const std::size_t count = budget.Affords<cost::kDestructor>(Min(end, budget.destructors()));
+  budget.SpendDestructors(count, cost::kDestructor);
   sweeper.set_elements_left(end - count);
 
   const std::size_t free = space.free();
@@ -205,14 +198,15 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
 // half of the free memory, or have left no fair block.
 bool Destroyer::Run(Budget& budget) {
   for (Granule start{}; (start = list_.Top()) != kNowhere;) {
-    if (!budget.Allows(kCallCost + kDestructorCost + OrderList::kChunkCost / 2)) return false;
+    if (!budget.Allows(cost::kCallDestructors + cost::kDestructor + cost::kBorrowChunk / 2))
+      return false;
     if (room_ == 0 && sweeper.elements_left() == 0) {
-      budget.Spend(OrderList::kChunkCost / 2);
+      budget.Spend(cost::kBorrowChunk / 2);
       list_.PopChunk();
       continue;
     }
     if (budget.destructors() == 0) return false;
-    budget.Spend(kCallCost);
+    budget.Spend(cost::kCallDestructors);
     if (!arena.marks().Test(start) && !RunOne(start, budget)) return false;
     budget.Spend(list_.CostOfPop());
     list_.Pop();
@@ -222,8 +216,8 @@ bool Destroyer::Run(Budget& budget) {
 
 bool Destroyer::Destroy(Budget& budget) {
   if (phase_ == Phase::kOrdered) {
-    if (!budget.Allows(OrderList::kChunkCost / 2)) return false;
-    budget.Spend(OrderList::kChunkCost / 2);
+    if (!budget.Allows(cost::kBorrowChunk / 2)) return false;
+    budget.Spend(cost::kBorrowChunk / 2);
     ReleaseReserve();
 
     // What earlier destructors have kept may be garbage by now, which only a new trace can tell.
@@ -241,8 +235,8 @@ bool Destroyer::Destroy(Budget& budget) {
   phase_ = Phase::kRunning;
 
   // The program's own locals must not be in the window, or a store to one would go unheard.
-  if (!budget.Allows(kBeginRunningCost)) return false;
-  budget.Spend(kBeginRunningCost / 3);
+  if (!budget.Allows(cost::kBeginDestructors)) return false;
+  budget.Spend(cost::kBeginDestructors / 3);
   barrier.FileAll();
   barrier.SetObserver(&kWhileDestroying);
   const bool has_finished = Run(budget);

@@ -11,20 +11,19 @@ namespace tenure::internal {
 /// last, so a later round can find them again, with the memory that this one frees.
 class OrderList {
  public:
-  static constexpr Cost kPushCost = 30;
-  static constexpr Cost kChunkCost = 900;
-
   /// It must be empty.
   void Open();
 
   TENURE_INLINE Cost CostOfPush() const {
-    return used_ == CapacityOf(top_) ? kChunkCost : kPushCost;
+    return used_ == CapacityOf(top_) ? cost::kBorrowChunk : cost::kPushOrder;
   }
   void Push(Granule object);
 
   /// Gives `kNowhere` if it is empty.
   Granule Top() const { return used_ != 0 ? Granule{top_[kEntries + used_ - 1]} : kNowhere; }
-  TENURE_INLINE Cost CostOfPop() const { return used_ == 1 ? kChunkCost / 2 : kPushCost; }
+  TENURE_INLINE Cost CostOfPop() const {
+    return used_ == 1 ? cost::kBorrowChunk / 2 : cost::kPushOrder;
+  }
   void Pop();
 
   /// Pops the entries that are left in the top chunk.

@@ -6,8 +6,6 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kStepCost = 260 + 2 * port::kFindBitCost;
-constexpr Cost kPerBlockCost = 12;  // Of the object that is searched or marked.
 constexpr std::size_t kMostWordsAtOnce = 16 * kBlockWords;
 
 // While a slot is being followed, it holds the `back` of its own object, and where in that object
@@ -154,10 +152,10 @@ TENURE_INLINE void Orderer::Follow(WordIndex index) {
 }
 
 bool Orderer::Advance(OrderList& list, Budget& budget) {
-  if (!budget.Allows(kStepCost + list.CostOfPush())) return false;
+  if (!budget.Allows(cost::kOrderStep + list.CostOfPush())) return false;
   const WordIndex stop = Min(next_ + kMostWordsAtOnce, end_);
   const WordIndex slot = arena.slots().NextSet(next_, stop);
-  budget.Spend(kStepCost + (slot - next_) / kBlockWords * kPerBlockCost);
+  budget.Spend(cost::kOrderStep + (slot - next_) / kBlockWords * cost::kOrderBlock);
   next_ = slot;
   if (slot != stop) {
     next_ += 1;
@@ -166,7 +164,7 @@ bool Orderer::Advance(OrderList& list, Budget& budget) {
     const Range object{top_.start, GranuleOf(end_)};
     space.MakeOld(object.begin, object.end);
     worklist.Postpone(BlockOf(object.begin));
-    budget.Spend(object.size() / kBlockGranules * kPerBlockCost);
+    budget.Spend(object.size() / kBlockGranules * cost::kOrderBlock);
     if (Object(object.begin).ordering() != nullptr) {
       budget.Spend(list.CostOfPush());
       list.Push(object.begin);

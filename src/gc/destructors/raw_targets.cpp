@@ -9,7 +9,7 @@ namespace tenure::internal {
 void RawTargets::Begin() { block_ = worklist.pending().first(); }
 
 Granule RawTargets::Next(Budget& budget) {
-  budget.Spend(kCost / 8);
+  budget.Spend(cost::kRawSearch / 8);
   if (next_ == end_) {
     if (starts_ == 0) {
       if (block_ == BlockList::kEnd) return kNowhere;
@@ -25,7 +25,7 @@ Granule RawTargets::Next(Budget& budget) {
 
   const Word* const stop = next_ + Min(static_cast<std::size_t>(end_ - next_), kBlockWords);
   const Word* const word = port::FindWordIn(next_, stop, arena.base(), arena.bytes());
-  budget.Spend(kCost / 8 + 4 * static_cast<Cost>(word - next_));
+  budget.Spend(cost::kRawSearch / 5 + 4 * static_cast<Cost>(word - next_));
   next_ = word != stop ? word + 1 : stop;
   if (next_ == end_) next_ = end_ = nullptr;  // Or they would hold an object in place.
   if (word == stop) return kNowhere;

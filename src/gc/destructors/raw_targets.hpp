@@ -17,9 +17,9 @@ class RawTargets {
     return next_ == end_ && starts_ == 0 && block_ == BlockList::kEnd;
   }
 
-  /// Looks a little further, for at most `kCost`. Gives an unmarked object's start, or `kNowhere`.
+  /// Looks a little further, for at most `cost::kRawSearch`. Gives an unmarked object's start, or
+  /// `kNowhere`.
   Granule Next(Budget& budget);
-  static constexpr Cost kCost = 400;
 
  private:
   BlockList::Position block_{};  // The next pending block.

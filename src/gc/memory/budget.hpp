@@ -4,17 +4,10 @@
 #ifndef TENURE_SRC_GC_MEMORY_BUDGET_HPP_
 #define TENURE_SRC_GC_MEMORY_BUDGET_HPP_
 
-#include "../../port/speed.hpp"
 #include "arena.hpp"
+#include "costs.hpp"
 
 namespace tenure::internal {
-
-/// In instructions of an optimised Thumb-2 build. Each part lists its costs as upper bounds, and
-/// the tests of pauses fail if one is too low.
-using Cost = std::size_t;
-
-/// No part asks for more than this at once, so a step that has this much makes progress.
-inline constexpr Cost kLargestCost = 1400 + 24 * port::kFindBitCost;
 
 class Budget {
  public:
@@ -94,7 +87,6 @@ template <typename IsDull>
 /// Gives whether it stopped at one that is not.
 template <Cost kEach, typename Allowance, typename IsDull>
 TENURE_INLINE bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull is_dull) {
-  constexpr Cost kCallCost = 24;
   const std::size_t first = Number(blocks.begin);
   const std::size_t stop = first + budget.template Affords<kEach>(blocks.size());
   if (first == stop) return false;
@@ -102,7 +94,7 @@ TENURE_INLINE bool SkipBlocks(Blocks& blocks, Allowance& budget, IsDull is_dull)
   if constexpr (Allowance::kIsLimited) {
     if (!is_dull(block)) return true;
     block = FirstNotDull(is_dull, block, stop);
-    budget.Spend(kCallCost);
+    budget.Spend(cost::kBeginSkip);
   } else {
     while (is_dull(block)) {
       if (++block == stop) break;

@@ -13,22 +13,12 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kUnmarkCost = 3;
-constexpr Cost kPhaseCost = 70;
-constexpr Cost kBufferCost = 130;
-constexpr Cost kShrinkCost = 80;
-
-void Shade(Word address) {
-  Budget budget = Budget::Ample();
-  StepMarker::Shade(address, budget);
-}
-
 void ShadeStored(Word slot, Word value) {
-  if (StepMarker::IsTraced(slot)) Shade(value);  // Barrier: marking shades what is stored.
+  if (StepMarker::IsTraced(slot)) StepMarker::Shade(value);  // Barrier: a store is shaded.
 }
 
 void ShadeAnchored(const Anchor& anchor) {
-  Shade(anchor.target());  // Barrier: marking shades what is pinned.
+  StepMarker::Shade(anchor.target());  // Barrier: marking shades what is pinned.
 }
 
 constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored};
@@ -50,7 +40,7 @@ void Cycle::Begin(Scope scope) {
 
 bool Cycle::Unmark(Budget& budget) {
   const Block first = to_do_.begin;
-  to_do_.begin += budget.Buy<kUnmarkCost>(to_do_.size());
+  to_do_.begin += budget.Buy<cost::kUnmarkBlock>(to_do_.size());
   space.ForgetMarks(FirstGranule(first), FirstGranule(to_do_.begin));
   return to_do_.empty();
 }
@@ -71,12 +61,19 @@ void Cycle::BeginSweep() {
 // The window is empty. The pass over weak slots looks only at the root table, so it must stay so.
 void Cycle::BeginRound() {
   Enter(Phase::kClearingWeak);
+  first_dead_ = Block{0};
   if (weak_pass == nullptr) return;
   barrier.BarWindow();
   weak_pass->begin();
 }
 
 bool Cycle::SeekLoud(Budget& budget) {
+  if (to_do_.begin == first_dead_) {
+    const AllMarked has_none{&arena.occupied().UnitOf(Granule{0}),
+                             &arena.marks().UnitOf(Granule{0})};
+    SkipBlocks<cost::kSkipBlock>(to_do_, budget, has_none);
+    first_dead_ = to_do_.begin;
+  }
   const Bits loud = Sweeper::FindLoud(to_do_, budget);
   if (loud == 0 && !to_do_.empty()) return false;
   ordering_ = loud != 0 ? Object(FirstGranule(to_do_.begin) + FirstBit(loud)).ordering() : nullptr;
@@ -92,8 +89,8 @@ bool Cycle::Free(Budget& budget) {
 }
 
 bool Cycle::Advance(Budget& budget) {
-  budget.Spend(kShrinkCost);
-  for (;; budget.Spend(kPhaseCost)) {
+  budget.Spend(cost::kBeginStep);
+  for (;; budget.Spend(cost::kChangePhase)) {
     switch (phase_) {
       case Phase::kIdle:
         return true;
@@ -117,10 +114,11 @@ bool Cycle::Advance(Budget& budget) {
       case Phase::kSorting:
         if (ordering_ != nullptr && !ordering_->order(budget)) return false;
         Enter(Phase::kNulling);
+        to_do_.begin = first_dead_;
         break;
       case Phase::kNulling:
         if (!Sweeper::NullSlots(to_do_, budget)) return false;
-        freed_end_ = Granule{0};
+        freed_end_ = Min(FirstGranule(first_dead_), arena.end());
         phase_ = Phase::kSweeping;
         break;
       case Phase::kSweeping:
@@ -134,10 +132,10 @@ bool Cycle::Advance(Budget& budget) {
         BeginRound();
         break;
       case Phase::kUnmarkingBuffers:
-        for (; budget.Allows(kBufferCost); budget.Spend(kBufferCost)) {
+        for (; budget.Allows(cost::kUnmarkBuffer); budget.Spend(cost::kUnmarkBuffer)) {
           if (!young_buffers.UnmarkOne()) break;
         }
-        if (!budget.Allows(kBufferCost)) return false;
+        if (!budget.Allows(cost::kUnmarkBuffer)) return false;
         collector.Count(scope_);
         phase_ = Phase::kIdle;
         break;

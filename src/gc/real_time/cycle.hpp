@@ -54,7 +54,8 @@ class Cycle {
   bool is_first_round_ = false;
   const Ordering* ordering_ = nullptr;  // Null in the last round.
   Granule freed_end_{};
-  Blocks to_do_{};  // By the present phase.
+  Block first_dead_{};  // The passes of this round need not look below here.
+  Blocks to_do_{};      // By the present phase.
 };
 
 inline Cycle cycle;

@@ -5,11 +5,6 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kSkipCost = 30;
-constexpr Cost kPerSkipCost = 9;
-constexpr Cost kFreeCost = 270 + 5 * port::kFindBitCost;
-constexpr Cost kSearchCost = 70;
-constexpr Cost kPerBlockCost = 16;
 constexpr std::size_t kBlocksAtOnce = 64;
 
 enum Field : std::size_t { kNext, kPrevious, kSize };
@@ -127,22 +122,22 @@ Granule Holes::FreeUnmarked(Granule begin, Granule end, Budget& budget) {
         occupied[Number(blocks.begin)] & ~marks[Number(blocks.begin)] & BitsFrom(Number(begin));
     if (dead == 0) {
       blocks.begin += 1;
-      budget.Spend(kSkipCost);
-      if (!SkipBlocks<kPerSkipCost>(blocks, budget, has_none))
+      budget.Spend(cost::kFreeBegin);
+      if (!SkipBlocks<cost::kSkipBlock>(blocks, budget, has_none))
         return Min(FirstGranule(blocks.begin), end);
       dead = occupied[Number(blocks.begin)] & ~marks[Number(blocks.begin)];
     }
     begin = FirstGranule(blocks.begin) + FirstBit(dead);
-    if (!budget.Allows(kFreeCost + kSearchCost + kPerBlockCost)) break;
-    budget.Spend(kFreeCost);
+    if (!budget.Allows(cost::kFreeHole + cost::kFreeSearch + cost::kFreeBlock)) break;
+    budget.Spend(cost::kFreeHole);
     const Bits rest = ~dead & BitsFrom(Number(begin));
     Granule stop = FirstGranule(blocks.begin);
     if (rest != 0) {
       stop += FirstBit(rest);
     } else {
-      const std::size_t reach = budget.Affords<kPerBlockCost>(kBlocksAtOnce) * kBlockGranules;
+      const std::size_t reach = budget.Affords<cost::kFreeBlock>(kBlocksAtOnce) * kBlockGranules;
       stop = arena.marks().NextSet(begin, Min(begin + reach, end));
-      budget.Spend(kSearchCost + (stop - begin) / kBlockGranules * kPerBlockCost);
+      budget.Spend(cost::kFreeSearch + (stop - begin) / kBlockGranules * cost::kFreeBlock);
       stop = arena.occupied().NextClear(begin, stop);
     }
     Free(begin, stop);

@@ -44,8 +44,8 @@ void Pacer::Plan() {
 }
 
 // A full cycle takes longer in proportion as more memory is in use than in the last.
-std::size_t Pacer::StepsOf(Scope scope) const {
-  return scope == Scope::kFull ? Max(full_steps_, space.used() / used_per_step_) : young_steps_;
+std::size_t Pacer::StepsOf(Scope scope, std::size_t used) const {
+  return scope == Scope::kFull ? Max(full_steps_, used / used_per_step_) : young_steps_;
 }
 
 // A full cycle is needed when old garbage may have taken a quarter of the room. It is also
@@ -56,13 +56,13 @@ bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
   if (is_starting_up_) return promoted > room;
   return 3 * promoted > room ||
          ((2 * young_steps_ > full_steps_ || young_in_a_row_ >= kMostYoungInARow) &&
-          StepsOf(Scope::kFull) <= room / Max(request, stride_));
+          StepsOf(Scope::kFull, space.used()) <= room / Max(request, stride_));
 }
 
 Pacer::Work Pacer::Choose(std::size_t request, std::size_t room) {
   const bool is_full = NeedsFullCycle(request, room);
   const std::size_t steps =
-      StepsOf(Scope{is_full}) + spare_steps_ + (is_full ? 0 : spare_steps_ / 2);
+      StepsOf(Scope{is_full}, space.used()) + spare_steps_ + (is_full ? 0 : spare_steps_ / 2);
   const std::size_t each = Max(quantum_, request);
   if (room / each > steps && space.free() + nursery_ > free_after_ + request) {
     const std::size_t slack = Min(room - steps * each, space.free() + nursery_ - free_after_);
@@ -76,11 +76,12 @@ Pacer::Work Pacer::Choose(std::size_t request, std::size_t room) {
 // expected to go on for twice its excess, so the room dwindles only as a square root. The
 // next cycle too must have room for one such request at each step.
 Budget Pacer::Grant(std::size_t request, std::size_t room, Scope scope) {
-  const std::size_t expected = StepsOf(scope);
+  const std::size_t expected = StepsOf(scope, judged_);
+  const std::size_t next = StepsOf(scope, space.used());
   std::size_t destructors = 4 * IdleDestructors();
   const std::size_t ahead = (taken_ < expected ? expected - taken_ : 2 * (taken_ - expected)) +
                             sweeper.elements_left() / destructors + 1;
-  const std::size_t for_next = Min(request, room / (expected + 1)) * expected;
+  const std::size_t for_next = Min(request, room / (next + 1)) * next;
   const std::size_t affordable = Min(room / (ahead + spare_steps_ - 1), (room - for_next) / ahead);
   if (credit_ < 0 && affordable < request) destructors = budget_;  // Or the heap would overrun.
   credit_ += static_cast<std::ptrdiff_t>(Min(quantum_, affordable));
@@ -96,7 +97,8 @@ bool Pacer::IsWorthAnIdleCycle() {
 }
 
 void Pacer::NoteCycleBegan(Scope scope) {
-  taken_ = sweeping_ = most_used_ = 0;
+  taken_ = sweeping_ = 0;
+  judged_ = space.used();
   allocated_at_cycle_ = allocated_;
   if (scope == Scope::kFull) allocated_at_full_ = allocated_;
   free_before_ = space.free();
@@ -119,7 +121,7 @@ void Pacer::NoteCycleEnded(Scope scope) {
     if (is_starting_up_) full_steps_ += taken_;
     ++young_in_a_row_;
   }
-  if (scope == Scope::kFull || is_starting_up_) used_per_step_ = most_used_ / full_steps_ + 1;
+  if (scope == Scope::kFull || is_starting_up_) used_per_step_ = judged_ / full_steps_ + 1;
   if (scope == Scope::kFull || (is_starting_up_ && freed > nursery_ / 4)) {
     old_after_full_ = space.old();
     is_starting_up_ = false;

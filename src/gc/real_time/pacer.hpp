@@ -58,8 +58,7 @@ class Pacer {
   void NoteCycleBegan(Scope scope);
   TENURE_INLINE void NoteSteps(std::size_t count, bool is_marking) {
     taken_ += count;
-    most_used_ = Max(most_used_, space.used());
-    if (!is_marking) sweeping_ += count;
+    is_marking ? void(judged_ = space.used()) : void(sweeping_ += count);
   }
   void NoteCycleEnded(Scope scope);
 
@@ -73,7 +72,7 @@ class Pacer {
   /// Objects and elements destroyed in an idle step: 8 at the usual pause of 5,000.
   TENURE_INLINE std::size_t IdleDestructors() const { return Max<std::size_t>(budget_ / 512, 8); }
 
-  std::size_t StepsOf(Scope scope) const;
+  std::size_t StepsOf(Scope scope, std::size_t used) const;
   bool NeedsFullCycle(std::size_t request, std::size_t room) const;
 
   Cost budget_ = 0;
@@ -89,7 +88,9 @@ class Pacer {
   // Steps: what to expect of each kind of cycle, and how many this one has taken.
   std::size_t young_steps_ = 0, full_steps_ = 0, taken_ = 0;
   std::size_t sweeping_ = 0;  // Those of them after marking, which a young cycle takes too.
-  std::size_t most_used_ = 0, used_per_step_ = 0;  // In this cycle; in the last full one.
+
+  // The memory in use as this cycle's marking ends, and that of the last full one for each step.
+  std::size_t judged_ = 0, used_per_step_ = 0;
   std::size_t stride_ = 0;  // What the last cycle saw allocated for each step, if it ended in debt.
 
   // A running total, and what it was as the last cycle began, and the last full one.

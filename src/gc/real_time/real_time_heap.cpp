@@ -22,11 +22,8 @@
 namespace tenure::internal {
 namespace {
 
-// What a step costs outside its budget: the call, the choice of work, and the allocation itself.
-constexpr Cost kOverhead = 1000;
-
 // The shortest pause in which every part makes progress.
-constexpr Cost kShortestPause = kOverhead + kLargestCost + 100;
+constexpr Cost kShortestPause = cost::kOutsideBudget + cost::kLargest;
 
 // A run is recorded in the allocation after it, so it must not be long.
 constexpr std::size_t kLongestRun = 32 * kBlockGranules;
@@ -76,7 +73,9 @@ void TakeStep(Budget budget) {
     BeginCycle(Scope{work == Pacer::Work::kFullCycle}, true);
   }
   Budget budget = pacer.Grant(size, room, cycle.scope());
-  budget.Spend(size / 8);  // For recording the object in the maps.
+  if (size >= YoungBuffers::kSmallest) {
+    budget.Spend(cost::kLargeRequest + size / kBlockGranules * cost::kRecordBlock);
+  }
   TakeStep(budget);
   if (root_supply.wants_collection()) pacer.CancelCredit();
 }
@@ -234,12 +233,12 @@ constexpr Mode kRealTimeHeap = {Take, GiveBack, Collect, FindRoots, Renew, End, 
 void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
                         const HeapOptions& options) noexcept {
   constexpr std::size_t kLongestPause = std::size_t{1} << 28;
-  const Cost cost = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
-  if (cost < kShortestPause) Fail(Fault::kBadHeapOptions, region);
+  const Cost limit = Min(pause, kLongestPause) * 4 / port::kInstructionsPerFour;
+  if (limit < kShortestPause) Fail(Fault::kBadHeapOptions, region);
 
   OpenHeap(StorageOf(region, bytes), options.nursery_bytes, options.root_bytes, kRealTimeHeap);
   fast_path.largest_young = YoungBuffers::kSmallest - 1;
-  pacer.Open(cost - kOverhead, options.nursery_bytes / kGranuleBytes);
+  pacer.Open(limit - cost::kOutsideBudget, options.nursery_bytes / kGranuleBytes);
   Renew();
 }
 

@@ -14,27 +14,14 @@ namespace {
 // With a budget, a larger object is marked one block at a time.
 constexpr std::size_t kLargestAtOnce = YoungBuffers::kLargest;
 
-constexpr Cost kSlotCost = 37 + port::kFindBitCost;
-constexpr Cost kRememberCost = 110;
-constexpr Cost kSmallObjectCost = 58;
-constexpr Cost kAcrossCost = 112;
-constexpr Cost kMiddleCost = 210;
-constexpr Cost kReachCost = kSlotCost + kMiddleCost;
-constexpr Cost kLargeObjectCost = 260;
-constexpr Cost kScanCost = 11;      // For each block.
-constexpr Cost kPostponeCost = 14;  // Likewise.
-constexpr Cost kWorstObjectCost = kLargeObjectCost + 32 * (kScanCost + kPostponeCost);
-constexpr Cost kPieceCost = 150;
-constexpr Cost kSpreadCost = 60;
+constexpr Cost kReachCost = cost::kSlot + cost::kMarkUpTo512Bytes;
+constexpr Cost kWorstObjectCost =
+    cost::kMarkUpTo8KiB + 32 * (cost::kScanBlock + cost::kPostponeBlock);
 constexpr std::size_t kPlainBlocks = 16;
-constexpr Cost kPlainCost = 700;
-constexpr Cost kShadeCost = 50;
-constexpr Cost kEndCost = 250;
-constexpr Cost kFilePageCost = 900 + 36 * port::kFindBitCost;
 
 // Marking ends by emptying the window, which the program fills again between steps. After so many
-// tries it may not, and its temporaries are then marked like any other root.
-constexpr std::size_t kMostFailedEndings = 3;
+// tries it may not, and its temporaries are then marked like any other root, which is slow.
+constexpr std::size_t kMostFailedEndings = 8;
 std::size_t failed_endings = 0;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
@@ -64,18 +51,19 @@ std::size_t failed_endings = 0;
 
 // Takes the marking of large objects across both edges of a pending block.
 void Spread(Block block, Budget& budget) {
-  budget.Spend(kSpreadCost);
+  budget.Spend(cost::kSpread);
   for (const Granule edge : {FirstGranule(block), FirstGranule(block + 1)}) {
     if (edge >= arena.end() || arena.starts().Test(edge) || !arena.occupied().Test(edge)) continue;
     const bool is_marked = arena.marks().Test(edge);
     if (is_marked == arena.marks().Test(edge - 1)) continue;
     Granule at = is_marked ? edge - 1 : edge;
-    if (!is_marked && budget.Allows(kPlainCost + 2 * kPieceCost)) {
+    if (!is_marked && budget.Allows(cost::kMarkPlainBlocks + 2 * cost::kMarkPiece)) {
       at = MarkPlainBlocks(edge);
-      budget.Spend(kPlainCost / 3 + (at - edge) / kBlockGranules * (kPlainCost / kPlainBlocks));
+      budget.Spend(cost::kMarkPlainBlocks / 3 +
+                   (at - edge) / kBlockGranules * (cost::kMarkPlainBlocks / kPlainBlocks));
     }
     MarkPiece(at);
-    budget.Spend(kPieceCost);
+    budget.Spend(cost::kMarkPiece);
   }
 }
 
@@ -83,11 +71,12 @@ void Spread(Block block, Budget& budget) {
 [[gnu::noinline]] Cost Remember(const AnyWord* slot) {
   const Granule holder = arena.GranuleOf(AddressOf(slot));
   const Granule target = arena.TargetOf(*slot);
-  if (holder >= arena.end() || *slot == 0) return kSlotCost / 2;
-  if (!arena.marks().Test(target) || young_buffers.Contain(target)) {
+  if (holder >= arena.end() || *slot == 0) return cost::kSlot / 2;
+  if (!arena.marks().Test(target) ||
+      (young_buffers.hull().Contains(target) && young_buffers.Contain(target))) {
     dirty_blocks.Add(BlockOf(holder));
   }
-  return kRememberCost;
+  return young_buffers.hull().Contains(target) ? cost::kRememberSlot : cost::kRememberWeak;
 }
 
 // Marks any object, or a piece of it, leaves its slots to the worklist, and gives the cost.
@@ -96,24 +85,24 @@ void Spread(Block block, Budget& budget) {
   const std::size_t size = start != kNowhere ? Object(start).granules() : kLargestAtOnce + 1;
   if (size > kLargestAtOnce) {
     MarkPiece(at);
-    return kPieceCost + (start != kNowhere ? at - start : kLargestAtOnce) / 4 +
-           kLargeObjectCost / 2;
+    return cost::kMarkPiece + (start != kNowhere ? at - start : kLargestAtOnce) / 4 +
+           cost::kMarkUpTo8KiB / 2;
   }
   const std::size_t blocks = size / kBlockGranules;
   const WordIndex end = FirstWord(start + size);
   if (size >= YoungBuffers::kSmallest && arena.slots().NextSet(FirstWord(start), end) == end) {
     space.MakeOld(start, start + size);
     young_buffers.Offer(start, size);
-    return kLargeObjectCost + blocks * kScanCost + (at - start) / 4;
+    return cost::kMarkUpTo8KiB + blocks * cost::kScanBlock + (at - start) / 4;
   }
   worklist.Add(AddressOf(&Object(start).header()), Worklist::Mark(start, size));
-  if (size <= kHalfBlock) return kAcrossCost + kShadeCost + kSlotCost;
-  return kLargeObjectCost + blocks * (kScanCost + kPostponeCost);
+  if (size <= kHalfBlock) return cost::kMarkAcrossUnits + cost::kBeginFollow + cost::kSlot;
+  return cost::kMarkUpTo8KiB + blocks * (cost::kScanBlock + cost::kPostponeBlock);
 }
 
 // Marks the object that this slot refers to, unless another has, and gives its first batch.
 TENURE_INLINE Batch Reach(AnyWord* slot, Budget& budget) {
-  budget.Spend(kSlotCost);
+  budget.Spend(cost::kSlot);
   const Granule target = arena.GranuleOf(*slot);
   if (TENURE_INTERNAL_LIKELY(target < arena.end())) {
     if (!arena.marks().Test(target)) {
@@ -122,9 +111,9 @@ TENURE_INLINE Batch Reach(AnyWord* slot, Budget& budget) {
       const std::size_t size = arena.starts().Test(target) ? object.granules() : kLargestAtOnce;
       if (TENURE_INTERNAL_LIKELY(size < YoungBuffers::kSmallest)) {
         const bool is_across = Number(target) % kHalfBlock + size > kHalfBlock;
-        budget.Spend(!is_across           ? kSmallObjectCost
-                     : size <= kHalfBlock ? kAcrossCost
-                                          : kMiddleCost);
+        budget.Spend(!is_across           ? cost::kMarkInUnit
+                     : size <= kHalfBlock ? cost::kMarkAcrossUnits
+                                          : cost::kMarkUpTo512Bytes);
         return {AddressOf(&object.header()), Worklist::Mark(target, size)};
       }
       return Worklist::kNotHere;
@@ -163,31 +152,31 @@ void StepMarker::Shade(Word address) {
 bool StepMarker::Advance(Budget& budget) {
   worklist.Resume();
   bool has_filed = false;
-  while (budget.Allows(kLargeObjectCost + kReachCost + kShadeCost)) {
+  while (budget.Allows(cost::kMarkUpTo8KiB + kReachCost + cost::kBeginFollow)) {
     if (!worklist.is_empty()) {
-      budget.Spend(kShadeCost);
+      budget.Spend(cost::kBeginFollow);
       const AnyWord* const slot = Follow(budget);
       if (slot != nullptr && !Shade(*slot, budget)) break;
       continue;
     }
     const BlockList::Position pending = worklist.pending().first();
-    budget.Spend(Worklist::kRefillCost);
+    budget.Spend(cost::kRefill);
     if (worklist.Refill()) {
       if (pending != BlockList::kEnd) Spread(BlockList::At(pending), budget);
     } else if (const Anchor* const pin = anchors.walk()) {
       if (!Shade(pin->target(), budget)) break;
       anchors.Walk();
     } else if (!window.empty()) {
-      if (!budget.Allows(kFilePageCost)) break;
+      if (!budget.Allows(cost::kFilePage)) break;
       has_filed = true;
       barrier.Shut();
       const RootPage page = window.File(Window::End::kLow);
       worklist.Add(page.address, page.slots);  // Barrier: marking ends with the locals.
-      budget.Spend(kFilePageCost / 8 + CountBits(page.slots) * (kFilePageCost / 36));
+      budget.Spend(cost::kFilePage / 8 + CountBits(page.slots) * (cost::kFilePage / 36));
     } else {
       if (!use_walk.Advance(budget)) break;  // Barrier: marking ends with the uses.
       if (!worklist.is_drained()) continue;
-      budget.Spend(kEndCost);
+      budget.Spend(cost::kEndMarking);
       use_walk.End();
       marker.NoteEnd();
       failed_endings = 0;

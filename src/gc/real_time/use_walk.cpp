@@ -8,9 +8,6 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kUseCost = 110;
-constexpr Cost kBookmarkCost = 100;
-
 // A program that makes more new nodes between any two steps than one step can walk would never let
 // marking end. After so many walks have stopped, one ignores its budget, and is an overrun.
 constexpr std::size_t kMostStops = 8;
@@ -23,8 +20,8 @@ UseWalk::Outcome UseWalk::Walk(Budget& budget) {
     LinkWalk ahead = walk_;
     const ScopedLink* const node = ahead.Next();
     if (node == nullptr) return Outcome::kBroken;
-    if (!budget.Allows(kUseCost + 3 * kBookmarkCost)) return Outcome::kStopped;
-    budget.Spend(kUseCost);
+    if (!budget.Allows(cost::kUse + cost::kEndMarking)) return Outcome::kStopped;
+    budget.Spend(cost::kUse);
     if (!StepMarker::Shade(AddressIn(node), budget)) return Outcome::kStopped;
     walk_ = ahead;
     last_ = node;
@@ -50,7 +47,7 @@ bool UseWalk::Advance(Budget& budget) {
       auto* from = const_cast<ScopedLink*>(last_);
       if (done_ != nullptr) ScopedLink::Remove(from, done_);
       done_ = std::exchange(begun_, nullptr);
-      budget.Spend(kBookmarkCost);
+      budget.Spend(cost::kBookmark);
     }
   }
   if (outcome == Outcome::kDone) {
@@ -61,7 +58,7 @@ bool UseWalk::Advance(Budget& budget) {
     if (walk_.rest() == fast_path.uses) return false;
     if (++stops_ <= kMostStops) {
       begun_ = ::new (bookmarks_[stops_ % 2]) Use();
-      budget.Spend(kBookmarkCost);
+      budget.Spend(cost::kBookmark);
       return false;
     }
     collector.CountOverrun();

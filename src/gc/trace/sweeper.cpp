@@ -7,26 +7,18 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kNullSkipCost = 11;
-constexpr Cost kLoudSkipCost = 9;
-constexpr Cost kBlockCost = 50;
-constexpr Cost kUnitCost = 45;
-constexpr Cost kNullCost = 7 + port::kFindBitCost;
-constexpr Cost kLookCost = 9 + port::kFindBitCost;  // At a dead object's header.
-constexpr Cost kProbeCost = 20;
-
 // Nulls those slots of a unit that lie outside its `live` granules, if the budget allows.
 template <typename Allowance>
 TENURE_INLINE bool NullUnit(Bits& unit, Bits live, AnyWord* words, Allowance& budget) {
   Bits dead = unit;
   if (dead == 0) return true;
   if (live != 0) dead &= ~WordsOf(live);
-  budget.Spend(kUnitCost);
+  budget.Spend(cost::kNullUnit);
   if (dead == 0) return true;
   if constexpr (Allowance::kIsLimited) {
-    const Cost cost = CountBits(dead) * kNullCost;
-    if (!budget.Allows(cost)) return false;
-    budget.Spend(cost);
+    const Cost price = CountBits(dead) * cost::kNullSlot;
+    if (!budget.Allows(price)) return false;
+    budget.Spend(price);
   }
   unit ^= dead;
   do {
@@ -53,17 +45,18 @@ template <typename Allowance>
   if (!port::HasRecords()) to_do.begin = to_do.end;  // The program has no loud type.
   const AllMarked has_none{&arena.starts().UnitOf(Granule{0}), &arena.marks().UnitOf(Granule{0})};
   Word quiet_header = 0;  // Neighbours often have the same.
-  for (; SkipBlocks<kLoudSkipCost>(to_do, budget, has_none); to_do.begin += 1) {
+  for (; SkipBlocks<cost::kSkipBlock>(to_do, budget, has_none); to_do.begin += 1) {
     Bits dead = has_none.map[Number(to_do.begin)] & ~has_none.marks[Number(to_do.begin)];
-    if (!budget.Allows(kBlockCost + CountBits(dead) * (kLookCost + kProbeCost))) break;
-    budget.Spend(kBlockCost + CountBits(dead) * kLookCost);
+    if (!budget.Allows(cost::kSeekBlock + CountBits(dead) * (cost::kSeekObject + cost::kProbeType)))
+      break;
+    budget.Spend(cost::kSeekBlock + CountBits(dead) * cost::kSeekObject);
     AnyWord* const words = arena.At(FirstWord(to_do.begin));
     Bits loud = 0;
     do {
       const std::size_t index = TakeFirstBit(dead);
       const Object object(words + 2 * index);
       if (TENURE_INTERNAL_LIKELY(object.header() == quiet_header)) continue;
-      budget.Spend(kProbeCost);
+      budget.Spend(cost::kProbeType);
       if (object.ordering() != nullptr) {
         loud |= BitFor(index);
       } else {
@@ -86,11 +79,11 @@ template <typename Allowance>
     return (slots[2 * block] | slots[2 * block + 1]) == 0 || marks[block] == kAllBits;
   };
   Blocks blocks = to_do;
-  for (; SkipBlocks<kNullSkipCost>(blocks, budget, has_none); blocks.begin += 1) {
+  for (; SkipBlocks<cost::kSkipBlock>(blocks, budget, has_none); blocks.begin += 1) {
     AnyWord* const words = arena.At(FirstWord(blocks.begin));
     Bits* const units = slots + 2 * Number(blocks.begin);
     const Bits live = marks[Number(blocks.begin)];
-    budget.Spend(kBlockCost);
+    budget.Spend(cost::kNullBlock);
     if (!NullUnit(units[0], live >> 16, words, budget) ||
         !NullUnit(units[1], live & 0xFFFF, words + kBitsPerUnit, budget)) {
       break;

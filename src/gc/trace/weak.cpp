@@ -1,6 +1,7 @@
 #include "weak.hpp"
 
 #include "../memory/block_list.hpp"
+#include "../roots/barrier.hpp"
 #include "../roots/roots.hpp"
 #include "sweeper.hpp"
 #include "tenure/gc/weak_pointer.hpp"
@@ -8,19 +9,20 @@
 namespace tenure::internal {
 namespace {
 
-constexpr Cost kBatchCost = 160;  // With the removal of a root page.
-constexpr Cost kSlotCost = 30 + port::kFindBitCost;
-constexpr Cost kWorstBatchCost = kBatchCost + kBitsPerUnit * kSlotCost;
+constexpr Cost kWorstBatchCost = cost::kWeakBatch + kBitsPerUnit * cost::kWeakSlot;
 
 BlockList::Position next_block;
 bool is_at_second_half;
 
 // Nulls those of the slots that are weak and refer to a dead object, and gives them.
 Bits ClearDead(AnyWord* words, Bits slots) {
+  // No run is open and no destructor is running, so every unmarked object is dead.
+  const Arena view = arena;
   Bits cleared = 0;
   while (slots != 0) {
     const std::size_t index = TakeFirstBit(slots);
-    if (!sweeper.IsDead(arena.GranuleOf(words[index]) - arena.granules())) continue;
+    const Granule target = view.GranuleOf(words[index]) - view.granules();
+    if (target >= view.end() || view.marks().Test(target)) continue;
     words[index] = 0;
     cleared |= BitFor(index);
   }
@@ -40,6 +42,7 @@ bool Advance(Budget& budget) {
       slots = page->slots;
       roots.Remove(page, ClearDead(page->words(), slots));
     } else if (next_block != BlockList::kEnd) {
+      barrier.ReleaseWindow();  // The roots are done, and a copy of a dead slot is null.
       const WordIndex first =
           FirstWord(BlockList::At(next_block)) + (is_at_second_half ? kBitsPerUnit : 0);
       slots = arena.slots().UnitOf(first);
@@ -49,7 +52,7 @@ bool Advance(Budget& budget) {
     } else {
       return true;
     }
-    budget.Spend(kBatchCost + CountBits(slots) * kSlotCost);
+    budget.Spend(cost::kWeakBatch + CountBits(slots) * cost::kWeakSlot);
   }
   return false;
 }

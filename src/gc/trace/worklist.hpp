@@ -30,7 +30,6 @@ class Worklist {
   /// Fills the empty stack from the next pending block, dirty block or root page. Gives false if
   /// there is none. Only the marked objects of a block count.
   bool Refill();
-  static constexpr Cost kRefillCost = 90;
 
   /// Marks an object where it lies, and gives its slots as `SlotsOf` does.
   static Bits Mark(Granule start, std::size_t size);
@@ -60,18 +59,19 @@ class Worklist {
   template <Cost kReachCost, typename Allowance, typename Reach>
   TENURE_INLINE const AnyWord* Drain(Allowance& budget, Reach reach) {
     Batch* top = top_;
-    while (top != bottom_ && budget.Allows(kCheckCost + kReachCost + kPostponeCost)) {
+    while (top != bottom_ &&
+           budget.Allows(cost::kRecheckBatch + kReachCost + cost::kPostponeBatch)) {
       Batch batch = *--top;
-      budget.Spend(kResumeCost);
+      budget.Spend(cost::kPopBatch);
       if (Allowance::kIsLimited && top < stale_end_) {
         stale_end_ = top;
         batch.slots &= Barrier::FiledFrom(batch.address);
-        budget.Spend(kCheckCost);
+        budget.Spend(cost::kRecheckBatch);
       }
       while (batch.slots != 0) {
         const Batch before = batch;
         AnyWord* const slot = reinterpret_cast<AnyWord*>(batch.address) + TakeFirstBit(batch.slots);
-        const bool is_allowed = budget.Allows(kReachCost + kPostponeCost);
+        const bool is_allowed = budget.Allows(kReachCost + cost::kPostponeBatch);
         const Batch next = is_allowed ? reach(slot) : kNotHere;
         if (Allowance::kIsLimited && next.address == kNotHere.address) {
           *top = before;  // `limit_` leaves room for this.
@@ -86,7 +86,7 @@ class Worklist {
           batch = next;
         } else {
           Postpone(next.address, next.slots);
-          budget.Spend(kPostponeCost);
+          budget.Spend(cost::kPostponeBatch);
         }
       }
     }
@@ -100,10 +100,6 @@ class Worklist {
   bool IsSound(bool is_tracing) const;
 
  private:
-  static constexpr Cost kResumeCost = 16;
-  static constexpr Cost kCheckCost = 50;
-  static constexpr Cost kPostponeCost = 45;
-
   void Postpone(Word address, Bits slots);
   static Bits MarkAcross(Granule start, std::size_t size);
 

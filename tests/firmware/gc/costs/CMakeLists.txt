@@ -1,7 +1,7 @@
 # These count instructions.
 
 set(costs operations_test.cpp shapes_test.cpp sweeps_test.cpp)
-set(real_time pauses_test.cpp)
+set(real_time charges_test.cpp pauses_test.cpp)
 tenure_lint_only(gc_cost_topics TOGETHER ${costs} ${real_time})
 target_link_libraries(gc_cost_topics PRIVATE gc_fixture)
 target_include_directories(gc_cost_topics PRIVATE "${PROJECT_SOURCE_DIR}/src/gc")

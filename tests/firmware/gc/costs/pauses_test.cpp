@@ -13,7 +13,8 @@ namespace {
 
 // Cortex-M0 needs nearly twice the instructions for the same work, and its board has less RAM.
 constexpr bool kIsM0 = kShortestPause.pause > 2'500;
-constexpr std::uint32_t kPause = kIsM0 ? 9'000 : 5'000;
+constexpr std::uint32_t kPause = kIsM0 ? 11'000 : 5'000;
+constexpr std::uint32_t kMostDestructors = kIsM0 ? 40 : 32;  // In a step of that length.
 constexpr std::size_t kUsualHeap = 64 * 1024;
 
 constexpr std::size_t kLargestHeap = kIsM0 ? 512 * 1024 : 4096 * 1024;
@@ -178,7 +179,7 @@ TEST(Pause, HoldsWithADeadArrayOf10000Destructors) {
   MakeTable<Mortal>(10'000);
   heap.Idle();
   EXPECT_EQ(GC::GetStats().objects, 0U);
-  EXPECT_LE(heap.most_destructors, 32U);
+  EXPECT_LE(heap.most_destructors, kMostDestructors);
 }
 
 // At 32 a step, these requests would use up the heap before the array was gone.
@@ -194,7 +195,7 @@ TEST(Pause, RunsOnlyAFewDestructorsOfSmallObjects) {
   for (int i = 0; i < 20'000; ++i) heap.New<Mortal>();
   heap.Idle();
   EXPECT_GT(heap.most_destructors, 0U);
-  EXPECT_LE(heap.most_destructors, 32U);
+  EXPECT_LE(heap.most_destructors, kMostDestructors);
 }
 
 TEST(Pause, HoldsWithAnArrayOf10000PointersAliveAndThenDead) {

@@ -25,7 +25,7 @@ SETS = {
     "destructors": ["singles", "singles_written", "owners", "owners_written"],
     "blocks": ["same_size", "mixed_sizes", "batches", "large_blocks", "only_block"],
     "extremes": ["young", "young_weak", "young_dead", "copy", "nested", "stack", "calibration"],
-    "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked"],
+    "hard": ["pins", "roots", "dead_array", "stream", "idle", "idle_linked", "mix", "paced"],
 }
 SET_OF = {workload: name for name, workloads in SETS.items() for workload in workloads}
 SIX = SETS["first"][:6]

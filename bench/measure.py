@@ -41,6 +41,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     **{f"real-time-{kib}": partial(real_time.runs, kib) for kib in real_time.ROUNDS},
     "real-time-limits": real_time.limits,
     "real-time-cases": real_time.cases,
+    "real-time-mixes": real_time.mixes,
+    "real-time-pace": real_time.pace,
     "size-m3": lambda: footprint.sizes("cortex-m3"),
     "size-m0": lambda: footprint.sizes("cortex-m0"),
     "containers": container_tables.instructions,

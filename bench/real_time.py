@@ -4,25 +4,30 @@ from bisect import bisect_left
 from itertools import product
 from typing import NamedTuple
 
-from images import KIB, SIX, WINDOW, Build, Request, Result
-from memory import LARGEST
+from images import KIB, SIX, WINDOW, BenchmarkError, Build, Request, Result
 from runner import (LEVELS, PAUSE, REAL_TIME, TENURE, Figures, Row, Table, object_space, run, table,
                     worst)
+from sizing import MIX_LIVE_BYTES, real_time_bytes
 from speed import LONGEST, live_bytes
 
 OVERRUNS, COST = "Overruns", "Against the default heap, ×"
-WORST_SHARE, MEAN_SHARE = "Worst share, %", "Mean share, %"
-HALF = "half full"
+THIRD, HALF = 33, 50
 
-# The heap's KiB, and the rounds of a workload that it takes to go through them several times.
-ROUNDS = {64: 1, 256: 3, 1024: 10}
-LIMITS = [PAUSE, 10_000, 20_000, 50_000]
+# The heap's KiB, and the rounds of a workload that it takes to go through them.
+ROUNDS = {64: 1, 1024: 3}
+LONG_LIMIT = 20_000
 
 HELD_CASES = {"300 pins": ("pins", Request()), "1,000 roots": ("roots", Request()),
-              "A dead array, in 256 KiB": ("dead_array", Request(256 * KIB))}
-STREAM = f"4 KiB requests, {HALF}"
+              "A dead array, in 256 KiB": ("dead_array", Request(256 * KIB)),
+              "Idle steps": ("idle", Request()),
+              "Idle steps, densely linked": ("idle_linked", Request())}
+STREAM = f"4 KiB requests, {HALF}% live"
 STREAM_LIVE_BYTES = 3 * (4096 + 8) + 64 * (24 + 4)
-IDLE_CASES = {"Idle steps": "idle", "Idle steps, densely linked": "idle_linked"}
+PACED_LIVE_BYTES = 32 * (76 + 4) + 32 * (2 * 24 + 4)
+MIXES = range(10)
+
+# The manual's statement: the most collector work for each byte, by the percentage that is live.
+WORK_PER_BYTE = {10: 20, THIRD: 30, HALF: 45}
 
 
 class Setting(NamedTuple):
@@ -38,22 +43,23 @@ class Setting(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.kib:,} KiB{f' {HALF}' if self.percent_live else ''}, `{self.build.level}`"
+        fullness = f", {self.percent_live}% live" if self.percent_live else ""
+        return f"{self.kib:,} KiB{fullness}, `{self.build.level}`"
 
 
 def _pauses(result: Result) -> Row:
     return {LONGEST: result.longest_pause, OVERRUNS: result.values.get("overruns")}
 
 
-def _figures(setting: Setting, workload: str) -> Row:
-    request = setting.request(live_bytes(workload))
-    result = run(setting.build, REAL_TIME, workload, request)
-    default = run(setting.build, TENURE, workload, request._replace(pause=0)).cost
-    paused = sum(length * count for length, count in result.pauses.items())
+def _figures(build: Build, workload: str, request: Request) -> Row:
+    result = run(build, REAL_TIME, workload, request)
+    default = run(build, TENURE, workload, request._replace(pause=0)).cost
     return _pauses(result) | {
-        COST: round(result.cost / default, 2) if result.cost and default else None,
-        WORST_SHARE: round(100 * result["most_paused"] / WINDOW, 1),
-        MEAN_SHARE: round(100 * paused / result["instructions"], 1)}
+        COST: round(result.cost / default, 2) if result.cost and default else None}
+
+
+def _in(setting: Setting, workload: str) -> Row:
+    return _figures(setting.build, workload, setting.request(live_bytes(workload)))
 
 
 def _worst_of(rows: list[Row]) -> Row:
@@ -61,11 +67,12 @@ def _worst_of(rows: list[Row]) -> Row:
 
 
 def _settings(kib: int) -> list[Setting]:
-    return [Setting(Build(level), kib, percent) for percent, level in product([0, 50], LEVELS)]
+    return [Setting(Build(level), kib, percent)
+            for percent, level in product([0, THIRD, HALF] if kib == 64 else [THIRD], LEVELS)]
 
 
 def runs(kib: int) -> Table:
-    return table(lambda key: _figures(*key), product(_settings(kib), SIX),
+    return table(lambda key: _in(*key), product(_settings(kib), SIX),
                  lambda key: f"{key[1]}, {key[0].name}")
 
 
@@ -77,24 +84,16 @@ def by_size(figures: Figures) -> Table:
 
 
 def _least_limit(build: Build) -> int:
-    return bisect_left(range(LIMITS[-1]), True, lo=1, key=lambda pause: run(
+    return bisect_left(range(LONG_LIMIT), True, lo=1, key=lambda pause: run(
         build, REAL_TIME, "churn", Request(rounds=0, pause=pause)).completed)
 
 
 def limits() -> Table:
-    def row(setting: Setting) -> Row:
-        figures = _worst_of([_figures(setting, workload) for workload in SIX])
-        for percent in (50, 65, 80):
-            fuller = setting._replace(percent_live=percent)
-            figures[f"At {percent}% live"] = worst(
-                run(setting.build, REAL_TIME, workload, fuller.request(live_bytes(workload)))
-                .values.get("overruns") for workload in SIX)
-        return figures
-
-    m3, m0 = Build("-Os"), Build("-Os", "cortex-m0")
-    settings = [Setting(build, pause=pause) for build, pauses in [(m3, LIMITS), (m0, LIMITS[::3])]
-                for pause in sorted({_least_limit(build), *pauses})]
-    return table(row, settings, lambda key: f"{key.build.cpu.title()}, {key.pause:,}")
+    builds = [Build("-Os"), Build("-Os", "cortex-m0")]
+    settings = [Setting(build, pause=pause) for build in builds
+                for pause in (_least_limit(build), LONG_LIMIT)]
+    return table(lambda setting: _worst_of([_in(setting, workload) for workload in SIX]), settings,
+                 lambda key: f"{key.build.cpu.title()}, {key.pause:,}")
 
 
 def cases() -> Table:
@@ -102,12 +101,36 @@ def cases() -> Table:
         name, build = key[0], Build(key[1])
         if name in HELD_CASES:
             return _pauses(run(build, REAL_TIME, *HELD_CASES[name]))
-        if name == STREAM:
-            request = Setting(build, percent_live=50).request(STREAM_LIVE_BYTES)
-            return _pauses(run(build, REAL_TIME, "stream", request))
-        result = run(build, REAL_TIME, IDLE_CASES[name])
-        return _pauses(result) | {"Steps": result["steps"],
-                                  LARGEST: round(100 * result["largest"] / result["free"], 1)}
+        request = Setting(build, percent_live=HALF).request(STREAM_LIVE_BYTES)
+        return _pauses(run(build, REAL_TIME, "stream", request))
 
-    return table(row, product([*HELD_CASES, STREAM, *IDLE_CASES], LEVELS),
-                 lambda key: f"{key[0]}, `{key[1]}`")
+    return table(row, product([*HELD_CASES, STREAM], LEVELS), lambda key: f"{key[0]}, `{key[1]}`")
+
+
+def mixes() -> Table:
+    """The worst of the random mixes, each in a heap of the size that the manual advises."""
+    def row(largest: int) -> Row:
+        request = Request(real_time_bytes(MIX_LIVE_BYTES, largest), largest_bytes=largest)
+        return {"Heap, bytes": request.ram_bytes} | _worst_of(
+            [_figures(Build("-Os"), "mix", request._replace(ballast=seed)) for seed in MIXES])
+
+    return table(row, [0, 2 * KIB, 8 * KIB], lambda largest: f"{largest:,}" if largest else "None")
+
+
+def pace() -> Table:
+    """The collector's part of the worst millisecond. It fails if the manual promises less."""
+    def row(percent: int) -> Row:
+        setting, figures = Setting(Build("-Os"), percent_live=percent), Row()
+        figures["Promised for each byte"] = WORK_PER_BYTE[percent]
+        for rate in (128, 512, 1024):
+            request = setting.request(PACED_LIVE_BYTES)._replace(ballast=rate)
+            result = run(setting.build, REAL_TIME, "paced", request)
+            promised = 2 * PAUSE + rate * WORK_PER_BYTE[percent]
+            if result["most_paused"] > promised or result["overruns"] != 0:
+                raise BenchmarkError(
+                    f"allocating {rate} bytes with {percent}% live took {result['most_paused']} "
+                    f"instructions and {result['overruns']} overruns, against {promised} and none")
+            figures[f"At {rate:,} bytes, %"] = round(100 * result["most_paused"] / WINDOW, 1)
+        return figures
+
+    return table(row, WORK_PER_BYTE, lambda percent: f"{percent}%")

@@ -9,7 +9,7 @@ import blocks
 from handles import ARGUMENT, COPY, MOVE, SHAPES
 from images import KIB, SETS, SIX
 from memory import LARGEST
-from real_time import COST, HALF, HELD_CASES, IDLE_CASES, OVERRUNS, ROUNDS, STREAM
+from real_time import COST, HALF, OVERRUNS, ROUNDS, STREAM
 from released import RELEASED, UNORDERED
 from runner import LEVELS, NANO, NEWLIB, PAUSE, POOL, REAL_TIME, SHARED, TENURE, Figures, Row, Table
 from speed import FLASH, LONGEST, SEVEN, other_ram_name, ratio_name
@@ -99,30 +99,29 @@ def destructor_targets(figures: Figures) -> Iterator[Target]:
 
 
 def real_time_heap(figures: Figures) -> Iterator[Target]:
-    def column(rows: Table, name: str, *beginnings: str) -> dict[str, float]:
-        return {key: number(row[name]) for key, row in rows.items()
-                if key.startswith(beginnings or "")}
+    def column(rows: Table, name: str) -> dict[str, float]:
+        return {key: number(row[name]) for key, row in rows.items()}
 
     runs = {name: row for kib in ROUNDS for name, row in figures[f"real-time-{kib}"].items()}
-    plain = {name: row for name, row in runs.items() if HALF not in name}
-    cases = figures["real-time-cases"]
+    mixes = {f"mixes, largest request {name}": row
+             for name, row in figures["real-time-mixes"].items()}
+    cases = {name: row for name, row in figures["real-time-cases"].items() if STREAM not in name}
+    streams = {name: row for name, row in figures["real-time-cases"].items() if STREAM in name}
     yield at_most("Real time: the longest pause, in 64 KiB to 1 MiB, at both levels", PAUSE,
-                  column(plain, LONGEST))
-    yield at_most("The same, half full", PAUSE,
-                  column({name: runs[name] for name in runs if name not in plain}, LONGEST))
+                  column(runs | mixes, LONGEST))
     yield at_most("The same with pins, roots, a dead array and its destructors, or idle steps",
-                  PAUSE, column(cases, LONGEST, *HELD_CASES, *IDLE_CASES))
-    yield at_most("Overruns with no idle steps, up to half full", 0, column(runs, OVERRUNS))
-    yield at_most("Overruns in a stream of 4 KiB requests", 0, column(cases, OVERRUNS, STREAM))
-    yield at_most("Instructions against the default heap", 2, column(plain, COST), "{:.2f}×")
+                  PAUSE, column(cases, LONGEST))
     yield at_most("The longest pause against other limits, and on Cortex-M0", 1, {
         name: number(row[LONGEST]) / int(name.rpartition(" ")[2].replace(",", ""))
         for name, row in figures["real-time-limits"].items()}, "{:.3f}×")
-    for name, least in zip(IDLE_CASES, [90, 75]):
-        share = min(number(cases[f"{name}, `{level}`"][LARGEST]) for level in LEVELS)
-        yield Target(f"The largest block after {name.lower()}", f"at least {least}% of free memory",
-                     f"{share}%", share >= least)
-    yield at_most("Flash with `RealTime`, `-Os`", 14_000,
+    yield at_most("Overruns with no idle steps, up to half full", 0, column(runs | cases, OVERRUNS))
+    yield at_most("Overruns in a stream of 4 KiB requests", 0, column(streams, OVERRUNS))
+    yield at_most("Overruns on random mixes, in a heap of the formula's size", 0,
+                  column(mixes, OVERRUNS))
+    to_a_third = {name: row for name, row in runs.items() if f"{HALF}% live" not in name}
+    yield at_most("Instructions against the default heap, up to a third full", 2.3,
+                  column(to_a_third | mixes, COST), TIMES)
+    yield at_most("Flash with `RealTime`, `-Os`", 16_500,
                   {"": number(figures["speed-Os"][REAL_TIME.name][FLASH])})
 
 

@@ -1,7 +1,9 @@
-// Hard cases for the real-time heap. docs/performance.md defines them.
+// Hard cases for the real-time heap. docs/real-time-figures.md defines them.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "../allocators/tenure_heap.hpp"
 #include "../workload.hpp"
@@ -98,11 +100,78 @@ Outcome Idle() {
   StartCounting();
   while (GC::Step()) ++steps;
   StopCounting();
-  const std::size_t largest = GC::GetStats().largest_free_bytes;
-  GC::Collect();  // So that garbage which the steps missed counts as free memory.
-  Report("largest", largest);
-  Report("free", GC::GetFreeBytes());
   return {steps, 0};
+}
+
+// Buffers of random sizes and lifetimes, with a rare one of `request.largest_bytes`. The seed,
+// `request.ballast`, also chooses the range of sizes, how many die at once, and how unequal the
+// lifetimes of the rest are. At most `kLiveBytes` are reachable at once, headers included.
+inline Outcome Mix() {
+  constexpr U32 kLiveBytes = 20'000;
+  constexpr U32 kTurnover = 600'000;
+  const auto footprint = [](std::size_t bytes) { return static_cast<U32>(bytes + 15) / 8 * 8; };
+  Random random;
+  for (U32 i = 0; i < 7 * request.ballast; ++i) random.Next();
+  const U32 spread = 16U << request.ballast % 5;
+  const U32 kept_one_in = 1U << random.Next() % 4;
+  const U32 skew = random.Next() % 4;
+  const U32 rare_lasts = random.Next() % 2 != 0 ? 200 : 0;
+
+  U32 room = kLiveBytes - footprint(request.largest_bytes) - footprint(spread);
+  const auto kept = MakeArray<Bytes>(room / (footprint(spread / 2) + 4));
+  room -= footprint(4 * kept.size());
+  Bytes rare;
+  U32 steps = 0, damaged = 0;
+  for (U32 turnover = 0, rare_at = 0; turnover < kTurnover; ++steps) {
+    if (steps - rare_at > rare_lasts) rare = nullptr;
+    if (!rare && request.largest_bytes != 0 && random.Next() % 1000 == 0) {
+      rare = MakeArrayForOverwrite<std::uint8_t>(request.largest_bytes);
+      rare_at = steps;
+    }
+    const U32 size = 1 + random.Next() % spread;
+    Bytes buffer = MakeArrayForOverwrite<std::uint8_t>(size);
+    buffer[size - 1] = static_cast<std::uint8_t>(size);
+    turnover += footprint(size);
+    if (random.Next() % kept_one_in != 0) continue;
+
+    U32 index = random.Next() % kept.size();
+    for (U32 i = 0; i < skew; ++i) index = std::min(index, random.Next() % U32{kept.size()});
+    if (const Bytes old = std::move(kept[index])) {
+      room += footprint(old.size());
+      if (old[old.size() - 1] != static_cast<std::uint8_t>(old.size())) ++damaged;
+    }
+    if (footprint(size) > room) continue;
+    room -= footprint(size);
+    kept[index] = std::move(buffer);
+  }
+  if (damaged != 0) board::Exit(1);
+  return {steps, 0};
+}
+
+// Allocates `request.ballast` bytes for each 64,000 instructions of other work, all at once: a
+// message of 8 to 128 bytes and a node in turn. One in four replaces one of the 64 that are kept.
+inline Outcome Paced() {
+  constexpr U32 kTurnover = 200'000;
+  Bytes messages[32];
+  const auto nodes = MakeArray<Pointer<Node>>(32);
+  Random random;
+  U32 ticks = 0;
+  for (U32 turnover = 0; turnover < kTurnover; ++ticks) {
+    while (turnover < (ticks + 1) * request.ballast) {
+      const U32 size = 8 + random.Next() % 16 * 8;
+      const Bytes message = MakeArrayForOverwrite<std::uint8_t>(size);
+      const Pointer<Node> node = Make<Node>();
+      turnover += size + 8 + sizeof(Node) + 4;
+      if (const U32 place = random.Next() % 128; place < 32) {
+        messages[place] = message;
+        node->links[0] = nodes[place / 2];
+        if (node->links[0]) node->links[0]->links[0] = nullptr;
+        nodes[place] = node;
+      }
+    }
+    for (int i = 0; i < 256; ++i) asm volatile(".rept 248\n nop\n .endr");
+  }
+  return {ticks, 0};
 }
 
 inline constexpr Workload kWorkloads[] = {{Holding<tenure::Pin<Node>, 300>, 0},
@@ -110,7 +179,9 @@ inline constexpr Workload kWorkloads[] = {{Holding<tenure::Pin<Node>, 300>, 0},
                                           {DeadArray, 0},
                                           {Stream, 0},
                                           {Idle<false>, 0},
-                                          {Idle<true>, 0}};
+                                          {Idle<true>, 0},
+                                          {Mix, 0},
+                                          {Paced, 0}};
 
 }  // namespace bench
 

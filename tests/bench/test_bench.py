@@ -148,11 +148,11 @@ def test_only_the_marked_table_is_replaced() -> None:
 
 
 @pytest.mark.parametrize("table, row, column, figure, target", [
-    ("real-time-1024", "trees, 1,024 KiB, `-O2`", "Longest pause", 999_999, "the longest pause"),
-    ("real-time-64", "table, 64 KiB half full, `-Os`", "Overruns", 999_999, "with no idle steps"),
+    ("real-time-1024", "trees, 1,024 KiB, 33% live, `-O2`", "Longest pause", 9999, "the longest"),
+    ("real-time-64", "table, 64 KiB, 50% live, `-Os`", "Overruns", 999_999, "with no idle steps"),
     ("real-time-cases", "300 pins, `-O2`", "Longest pause", 999_999, "with pins"),
-    ("real-time-cases", "Idle steps, `-Os`", "Largest block, %", 89.9, "block after idle steps"),
-    ("real-time-limits", "Cortex-M0, 50,000", "Longest pause", 50_001, "other limits"),
+    ("real-time-mixes", "2,048", "Overruns", 1, "random mixes"),
+    ("real-time-limits", "Cortex-M0, 20,000", "Longest pause", 20_001, "other limits"),
 ])
 def test_one_bad_run_misses_its_target(figures: Figures, table: str, row: str, column: str,
                                        figure: float, target: str) -> None:

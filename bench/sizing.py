@@ -17,8 +17,8 @@ MIX_LIVE_BYTES = 20_000  # As in workloads/hard.cpp.
 # The headroom, as a share of the live data: enough to run at all, and never to overrun.
 TO_RUN, TO_KEEP_UP = 0.25, 1.5
 
-# A real-time heap leaves a quarter of its free memory whole. That is to hold two large requests.
-LARGEST_TO_KEEP_UP = 8
+# A real-time heap leaves a quarter of its free memory whole. That is to hold three large requests.
+LARGEST_TO_KEEP_UP = 12
 
 
 class Case(NamedTuple):

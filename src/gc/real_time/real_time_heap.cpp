@@ -16,7 +16,6 @@
 #include "pacer.hpp"
 #include "step_marker.hpp"
 #include "tenure/gc/heap.hpp"
-#include "use_walk.hpp"
 #include "young_buffers.hpp"
 
 namespace tenure::internal {

@@ -19,10 +19,10 @@ constexpr Cost kWorstObjectCost =
     cost::kMarkUpTo8KiB + 32 * (cost::kScanBlock + cost::kPostponeBlock);
 constexpr std::size_t kPlainBlocks = 16;
 
-// Marking ends by emptying the window, which the program fills again between steps. After so many
-// tries it may not, and its temporaries are then marked like any other root, which is slow.
-constexpr std::size_t kMostFailedEndings = 8;
-std::size_t failed_endings = 0;
+// Marking ends by emptying the window, which the program fills again between steps. Once that has
+// cost so much, it may not. Its temporaries are then marked like any other root, which is slow.
+constexpr Cost kMostFiling = 2500;
+Cost filing = 0;
 
 // Marks the part of an object that lies in this granule's block. `Spread` finds the rest.
 [[gnu::noinline]] void MarkPiece(Granule at) {
@@ -151,7 +151,6 @@ void StepMarker::Shade(Word address) {
 
 bool StepMarker::Advance(Budget& budget) {
   worklist.Resume();
-  bool has_filed = false;
   while (budget.Allows(cost::kMarkUpTo8KiB + kReachCost + cost::kBeginFollow)) {
     if (!worklist.is_empty()) {
       budget.Spend(cost::kBeginFollow);
@@ -168,22 +167,23 @@ bool StepMarker::Advance(Budget& budget) {
       anchors.Walk();
     } else if (!window.empty()) {
       if (!budget.Allows(cost::kFilePage)) break;
-      has_filed = true;
       barrier.Shut();
       const RootPage page = window.File(Window::End::kLow);
       worklist.Add(page.address, page.slots);  // Barrier: marking ends with the locals.
-      budget.Spend(cost::kFilePage / 8 + CountBits(page.slots) * (cost::kFilePage / 36));
+      const Cost price = cost::kFilePage / 8 + CountBits(page.slots) * (cost::kFilePage / 36);
+      budget.Spend(price);
+      filing += price;
     } else {
       if (!use_walk.Advance(budget)) break;  // Barrier: marking ends with the uses.
       if (!worklist.is_drained()) continue;
       budget.Spend(cost::kEndMarking);
       use_walk.End();
       marker.NoteEnd();
-      failed_endings = 0;
+      filing = 0;
       return true;
     }
   }
-  if (has_filed && ++failed_endings >= kMostFailedEndings) barrier.BarWindow();
+  if (filing >= kMostFiling) barrier.BarWindow();
   return false;
 }
 

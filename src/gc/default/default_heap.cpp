@@ -18,7 +18,7 @@ enum class Copying : bool { kIfItPays, kAlways };
 void SweepYoung() {
   const bool has_destructors = std::exchange(fast_path.young_destructible, 0) != 0;
   marker.MarkAll();
-  sweeper.Sweep(generations.nursery(), generations.direct(), has_destructors);
+  sweeper.Sweep(generations.filled(), generations.direct(), has_destructors);
   barrier.FileAll();
 }
 

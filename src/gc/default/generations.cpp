@@ -147,7 +147,7 @@ bool Generations::IsSound() const {
     const Object object(start);
     const Granule last = start + (object.granules() - 1);
     const bool is_direct = direct_.Contains(start) && direct_.Contains(last);
-    if (!is_direct && !(nursery_.Contains(start) && nursery_.Contains(last))) sound = false;
+    if (!is_direct && !(filled().Contains(start) && filled().Contains(last))) sound = false;
     if (object.type().destroy != nullptr && fast_path.young_destructible == 0) sound = false;
   });
   return sound;

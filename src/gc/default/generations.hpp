@@ -23,8 +23,9 @@ class Generations {
   Granule Take(std::size_t size, Moves moves, Effort effort);
   void GiveBack(Granule begin, Granule end);
 
-  /// Every young object lies in one of these. Old ones may too.
-  TENURE_INLINE const Range& nursery() const { return nursery_; }
+  /// Every young object lies in one of these: the nursery so far, or what direct objects span. Old
+  /// objects may too.
+  TENURE_INLINE Range filled() const { return {nursery_.begin, Space::cursor()}; }
   TENURE_INLINE const Range& direct() const { return direct_; }
 
   /// The free granules that the nursery was last given.

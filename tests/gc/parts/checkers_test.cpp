@@ -166,7 +166,7 @@ SCENE_TEST(WorklistChecker, NoticesWorkThatWasLeftBehind, kEveryKind) {
 
 SCENE_TEST(GenerationsChecker, NoticesAYoungObjectThatItsSummariesLeaveOut, kDefault) {
   const auto is_sound = [] { return generations.IsSound(); };
-  const Range& nursery = generations.nursery();
+  const Range& nursery = generations.nursery_;
   ExpectNoticed(&fast_path.young_destructible, fast_path.young_destructible, is_sound);
   ExpectNoticed(&nursery.begin, Number(nursery.begin) ^ Number(Space::cursor()), is_sound);
 }

@@ -34,7 +34,7 @@ class ScopedLink {
 
   TENURE_INTERNAL_FAST void Leave(ScopedLink*& list) noexcept {
     // The compiler knows the head only if nothing was called, and then the node need not exist.
-    if (__builtin_constant_p(list == this) == 0) *static_cast<volatile Seal*>(&seal_) = Seal{};
+    if (__builtin_constant_p(list == this) == 0) Break();
     if (TENURE_INTERNAL_LIKELY(list == this)) {
       list = outer_;
     } else {
@@ -48,6 +48,11 @@ class ScopedLink {
   TENURE_INTERNAL_FAST void Link(ScopedLink* outer) const noexcept {
     outer_ = outer;
     seal_ = Seal{SealFor(reinterpret_cast<Word>(this), reinterpret_cast<Word>(outer))};
+  }
+
+  // Any other value would do, but this one is in a register.
+  TENURE_INTERNAL_FAST void Break() const noexcept {
+    *static_cast<volatile Seal*>(&seal_) = Seal{reinterpret_cast<Word>(outer_)};
   }
 
   mutable ScopedLink* outer_;

@@ -25,7 +25,7 @@ void Barrier::OpenGate() const {
   gate.fields = {arena.base() / kWordBytes,
                  is_quick && observer_ == nullptr ? Number(arena.words_end()) : 0};
   gate.slots = &arena.slots().UnitOf(WordIndex{0});
-  gate.links = reinterpret_cast<const BlockLink*>(arena.links());
+  gate.links = arena.links();
 }
 
 // The window only ever covers the stack that has the heap, so another task's locals miss it.
@@ -100,11 +100,12 @@ TENURE_INLINE TENURE_MAY_BE_MISALIGNED void Barrier::SetRoot(Word* slot, Word va
   if (observer_ != nullptr) observer_->stored(address, value);  // Barrier: a root is reported.
 }
 
-TENURE_MAY_BE_MISALIGNED void Barrier::Set(Word* slot, Word value) noexcept {
+TENURE_MAY_BE_MISALIGNED void SetSlowly(Word* slot, Word value) noexcept {
   const Word address = AddressOf(slot);
   if (TENURE_INTERNAL_UNLIKELY(!barrier.AdmitsCaller())) {
     // Anyone may destroy a null slot that is not registered. Among tasks, no null one is.
-    if ((*slot | value) != 0 || (sharing == nullptr && IsRegistered(address))) RequireHeap();
+    if ((*slot | value) != 0 || (sharing == nullptr && Barrier::IsRegistered(address)))
+      RequireHeap();
     return;
   }
   const WordIndex word = arena.WordOf(address);
@@ -118,12 +119,6 @@ TENURE_MAY_BE_MISALIGNED void Barrier::Set(Word* slot, Word value) noexcept {
   dirty_blocks.Add(BlockOf(word));  // Barrier: a slow store dirties its block.
   const Observer* const observer = barrier.observer_;
   if (observer != nullptr) observer->stored(address, value);  // Barrier: a field is reported.
-}
-
-void Barrier::Move(Word* slot, Word* from) noexcept {
-  const Word value = *from;
-  LeaveSlot(from);
-  StoreSlot(slot, value);
 }
 
 void Barrier::ForgetChanges() {

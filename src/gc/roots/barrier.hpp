@@ -5,9 +5,6 @@
 #include "tenure/internal/slot.hpp"
 #include "window.hpp"
 
-// For a function that a misaligned Pointer must get through, to reach its fault.
-#define TENURE_MAY_BE_MISALIGNED __attribute__((no_sanitize("alignment")))
-
 namespace tenure::internal {
 
 /// A phase that lets the program run before it has finished, and so must hear what changes.
@@ -25,10 +22,6 @@ struct Observer {
 /// once a change has been noted. An observer shuts the path for fields.
 class Barrier {
  public:
-  /// Gives any slot any value, after checking the caller. Zero unregisters it.
-  static void Set(Word* slot, Word value) noexcept;
-  static void Move(Word* slot, Word* from) noexcept;
-
   /// Whether the caller may change slots. It costs a few instructions if the last caller was the
   /// same.
   TENURE_INLINE bool AdmitsCaller() {
@@ -74,6 +67,9 @@ class Barrier {
   bool IsSound() const;
 
  private:
+  /// Gives any slot any value, after checking the caller. Zero unregisters it.
+  friend void SetSlowly(Word* slot, Word value) noexcept;
+
   bool AdmitAfresh();
   void OpenGate() const;
   void SetRoot(Word* slot, Word value);

@@ -1,7 +1,7 @@
 #ifndef TENURE_SRC_GC_ROOTS_WINDOW_HPP_
 #define TENURE_SRC_GC_ROOTS_WINDOW_HPP_
 
-#include "gate.hpp"
+#include "../../port/gate.hpp"
 #include "roots.hpp"
 
 namespace tenure::internal {

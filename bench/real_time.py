@@ -120,8 +120,8 @@ def mixes() -> Table:
 def pace() -> Table:
     """The collector's part of the worst millisecond. It fails if the manual promises less."""
     def row(percent: int) -> Row:
-        setting, figures = Setting(Build("-Os"), percent_live=percent), Row()
-        figures["Promised for each byte"] = WORK_PER_BYTE[percent]
+        setting = Setting(Build("-Os"), percent_live=percent)
+        figures: Row = {"Work per byte": WORK_PER_BYTE[percent]}
         for rate in (128, 512, 1024):
             request = setting.request(PACED_LIVE_BYTES)._replace(ballast=rate)
             result = run(setting.build, REAL_TIME, "paced", request)

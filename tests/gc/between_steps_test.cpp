@@ -210,7 +210,7 @@ struct Level : Counted {
 TEST(Hiding, BehindManyArrowsThatComeAndGo) {
   const Heap<2 * kHeapBytes> heap{kPause};
   test::Random random(12);
-  for (int i = 0; i < 4; ++i) Level::Enter(120, random);
+  for (int i = 0; i < 12; ++i) Level::Enter(120, random);
   EXPECT_GT(GC::GetStats().generations[1].collections, 4U);
   EXPECT_EQ(GC::GetStats().overruns, 0U);
   EXPECT_EQ(Survivors(), 0U);

@@ -200,7 +200,8 @@ class Heap:
     @cached_property
     def references(self) -> list[Reference]:
         """Every strong reference. A weak slot's value lies outside the arena, so it drops out."""
-        found = [(slot, program.word_at(slot), Link.SLOT) for slot in self.slots]
+        found = [(slot, program.word_at(slot), Link.SLOT) for slot in self.slots
+                 if slot not in self.addresses or self.object_at(slot)]  # Or it is destroyed.
         found += [(int(pin), int(pin["target_"]), Link.PIN)
                   for pin in program.nodes(_part("anchors", "Anchors")["pins_"], "next_")]
         found += [(node, address, Link.USE) for node, address

@@ -228,6 +228,29 @@ HEAP_TEST(Destructor, AllocatesAndFrees) {
   EXPECT_EQ(Owner::scratches, 100);
 }
 
+OWN_HEAP_TEST(HeapsEnd, ComesToTheBlocksAfterTheObjects) {
+  static Filled filled;
+  static bool was_intact;
+  struct Reader {
+    ~Reader() {
+      for (int i = 0; i < 8; ++i) MakeArray<char>(kKiB / 4);
+      was_intact = filled.IsIntact();
+    }
+  };
+  was_intact = false;
+  Pointer<Reader> reader;
+  {
+    const auto heap = NewHeap();
+    filled = Filled::With(kKiB, 7);
+    reader = Make<Reader>();
+  }
+  EXPECT_TRUE(was_intact);
+}
+
+HEAP_FAULT_TEST(Pointer, IntoABlock, Fault::kForeignPointer) {
+  const Pointer<int> inside(static_cast<int*>(Allocate(sizeof(int))));
+}
+
 OWN_HEAP_TEST(HeapsEnd, LeavesBlocksThatMayStillBeFreed) {
   for (int round = 0; round < 3; ++round) {
     void* outstanding[2] = {};

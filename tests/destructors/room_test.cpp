@@ -42,6 +42,21 @@ OWN_HEAP_TEST(Room, DestructorsMayTogetherAllocateMoreThanTheHeapHolds) {
   EXPECT_TRUE(GC::Verify());
 }
 
+// Each line is larger than the object that it replaces, and nothing here leaves time for steps.
+OWN_HEAP_TEST(Room, IsMadeWhenGarbageHasFilledTheHeap) {
+  const auto heap = NewHeap();
+  Deque<String> recent;
+  lines = &recent;
+  logged = 0;
+  for (int i = 0; i < 3000; ++i) {
+    Make<Connection>();
+    const String peer = "gateway";
+  }
+  GC::Collect();
+  lines = nullptr;
+  EXPECT_EQ(logged, 3000 * kLine);
+}
+
 OWN_HEAP_TEST(Room, IsLeftForTheFirstDestructorInAFullHeap) {
   const auto heap = NewHeap();
   logged = 0;

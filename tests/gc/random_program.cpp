@@ -623,9 +623,14 @@ class Program {
   }
 
   // Real-time steps may leave a little garbage, but a cycle that the program leaves alone may not.
+  // A destructor that replaces the note does not leave its cycle alone.
   void Idle() {
     FinishSteps();
-    if (setting_.real_time) gc_test::BeginIdleCycle() ? FinishSteps() : GC::Collect();
+    for (bool is_due = setting_.real_time; is_due;) {
+      const std::size_t destroyed = model.coverage.destroyed;
+      gc_test::BeginIdleCycle() ? FinishSteps() : GC::Collect();
+      is_due = model.coverage.destroyed != destroyed;
+    }
     ExpectNoGarbage();
   }
 

@@ -28,7 +28,7 @@ enum class Role : std::uint8_t {
   kObject,   // Made by the program.
   kPart,     // A container's buffer, table or node.
   kClosure,  // What a `Function` calls.
-  kHold,     // Keeps alive an object whose address a closure has captured.
+  kHold,     // The heap's own: a closure's holds, or `Allocate`'s blocks. No handle may lead in.
 };
 
 /// Destroys a dead object, or elements [begin, end) of a dead array. A long array may be destroyed

@@ -27,19 +27,6 @@ namespace {
   return kNowhere;
 }
 
-// It starts unmarked, so that it is freed with the dead objects unless the destructor stores it.
-[[gnu::noinline]] Granule TakeInDestructor(const TypeInfo& type, std::size_t size) {
-  RequireHeap();
-  if (size > arena.granules()) return kNowhere;
-  const Granule at = collector.mode().take(size, Moves::kNever, Collecting::kForbidden);
-  if (at == kNowhere) return at;
-  if (arena.marks().Test(at)) space.MakeYoung(at, at + size, size);
-  if (type.mobility == Mobility::kUnclaimed || OrderingOf(type) != nullptr) {
-    collector.loud_in_destructor().Cover(at, at + size);
-  }
-  return at;
-}
-
 TENURE_INLINE Granule Take(const TypeInfo& type, std::size_t size, const Word* stack) {
   if (sharing != nullptr) sharing->offer_heap(stack);
   Admit(stack);
@@ -59,7 +46,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
   const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
   const Granule at = TENURE_INTERNAL_LIKELY(collector.dying().empty())
                          ? Take(type, size, stack)
-                         : TakeInDestructor(type, size);
+                         : sweeper.ordering()->take(type, size);
   if (at == kNowhere) {
     if (IfFull{if_full != 0} == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
     return 0;

@@ -45,30 +45,36 @@ void OpenHeap(Storage storage, std::size_t nursery_bytes, std::size_t root_bytes
   collector.set_mode(mode);
 }
 
-void CollectAllGarbage(void (*mark_and_sweep)()) {
+[[gnu::noinline]] static void MakeRoomForDestructors() {
   barrier.FileAll();
+  if (sweeper.room() != Sweeper::Room::kLacking) return;
+  copier.Compact(Granule{0});
+  collector.mode().renew();
+  sweeper.set_room(Sweeper::Room::kMade);
+}
+
+[[gnu::noinline]] static void ClearRootsBelow(Word end) {
+  barrier.FileAll();
+  roots.Clear(0, end);
+  while (root_supply.Shrink()) {
+  }
+}
+
+void CollectAllGarbage(void (*mark_and_sweep)()) {
   do {
-    roots.Clear(0, 0);
-    while (root_supply.Shrink()) {
-    }
+    ClearRootsBelow(0);  // That drops only the null ones.
     barrier.ForgetChanges();
     mark_and_sweep();
-    barrier.FileAll();
-    if (sweeper.has_put_off()) {
-      copier.Compact(Granule{0});
-      collector.mode().renew();
-    }
+    MakeRoomForDestructors();
   } while (barrier.HasChanged());
 }
 
 void DestroyEverything(void (*sweep)()) {
   do {
-    barrier.FileAll();
-    roots.Clear(0, ~Word{0});
-    while (root_supply.Shrink()) {
-    }
+    ClearRootsBelow(~Word{0});
     space.ForgetMarks(Granule{0}, arena.end());
     sweep();
+    MakeRoomForDestructors();
   } while (space.used() != 0);
 }
 
@@ -82,6 +88,7 @@ void CloseHeap() {
   LinkWalk walk(fast_path.uses);
   while (const ScopedLink* const use = walk.Next()) AbandonUse(*static_cast<const Use*>(use));
   collector.set_stack(static_cast<const Word*>(__builtin_dwarf_cfa()));
+  if (collector.before_end() != nullptr) collector.before_end()();
   collector.BeginWork();
   collector.mode().end();
 

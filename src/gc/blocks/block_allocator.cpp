@@ -92,6 +92,8 @@ class BlockAllocator {
   Gaps gaps_;
 };
 
+BlockAllocator blocks;
+
 TENURE_INLINE void* BlockAllocator::Allocate(std::size_t bytes) {
   const bool fits = bytes < spare_limit_ && spare_limit_ - bytes <= Piece::kSmallest;
   if (!fits || !chunks_.any_in_use()) return Cut(bytes);
@@ -151,6 +153,7 @@ TENURE_INLINE void* BlockAllocator::Allocate(std::size_t bytes) {
 
 // Forgets the blocks of a heap that has ended. Its last destructors may be what allocates now.
 [[gnu::noinline]] void BlockAllocator::Restart() {
+  collector.set_before_end([] { blocks.chunks_.CollectAllElse(); });
   heap_is_ending_ = IsInDestructor() && (heap_is_ending_ || chunks_.were_abandoned());
   if (!chunks_.were_abandoned() && Piece::has_key()) return;
   chunks_.ForgetAbandoned();
@@ -281,8 +284,6 @@ void* BlockAllocator::Serve(void* block, std::size_t bytes) {
   Free(block);
   return nullptr;
 }
-
-BlockAllocator blocks;
 
 [[gnu::noinline]] void* ServeWithHeap(void* block, std::size_t bytes) {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, block);

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "../memory/mode.hpp"
 #include "../roots/barrier.hpp"
 #include "tenure/gc/control.hpp"
 #include "tenure/gc/weak_pointer.hpp"
@@ -28,6 +29,7 @@ constexpr std::size_t kOwnGranules = GranulesFor(kOwnBytes);
 constexpr TypeInfo DescribeChunk() {
   TypeInfo type = DescribeBuffer<Word[2]>(kOwnBytes, nullptr);
   type.mobility = Mobility::kImmovable;
+  type.role = Role::kHold;
   return type;
 }
 
@@ -85,6 +87,13 @@ Word Chunks::Make(std::size_t size) {
   const std::size_t granules = size / kGranuleBytes;
   void* const payload = AllocateSlowly(kChunkType, kOwnGranules + granules, IfFull::kGiveNull);
   return payload != nullptr ? Use(::new (payload) Chunk{granules, 0, nullptr}) : 0;
+}
+
+void Chunks::CollectAllElse() {
+  barrier.FileAll();
+  roots.Clear(0, AddressOf(&in_use_));
+  roots.Clear(AddressOf(&in_use_ + 1), ~Word{0});
+  collector.mode().collect(Scope::kFull);
 }
 
 void Chunks::Retire(Piece first) {

@@ -31,6 +31,9 @@ class Chunks {
   /// Moves the chunk that begins with this piece to the empty ones.
   void Retire(Piece first);
 
+  /// As the heap ends: destroys the objects that no block leads to, while the blocks are whole.
+  void CollectAllElse();
+
   TENURE_INLINE bool any_in_use() const { return in_use_ != 0; }
 
   /// Whether chunks were in use when their heap began to end, which nulls every root.

@@ -36,7 +36,7 @@ void Collect(Scope scope, Copying copying) {
   collector.BeginWork();
   const policy::Census before{space.used(), space.old()};
   if (scope == Scope::kYoung) SweepYoung();
-  if (sweeper.has_put_off()) scope = Scope::kFull;
+  if (sweeper.room() == Sweeper::Room::kLacking) scope = Scope::kFull;
   if (scope == Scope::kFull) CollectAllGarbage(SweepAll);
   generations.NoteCollection(scope, before);
   if (copying == Copying::kAlways || generations.CopyingPays()) generations.Evacuate();

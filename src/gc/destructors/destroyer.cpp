@@ -1,6 +1,7 @@
 // One round of ordering and running destructors: see `Ordering`.
 
 #include "../memory/block_list.hpp"
+#include "../roots/stacks.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/worklist.hpp"
 #include "orderer.hpp"
@@ -16,11 +17,13 @@ class Destroyer {
   void Begin(const Range& first, const Range& second, bool is_first_round);
   bool Order(Budget& budget);
   bool Destroy(Budget& budget);
+  Granule Take(const TypeInfo& type, std::size_t size);
 
  private:
   // The search starts from the program's own objects first, and only then from containers' memory
   // and closures, so that a cycle is cut at the handle that leads back to an owner.
   enum class Phase : std::uint8_t {
+    kReserving,
     kClearingFlags,
     kFromObjects,
     kFromParts,
@@ -31,24 +34,29 @@ class Destroyer {
   };
 
   void Enter(Phase phase);
+  bool HoldReserve(Budget& budget);
   bool ClearFlags(Budget& budget);
   bool StartSearch(Budget& budget);
   bool StartSearchByRawPointer(Budget& budget);
   bool Unmark(Budget& budget);
   bool Run(Budget& budget);
   bool RunOne(Granule start, Budget& budget);
-  void KeepLoudGarbage() const;
+  void KeepLoudGarbage();
 
   Orderer orderer_;
   OrderList list_;
   RawTargets raw_targets_;
-  Phase phase_ = Phase::kClearingFlags;
+  Phase phase_ = Phase::kReserving;
   Blocks ranges_[2] = {}, to_do_[2] = {};
   Granule block_{};  // These starts of this block are still to be looked at.
   Bits starts_ = 0;
-  bool has_seen_parts_ = false, is_putting_off_ = false;
-  std::size_t first_room_ = 0;  // What was free for the destructors of the first round.
+  bool is_first_round_ = false, has_seen_parts_ = false, is_putting_off_ = false;
+
+  bool any_allocates_ = false;  // Some destructor of this program has.
+  std::size_t first_room_ = 0;  // What was free for the destructors of the first round,
+  std::size_t kept_ = 0;        // and what they and the later ones have stored.
   std::size_t room_ = 0;        // What those of this round may still take.
+  Range loud_made_{};           // It takes in the start of each loud object that this one has made.
 };
 
 Destroyer destroyer;
@@ -57,10 +65,24 @@ void Destroyer::Begin(const Range& first, const Range& second, bool is_first_rou
   ranges_[0] = BlocksAround(first);
   ranges_[1] = BlocksAround(second);
   has_seen_parts_ = false;
-  if (is_first_round) first_room_ = 0;
+  is_first_round_ = is_first_round;
   orderer_.BeginRound(is_first_round);
   list_.Open();
-  Enter(is_first_round ? Phase::kFromObjects : Phase::kClearingFlags);
+  phase_ = Phase::kReserving;
+}
+
+// This comes first, or the list could borrow the last block that is large enough.
+bool Destroyer::HoldReserve(Budget& budget) {
+  if (!budget.Allows(cost::kBorrowChunk)) return false;
+  const bool must_hold = any_allocates_ && !reserve.is_held();
+  budget.Spend(must_hold ? cost::kBorrowChunk : cost::kStartOrder);
+  const bool lacks_room = must_hold && !reserve.Hold() && sweeper.room() != Sweeper::Room::kMade;
+  sweeper.set_room(lacks_room ? Sweeper::Room::kLacking : Sweeper::Room::kEnough);
+
+  // What earlier destructors have stored may be garbage by now, which only a new trace can tell.
+  is_putting_off_ = lacks_room || (!is_first_round_ && kept_ > first_room_ / 2);
+  Enter(is_first_round_ ? Phase::kFromObjects : Phase::kClearingFlags);
+  return true;
 }
 
 void Destroyer::Enter(Phase phase) {
@@ -125,6 +147,7 @@ bool Destroyer::StartSearchByRawPointer(Budget& budget) {
 }
 
 bool Destroyer::Order(Budget& budget) {
+  if (phase_ == Phase::kReserving && !HoldReserve(budget)) return false;
   if (phase_ == Phase::kClearingFlags && !ClearFlags(budget)) return false;
   while (phase_ != Phase::kOrdered) {
     const bool has_advanced = orderer_.is_searching()             ? orderer_.Advance(list_, budget)
@@ -161,8 +184,8 @@ bool Destroyer::Unmark(Budget& budget) {
   return true;
 }
 
-void Destroyer::KeepLoudGarbage() const {
-  const Range made = std::exchange(collector.loud_in_destructor(), {});
+void Destroyer::KeepLoudGarbage() {
+  const Range made = std::exchange(loud_made_, {});
   arena.starts().ForEach(made.begin, made.end, [](Granule start) {
     const Object object(start);
     if (arena.marks().Test(start) || object.Has(Object::kDoomed) || object.ordering() == nullptr)
@@ -181,21 +204,19 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
   budget.SpendDestructors(count, cost::kDestructor);
   sweeper.set_elements_left(end - count);
 
-  const std::size_t free = space.free();
+  const std::size_t old = space.old();
   collector.set_dying({start, start + object.granules()});
   type.destroy(object.payload(), end - count, end);
   KeepLoudGarbage();
   collector.set_dying({});
-  if (space.free() < free) {
-    room_ = HasRoomForDestructor() ? room_ - Min(room_, free - space.free()) : 0;
-  }
+  kept_ += space.old() - Min(old, space.old());
   if (count != end) return false;
   arena.starts().Clear(start);
   return true;
 }
 
 // What the destructors drop is freed only by the next round, so this one ends when they have taken
-// half of the free memory, or have left no fair block.
+// half of the free memory, or have allocated with no reserve left.
 bool Destroyer::Run(Budget& budget) {
   for (Granule start{}; (start = list_.Top()) != kNowhere;) {
     if (!budget.Allows(cost::kCallDestructors + cost::kDestructor + cost::kBorrowChunk / 2))
@@ -216,18 +237,11 @@ bool Destroyer::Run(Budget& budget) {
 
 bool Destroyer::Destroy(Budget& budget) {
   if (phase_ == Phase::kOrdered) {
-    if (!budget.Allows(cost::kBorrowChunk / 2)) return false;
-    budget.Spend(cost::kBorrowChunk / 2);
-    ReleaseReserve();
-
-    // What earlier destructors have kept may be garbage by now, which only a new trace can tell.
-    is_putting_off_ =
-        first_room_ != 0 && (space.free() < first_room_ / 2 || !HasRoomForDestructor());
-    if (is_putting_off_) {
-      barrier.NoteChange();
-      sweeper.NotePutOff();
+    if (is_putting_off_) barrier.NoteChange();
+    if (is_first_round_) {
+      first_room_ = space.free();
+      kept_ = 0;
     }
-    if (first_room_ == 0) first_room_ = space.free();
     room_ = is_putting_off_ ? 0 : space.free() / 2 + 1;
     phase_ = Phase::kUnmarking;
   }
@@ -245,6 +259,32 @@ bool Destroyer::Destroy(Budget& budget) {
   return has_finished;
 }
 
+// The object starts unmarked, so that it is freed with the dead ones unless a destructor stores it.
+Granule Destroyer::Take(const TypeInfo& type, std::size_t size) {
+  RequireHeap();
+  if (size > arena.granules()) return kNowhere;
+  any_allocates_ = true;
+  Granule at{};
+  while ((at = collector.mode().take(size, Moves::kNever, Collecting::kForbidden)) == kNowhere) {
+    if (!reserve.is_held()) return at;
+    reserve.Release();
+  }
+  room_ = reserve.is_held() ? room_ - Min(room_, size) : 0;
+  if (arena.marks().Test(at)) space.MakeYoung(at, at + size, size);
+  if (type.mobility == Mobility::kUnclaimed || OrderingOf(type) != nullptr) {
+    loud_made_.Cover(at, at + size);
+  }
+  return at;
+}
+
+bool End(Budget& budget) {
+  if (!reserve.is_held() || Reserve::IsWanted()) return true;
+  if (!budget.Allows(cost::kBorrowChunk / 2)) return false;
+  budget.Spend(cost::kBorrowChunk / 2);
+  reserve.Release();
+  return true;
+}
+
 }  // namespace
 
 // Only assembly may refer to it, which the link-time optimiser does not read.
@@ -254,7 +294,11 @@ bool Destroyer::Destroy(Budget& budget) {
     },
     [](Budget& budget) { return destroyer.Order(budget); },
     [](Budget& budget) { return destroyer.Destroy(budget); },
-    KeepReserve,
+    End,
+    [](const TypeInfo& type, std::size_t size) { return destroyer.Take(type, size); },
+    [] {
+      if (Reserve::IsWanted()) reserve.Hold();
+    },
 };
 
 }  // namespace tenure::internal

@@ -62,8 +62,10 @@ class Collector {
   TENURE_INLINE const Range& dying() const { return dying_; }
   void set_dying(const Range& object) { dying_ = object; }
 
-  /// It takes in the start of every loud object that this destructor has allocated.
-  Range& loud_in_destructor() { return loud_in_destructor_; }
+  /// What to call before the heap's end destroys every object, if anything.
+  using Hook = void (*)();
+  Hook before_end() const { return before_end_; }
+  void set_before_end(Hook hook) { before_end_ = hook; }
 
   void Count(Scope scope) { ++counts_[static_cast<std::size_t>(scope)]; }
   std::size_t count(Scope scope) const { return counts_[static_cast<std::size_t>(scope)]; }
@@ -74,7 +76,8 @@ class Collector {
  private:
   const Mode* mode_ = nullptr;
   const Word* stack_ = nullptr;
-  Range dying_{}, loud_in_destructor_{};
+  Hook before_end_ = nullptr;
+  Range dying_{};
   bool is_working_ = false;
   std::size_t counts_[2] = {}, overruns_ = 0;
 };

@@ -54,7 +54,6 @@ void Cycle::BeginMarking() {
 void Cycle::BeginSweep() {
   barrier.SetObserver(nullptr);
   sweeper.Condemn();
-  is_first_round_ = true;
   BeginRound();
 }
 
@@ -77,7 +76,9 @@ bool Cycle::SeekLoud(Budget& budget) {
   const Bits loud = Sweeper::FindLoud(to_do_, budget);
   if (loud == 0 && !to_do_.empty()) return false;
   ordering_ = loud != 0 ? Object(FirstGranule(to_do_.begin) + FirstBit(loud)).ordering() : nullptr;
-  if (ordering_ != nullptr) ordering_->begin(arena.all(), {}, is_first_round_);
+  if (ordering_ == nullptr) return true;
+  ordering_->begin(arena.all(), {}, sweeper.ordering() == nullptr);
+  sweeper.set_ordering(ordering_);
   return true;
 }
 
@@ -123,12 +124,16 @@ bool Cycle::Advance(Budget& budget) {
         break;
       case Phase::kSweeping:
         if (!Free(budget)) return false;
-        if (ordering_ == nullptr) sweeper.Finish();
-        phase_ = ordering_ != nullptr ? Phase::kDestroying : Phase::kUnmarkingBuffers;
+        if (ordering_ != nullptr) {
+          phase_ = Phase::kDestroying;
+          break;
+        }
+        if (sweeper.ordering() != nullptr && !sweeper.ordering()->end(budget)) return false;
+        sweeper.Finish();
+        phase_ = Phase::kUnmarkingBuffers;
         break;
       case Phase::kDestroying:
         if (!ordering_->destroy(budget)) return false;
-        is_first_round_ = false;
         BeginRound();
         break;
       case Phase::kUnmarkingBuffers:

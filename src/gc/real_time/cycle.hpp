@@ -51,7 +51,6 @@ class Cycle {
 
   Phase phase_ = Phase::kIdle;
   Scope scope_ = Scope::kYoung;
-  bool is_first_round_ = false;
   const Ordering* ordering_ = nullptr;  // Null in the last round.
   Granule freed_end_{};
   Block first_dead_{};  // The passes of this round need not look below here.

@@ -48,14 +48,14 @@ std::size_t Pacer::StepsOf(Scope scope, std::size_t used) const {
   return scope == Scope::kFull ? Max(full_steps_, used / used_per_step_) : young_steps_;
 }
 
-// A full cycle is needed when old garbage may have taken a quarter of the room. It is also
-// preferred if a young one would save little, or after many, unless requests are too large to pay
+// A full cycle is needed after many young ones, or when old garbage may have taken a quarter of the
+// room. It is also preferred if a young one would save little, unless requests are too large to pay
 // for it.
 bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
   const std::size_t promoted = space.old() - Min(space.old(), old_after_full_);
   if (is_starting_up_) return promoted > room;
-  return 3 * promoted > room ||
-         ((2 * young_steps_ > full_steps_ || young_in_a_row_ >= kMostYoungInARow) &&
+  return young_in_a_row_ >= kMostYoungInARow || 3 * promoted > room ||
+         (2 * young_steps_ > full_steps_ &&
           StepsOf(Scope::kFull, space.used()) <= room / Max(request, stride_));
 }
 

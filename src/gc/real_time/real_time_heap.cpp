@@ -173,6 +173,10 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   TakeBackRun();
   const bool may_collect = collecting == Collecting::kAllowed;
   if (may_collect && pacer.IsDue(size, cycle.is_idle())) PayForStep(size);
+  if (may_collect && sweeper.room() == Sweeper::Room::kLacking) {
+    collector.CountOverrun();
+    Collect(Scope::kFull);
+  }
   if (pacer.HasAllocatedEnough() && !IsInDestructor()) barrier.NoteChange();
   std::size_t tries = kHoleTries;
   Range hole = holes.Take(size, tries);

@@ -101,6 +101,7 @@ void Sweeper::Sweep(const Range& first, const Range& second, bool has_destructor
     const Ordering* ordering = has_destructors ? FindOrdering(first) : nullptr;
     if (has_destructors && ordering == nullptr) ordering = FindOrdering(second);
     if (ordering != nullptr) {
+      ordering_ = ordering;
       ordering->begin(first, second, is_first_round);
       Complete(ordering->order);
     }
@@ -113,6 +114,7 @@ void Sweeper::Sweep(const Range& first, const Range& second, bool has_destructor
     if (ordering == nullptr) break;
     Complete(ordering->destroy);
   }
+  if (ordering_ != nullptr) Complete(ordering_->end);
   Finish();
 }
 

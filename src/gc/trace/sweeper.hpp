@@ -22,6 +22,12 @@ struct Ordering {
   bool (*order)(Budget& budget);
   bool (*destroy)(Budget& budget);
 
+  /// Ends a sweep that had any rounds.
+  bool (*end)(Budget& budget);
+
+  /// Occupies `size` granules for the destructor that is running, or gives `kNowhere`.
+  Granule (*take)(const TypeInfo& type, std::size_t size);
+
   /// Is called before a loud object is allocated slowly.
   void (*keep_reserve)();
 };
@@ -32,12 +38,19 @@ class Sweeper {
   /// From here on an unmarked object is dead, so a new one must be marked.
   void Condemn() {
     condemned_ = arena.all();
-    has_put_off_ = false;
+    if (room_ == Room::kLacking) room_ = Room::kEnough;
   }
 
   /// Says that the dead objects below here have been freed.
   void ReleaseBelow(Granule boundary) { condemned_.begin = boundary; }
-  void Finish() { condemned_ = {}; }
+  void Finish() {
+    condemned_ = {};
+    ordering_ = nullptr;
+  }
+
+  /// Null until this sweep has had a round.
+  TENURE_INLINE const Ordering* ordering() const { return ordering_; }
+  void set_ordering(const Ordering* ordering) { ordering_ = ordering; }
 
   TENURE_INLINE const Range& condemned() const { return condemned_; }
 
@@ -64,9 +77,11 @@ class Sweeper {
   template <typename Allowance>
   static bool NullSlots(Blocks& to_do, Allowance& budget);
 
-  /// Whether the last sweep left some destructors for a full collection, because they lacked room.
-  bool has_put_off() const { return has_put_off_; }
-  void NotePutOff() { has_put_off_ = true; }
+  /// Destructors that lack room are put off. The heap then owes them a full collection, which
+  /// compacts between its traces and says that it has `kMade` what room it can.
+  enum class Room : std::uint8_t { kEnough, kLacking, kMade };
+  TENURE_INLINE Room room() const { return room_; }
+  void set_room(Room room) { room_ = room; }
 
   /// Of an array that is partly destroyed.
   std::size_t elements_left() const { return elements_left_; }
@@ -75,7 +90,8 @@ class Sweeper {
  private:
   Range condemned_{};
   std::size_t elements_left_ = 0;
-  bool has_put_off_ = false;
+  const Ordering* ordering_ = nullptr;
+  Room room_ = Room::kEnough;
 };
 
 inline Sweeper sweeper;

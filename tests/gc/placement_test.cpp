@@ -71,10 +71,9 @@ HEAP_TEST(Placement, ARequestThatFitsTheFreeTotalSucceeds) {
   for (int step = 1; step <= 600; ++step) {
     InOwnFrame([&] { messages[random.Below(16)] = MakeArray<char>(random.Below(kKiB)); });
     if (step % 25 != 0) continue;
-    InOwnFrame([] {
-      // An array's header and length take two words, and its padding less than two more.
-      EXPECT_TRUE(TryMakeArray<char>(GC::GetStats().free_bytes - 4 * sizeof(void*)));
-    });
+    // An array's header and length take two words, and its padding less than two more.
+    const std::size_t length = GC::GetStats().free_bytes - 4 * sizeof(void*);
+    InOwnFrame([length] { EXPECT_TRUE(TryMakeArray<char>(length)); });
   }
 }
 
@@ -110,8 +109,13 @@ HEAP_TEST(Placement, EveryGapIsUsedBeforeMemoryRunsOut) {
 }
 
 HEAP_TEST(Placement, CompactionFillsTheGapBelowAnObjectThatStays) {
-  Pointer<char[]> hole = MakeArray<char>(4 * kKiB);
-  const Pin pin(MakeArray<char>(3 * kKiB));
+  Pointer<char[]> hole;
+  Pin<char[]> pin;
+  InOwnFrame([&] {
+    const NoCollectScope side_by_side;
+    hole = MakeArray<char>(4 * kKiB);
+    pin = Pin(MakeArray<char>(3 * kKiB));
+  });
   Pointer<Node> chain;
   InOwnFrame([&] { chain = MakeChain(static_cast<int>(3 * kKiB / (sizeof(Node) + 12))); });
   GC::Collect();

@@ -14,8 +14,10 @@ constexpr Cost kLeastWorkPerGranule = 16;
 // What a program builds as it starts is marked in pieces of this size, which take only a few steps.
 constexpr std::size_t kFirstNursery = 256;
 
-// Old garbage does not wait for more young cycles than this.
+// Old garbage does not wait for more young cycles than the first, or the second if a full cycle
+// would overrun.
 constexpr std::size_t kMostYoungInARow = 64;
+constexpr std::size_t kMostYoungToAvoidAnOverrun = 1024;
 
 // For each step of an idle cycle that freed little, `GC::Step` rests for so many calls.
 constexpr std::size_t kCallsPerFruitlessStep = 16;
@@ -48,15 +50,17 @@ std::size_t Pacer::StepsOf(Scope scope, std::size_t used) const {
   return scope == Scope::kFull ? Max(full_steps_, used / used_per_step_) : young_steps_;
 }
 
-// A full cycle is needed after many young ones, or when old garbage may have taken a quarter of the
-// room. It is also preferred if a young one would save little, unless requests are too large to pay
+// A full cycle is needed when old garbage may have taken a quarter of the room. It is preferred if
+// a young one would save little, and due after many, but may wait if requests are too large to pay
 // for it.
 bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
   const std::size_t promoted = space.old() - Min(space.old(), old_after_full_);
   if (is_starting_up_) return promoted > room;
-  return young_in_a_row_ >= kMostYoungInARow || 3 * promoted > room ||
-         (2 * young_steps_ > full_steps_ &&
-          StepsOf(Scope::kFull, space.used()) <= room / Max(request, stride_));
+  if (3 * promoted > room || young_in_a_row_ >= kMostYoungToAvoidAnOverrun) return true;
+  const bool is_cheap = 2 * young_steps_ > full_steps_;
+  const bool is_due = young_in_a_row_ >= kMostYoungInARow;
+  return (is_cheap && is_due) || ((is_cheap || is_due) && StepsOf(Scope::kFull, space.used()) <=
+                                                              room / Max(request, stride_));
 }
 
 Pacer::Work Pacer::Choose(std::size_t request, std::size_t room) {

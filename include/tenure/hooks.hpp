@@ -30,15 +30,16 @@ void UnlockStaticInit();
 void LockHeap();
 void UnlockHeap();
 
-/// Takes that mutex and gives true, or gives false at once. The default gives false while another
-/// task has the heap, and otherwise calls `LockHeap`, which waits if it loses a race.
+/// Takes the heap's mutex and gives true, or gives false at once. The default gives false while
+/// another task has the heap, and otherwise calls `LockHeap`, which waits if it loses a race.
 bool TryLockHeap();
 
 /// Any address that tells tasks apart. The default is null: all callers then count as one task.
 const void* CurrentTask();
 
-/// A full collection left no room for `bytes`. Drop caches, without allocating, and give true to
-/// try again. It is asked again only while that frees memory. The default gives false.
+/// Called when a full collection has left no room for `bytes`. Drop caches, without allocating, and
+/// give true to have the heap collect and try again. For one request it is called again only if the
+/// last call led to memory being freed. The default gives false.
 bool OnLowMemory(std::size_t bytes);
 
 }  // namespace tenure

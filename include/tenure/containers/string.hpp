@@ -144,8 +144,8 @@ class String {
   TENURE_INTERNAL_FAST const char* c_str() const noexcept { return Data(); }
   TENURE_INTERNAL_FAST std::string_view view() const noexcept { return {Data(), size()}; }
 
-  /// These are `kOutOfRange` if there is no such character, but `[size()]` is the closing zero. It
-  /// stays alive until the full expression ends.
+  /// These are `kOutOfRange` if there is no such character, but `[size()]` is the closing zero.
+  /// The character stays alive until the full expression ends.
   TENURE_INTERNAL_FAST char& operator[](Index&& index) noexcept {
     return Lend(index, index.value, size() + 1);
   }

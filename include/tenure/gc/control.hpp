@@ -45,8 +45,9 @@ class GC {
   /// there are any, and for that it searches all RAM.
   static void Collect(int generation) noexcept;
 
-  /// Does one step of a `RealTime` heap's work, and gives whether there is more. On another heap it
-  /// collects whole, if anything has changed. Inside a `NoCollectScope` it does nothing.
+  /// Does one step of a `RealTime` heap's work, and gives whether there is more. The default heap
+  /// instead does a full collection, if an object was made or a Pointer dropped since the last, and
+  /// gives false. Inside a `NoCollectScope` it does nothing.
   static bool Step() noexcept;
 
   static constexpr int GetGenerationCount() noexcept { return 2; }

@@ -12,15 +12,16 @@ struct HeapOptions {
   /// is about a fifth of the heap, and takes most of the free memory while many objects survive.
   std::size_t nursery_bytes = 0;
 
-  /// A hard limit on the record of the Pointers outside the heap: two words for each aligned run of
-  /// 32 words that holds any. By default the record grows into the heap's free memory.
+  /// Fixes the size of the table of roots, which are the Pointers outside the heap. Allow two words
+  /// for each aligned run of 32 words that holds a root; the table takes up to twice that from the
+  /// heap. By default the table grows into the heap's free memory.
   std::size_t root_bytes = 0;
 };
 
 /// Makes a heap collect in steps. docs/real-time.md says how to size one.
 struct RealTime {
-  /// The most instructions in a step, apart from the program's destructors. One that is too short
-  /// to work is `kBadHeapOptions`.
+  /// The most instructions in a step, apart from the program's destructors. A pause that is too
+  /// short for any work is `kBadHeapOptions`.
   std::size_t pause;
 };
 
@@ -55,8 +56,8 @@ template <typename = void>
 
 }  // namespace internal
 
-/// The collected heap, with all of its bookkeeping but one small static block. A second one while
-/// this exists is `kSecondHeap`.
+/// The collected heap. `Bytes` includes all of its bookkeeping, apart from some static variables.
+/// Constructing a second heap while this one exists is `kSecondHeap`.
 template <std::size_t Bytes>
 class Heap {
   static_assert(Bytes >= internal::kSmallestHeap,

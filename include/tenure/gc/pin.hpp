@@ -10,8 +10,8 @@
 
 namespace tenure {
 
-/// Keeps an object alive and in place, for DMA, an interrupt or a C callback. It is a root wherever
-/// it is stored, and takes no room among the other roots.
+/// Keeps an object alive and in place, for DMA, an interrupt or a C callback. It does so wherever
+/// it is stored, so an object that pins itself never dies. It takes no room in the table of roots.
 ///
 /// A handler may read one. Setting or releasing one there is `kHeapInInterrupt`.
 template <typename T>

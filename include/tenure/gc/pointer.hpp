@@ -70,7 +70,8 @@ using CommonAddress = std::common_type_t<typename A::element_type*, typename B::
 /// A one-word handle to a collected object. Outside the heap it is a root; inside a collected
 /// object it is traced. It also has `reset` and an explicit conversion to `bool`.
 ///
-/// Making one non-null can be `kRootsFull` or `kMisalignedPointer`. It never collects.
+/// Making a root non-null can be `kMisalignedPointer`. It collects only as a last resort, when the
+/// table of roots is full and cannot grow. If the table is still full then, that is `kRootsFull`.
 template <typename T>
 class Pointer : public internal::PointerBase {
   static_assert(!std::is_array_v<T>, "An array's length is not part of its type: use Pointer<T[]>");
@@ -93,7 +94,7 @@ class Pointer : public internal::PointerBase {
   template <typename U, typename = internal::IfConverts<U, T>>
   Pointer(Pointer<U>&& other) noexcept : PointerBase(Take(other)) {}
 
-  /// From an address in a collected object, such as `this`. Any other but null is
+  /// From an address in a collected object, such as `this`. Any other address but null is
   /// `kForeignPointer`.
   template <typename U, typename = internal::IfConverts<U, T>>
   Pointer(U* raw) noexcept {

@@ -8,6 +8,7 @@ add_subdirectory(lisp)
 
 if(TENURE_PORT STREQUAL "cortex_m")
   add_subdirectory(first)
+  add_subdirectory(tutorial)
   add_subdirectory(statics)
   add_subdirectory(bootloader)
   add_subdirectory(modules)

@@ -80,10 +80,21 @@ TEST(Probe, FindsEveryKindOfEffect) {
   EXPECT_EQ(count, 0);
 }
 
+// The copy that clang is asked about must not be part of the frame.
+TEST(Probe, TakesNoStackForALargeType) {
+  struct Huge : Counting {
+    Conditional conditional;
+    Masking masking;
+    char bytes[1 << 28];
+  };
+  EXPECT_TRUE(IsLoud<Huge>());
+}
+
 #ifdef IS_OPTIMISED
 TEST(Probe, FindsATypeWithOnlyHandlesQuiet) { EXPECT_FALSE(IsLoud<quiet::Node>()); }
 TEST(Probe, FindsAnArrayOfThoseQuiet) { EXPECT_FALSE(IsLoud<quiet::Node[]>()); }
 TEST(Probe, LooksIntoMembersAndTheirArrays) { EXPECT_FALSE(IsLoud<quiet::Nested>()); }
+TEST(Probe, LooksIntoAnOptional) { EXPECT_FALSE(IsLoud<quiet::Optional>()); }
 TEST(Probe, FindsContainersQuiet) { EXPECT_FALSE(IsLoud<quiet::Containing>()); }
 TEST(Probe, FindsAVirtualDestructorQuiet) { EXPECT_FALSE(IsLoud<quiet::Circle>()); }
 #endif

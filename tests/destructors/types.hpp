@@ -17,8 +17,12 @@ struct Node {
 struct Nested {
   Node parts[3];
   tenure::Pointer<Node> index[40];
-  std::optional<tenure::Pointer<Node>> maybe;
   tenure::WeakPointer<Node> weak;
+};
+
+struct Optional {
+  std::optional<tenure::Pointer<Node>> maybe;
+  tenure::Pointer<Node> next;
 };
 
 struct Containing {

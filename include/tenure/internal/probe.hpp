@@ -18,6 +18,9 @@ extern const Ordering kOrdering;
 /// Always false, but no optimiser can see that.
 [[gnu::const]] bool ProbeRuns() noexcept;
 
+/// A call that `flatten` has marked would not count as the same call in `IsProbing`.
+TENURE_INTERNAL_FAST bool ProbeRunsUnmarked() noexcept { return ProbeRuns(); }
+
 /// Whether this code has been inlined into a `Probe`. Every handle's destructor does nothing then.
 TENURE_INTERNAL_FAST bool IsProbing() noexcept {
   return __builtin_constant_p(ProbeRuns()) != 0 && ProbeRuns();
@@ -30,8 +33,13 @@ TENURE_INTERNAL_FAST bool IsProbing() noexcept {
 /// seeing that, such as `-O0`, makes the type loud, which costs only time and flash.
 template <typename T>
 [[gnu::flatten, gnu::noinline]] const Ordering* Probe(void* never_used) noexcept {
-  if (ProbeRuns() && port::LeaveRecord<Probe<T>, &kOrdering>())
+  if (ProbeRunsUnmarked() && port::LeaveRecord<Probe<T>, &kOrdering>()) {
+#ifdef __clang__  // It drops a destructor's stores to the object itself only if that is a local.
+    never_used = __builtin_memcpy(__builtin_alloca_with_align(sizeof(T), 8 * alignof(T)),
+                                  never_used, sizeof(T));
+#endif
     static_cast<T*>(never_used)->T::~T();
+  }
   return port::ReadRecord<Probe<T>, &kOrdering>();
 }
 

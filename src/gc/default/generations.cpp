@@ -132,11 +132,14 @@ void Generations::Evacuate() {
 }
 
 void Generations::Renew() {
-  const std::size_t usual = policy::UsualNursery(arena.granules());
-  direct_cursor_ = floor_ = Granule{0};
+  direct_cursor_ = Granule{0};
   fast_path.largest_young = kSmallGranules;
+  floor_ = arena.end() - policy::UsualNursery(arena.granules());
   PlaceNursery();
-  floor_ = Min(target_ > usual ? arena.end() : nursery_.begin, arena.end() - usual);
+  if (!policy::SurvivorsCrowdNursery(room_, share_)) return;
+  floor_ = Granule{0};
+  PlaceNursery();
+  floor_ = nursery_.begin;
 }
 
 bool Generations::IsSound() const {

@@ -26,7 +26,7 @@ void OrderList::Open() {
 // Half of the free memory is left to the destructors. A size that has failed is not tried again.
 Word* OrderList::Borrow() {
   const std::size_t borrowed = space.borrowed();
-  if (chunk_granules_ < 2 || space.free() < borrowed) return nullptr;
+  if (chunk_granules_ < 2 || space.free() < borrowed + 2 * chunk_granules_) return nullptr;
   space.set_borrowed(borrowed + chunk_granules_);
   Word* const chunk = TakeScratch(chunk_granules_);
   if (chunk != nullptr) return chunk;

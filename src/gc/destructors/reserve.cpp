@@ -16,7 +16,9 @@ bool Reserve::IsWanted() { return space.free() <= arena.granules() / 4; }
 
 bool Reserve::Hold() {
   if (is_held() || root_supply.is_nearly_low()) return true;
-  StoreSlot(&array_, AddressOf(TakeScratch(Min(kLargestReserve, arena.granules() / 32))));
+  // One run of allocation may have taken the heap from roomy to nearly full.
+  const std::size_t usual = Min(kLargestReserve, arena.granules() / 32);
+  StoreSlot(&array_, AddressOf(TakeScratch(space.free() >= usual ? usual : usual / 2)));
   return is_held();
 }
 

@@ -24,6 +24,7 @@ struct Scene {
     young = Make<Node>();
     old->next->next = young;
     pin = array = MakeArray<int>(8);
+    array[6] = array[7] = 1;  // A word of zero could pass for a Pointer that was moved from.
   }
   Pointer<Node> old, young;
   Pointer<int[]> array;

@@ -109,13 +109,19 @@ void Generations::NoteCollection(Scope scope, policy::Census before) {
     young_in_a_row_ = 0;
   }
   PlaceNursery();
-  next_scope_ = Scope{young_in_a_row_ >= policy::kMostYoungInARow ||
+  next_scope_ = Scope{young_in_a_row_ >= policy::kMostYoungInARow || IsCrowdedByGarbage() ||
                       policy::FullIsCheaper(all, survived_, last_full_) ||
                       policy::OldCrowdsNursery(all, space.free(), share_ < target_, last_full_)};
 }
 
+// Survivors that are likely to be dead by now are cheaper to free than to copy.
+bool Generations::IsCrowdedByGarbage() const {
+  return policy::SurvivorsCrowdNursery(room_, share_) && young_in_a_row_ != 0 &&
+         last_full_.old_was_garbage;
+}
+
 bool Generations::CopyingPays() const {
-  return policy::SurvivorsCrowdNursery(room_, share_) ||
+  return (policy::SurvivorsCrowdNursery(room_, share_) && !IsCrowdedByGarbage()) ||
          policy::ObstaclesHaveCostACopy(obstacles_, copier.bytes_searched(), space.used());
 }
 

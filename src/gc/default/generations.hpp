@@ -47,6 +47,7 @@ class Generations {
   Granule TakeFromNursery(std::size_t size);
   Granule TakeDirect(std::size_t size, Granule end);
   void PlaceNursery();
+  bool IsCrowdedByGarbage() const;
 
   Range nursery_{}, direct_{};
   Granule direct_cursor_{};  // Where the search for room resumes.

@@ -82,13 +82,15 @@ constexpr bool SurvivorsCrowdNursery(std::size_t room, std::size_t share) {
   return room < share / 2;
 }
 
-/// Each survivor in the way of allocation ends a run. The costs are in instructions.
+/// Each survivor in the way of allocation ends a run, which costs about 400 instructions. A copy
+/// saves only about a quarter of that, because new survivors soon take the place of the copied
+/// ones.
 constexpr bool ObstaclesHaveCostACopy(std::size_t obstacles, std::size_t searched_bytes,
                                       std::size_t used) {
-  constexpr std::size_t kRunCost = 400;
+  constexpr std::size_t kSavingPerObstacle = 100;
   constexpr std::size_t kSearchCostPerWord = 3;
   constexpr std::size_t kCopyCostPerGranule = 16;
-  return obstacles * kRunCost >
+  return obstacles * kSavingPerObstacle >
          searched_bytes / kWordBytes * kSearchCostPerWord + used * kCopyCostPerGranule;
 }
 

@@ -73,9 +73,9 @@ void Destroyer::Begin(const Range& first, const Range& second, bool is_first_rou
 
 // This comes first, or the list could borrow the last block that is large enough.
 bool Destroyer::HoldReserve(Budget& budget) {
-  if (!budget.Allows(cost::kBorrowChunk)) return false;
+  if (!budget.Allows(cost::kHoldReserve)) return false;
   const bool must_hold = any_allocates_ && !reserve.is_held();
-  budget.Spend(must_hold ? cost::kBorrowChunk : cost::kStartOrder);
+  budget.Spend(must_hold ? cost::kHoldReserve : cost::kStartOrder);
   const bool lacks_room = must_hold && !reserve.Hold() && sweeper.room() != Sweeper::Room::kMade;
   sweeper.set_room(lacks_room ? Sweeper::Room::kLacking : Sweeper::Room::kEnough);
 

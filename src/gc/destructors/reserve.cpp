@@ -16,9 +16,10 @@ bool Reserve::IsWanted() { return space.free() <= arena.granules() / 4; }
 
 bool Reserve::Hold() {
   if (is_held() || root_supply.is_nearly_low()) return true;
-  // One run of allocation may have taken the heap from roomy to nearly full.
+  // Half will do, because one run of allocation may take a heap from roomy to nearly full.
   const std::size_t usual = Min(kLargestReserve, arena.granules() / 32);
-  StoreSlot(&array_, AddressOf(TakeScratch(space.free() >= usual ? usual : usual / 2)));
+  const Word* const array = TakeScratch(usual);
+  StoreSlot(&array_, AddressOf(array != nullptr ? array : TakeScratch(usual / 2)));
   return is_held();
 }
 

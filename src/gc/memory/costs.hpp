@@ -100,6 +100,7 @@ inline constexpr Cost kOrderStep = 300 + 2 * kBit;  // Following a slot, or fini
 inline constexpr Cost kOrderBlock = 12;             // and each block that is searched or marked.
 inline constexpr Cost kPushOrder = 30;              // Listing a loud object, or taking it off.
 inline constexpr Cost kBorrowChunk = 900;           // Extending that list. Returning costs half.
+inline constexpr Cost kHoldReserve = 1300;          // Looking for room twice, and making a root.
 inline constexpr Cost kRawSearch = 400;             // Searching a block for raw pointers.
 inline constexpr Cost kUndoomBlock = 60;            // Taking the next block of doomed objects.
 inline constexpr Cost kUndoomObject = 90 + kBit;    // Unmarking one.
@@ -114,7 +115,7 @@ static_assert(kBeginFollow + kRefill + kUse + kMarkUpTo8KiB + 32 * (kScanBlock +
               kLeastToSpend);
 static_assert(kWeakBatch + 32 * kWeakSlot <= kLeastToSpend);
 static_assert(kSeekBlock + 32 * (kSeekObject + kProbeType) <= kLeastToSpend);
-static_assert(kOrderStep + kBorrowChunk <= kLeastToSpend);
+static_assert(kOrderStep + kBorrowChunk <= kLeastToSpend && kHoldReserve <= kLeastToSpend);
 static_assert(kBeginDestructors / 3 + kCallDestructors + kDestructor + kBorrowChunk / 2 <=
               kLeastToSpend);
 

@@ -79,7 +79,14 @@ void TakeStep(Budget budget) {
   if (root_supply.wants_collection()) pacer.CancelCredit();
 }
 
+// Only compaction can give them a block to allocate from, so this is an overrun.
+TENURE_INLINE bool DestructorsLackRoom() { return sweeper.room() == Sweeper::Room::kLacking; }
+
 bool Step() {
+  if (DestructorsLackRoom()) {
+    CollectAsLastResort();
+    return true;
+  }
   if (!lent.empty()) space.CloseRun();
   TakeBackRun();
   if (cycle.is_idle()) {
@@ -173,7 +180,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   TakeBackRun();
   const bool may_collect = collecting == Collecting::kAllowed;
   if (may_collect && pacer.IsDue(size, cycle.is_idle())) PayForStep(size);
-  if (may_collect && sweeper.room() == Sweeper::Room::kLacking) {
+  if (may_collect && DestructorsLackRoom()) {
     collector.CountOverrun();
     Collect(Scope::kFull);
   }

@@ -179,6 +179,55 @@ HEAP_TEST(Order, LeavesAParentForItsChildsRawPointer) {
   EXPECT_EQ(seen, 10 * 37);
 }
 
+// The heap is full and the destructors allocate, so a family's destruction is split between rounds.
+template <typename Base>
+void ExpectAncestorsToOutlastTheirDescendants() {
+  static int wrong;
+  struct Leaf;
+  struct Branch;
+  struct Trunk : Base {
+    int mark = 11;
+    Pointer<int> setting = TryMake<int>(30);
+    Pointer<Branch> branch;
+  };
+  struct Branch : Base {
+    Trunk* trunk = nullptr;
+    Pointer<Leaf> leaf;
+  };
+  struct Leaf {
+    ~Leaf() {
+      for (int i = 0; i < 4; ++i) static_cast<void>(TryMakeArray<int>(5));
+      const Trunk* const trunk = branch->trunk;
+      if (trunk == nullptr || trunk->mark != 11 || !trunk->setting || *trunk->setting != 30)
+        ++wrong;
+    }
+    Branch* branch;
+  };
+  wrong = 0;
+  GC::SetStress(false);
+  Pointer<Pointer<Trunk>[]> all = MakeArray<Pointer<Trunk>>(300);
+  std::size_t count = 0;
+  for (; GC::GetFreeBytes() > kKiB && count != all.size(); ++count) {
+    const Pointer<Trunk> trunk = all[count] = Make<Trunk>();
+    trunk->branch = Make<Branch>();
+    trunk->branch->trunk = trunk.get();
+    trunk->branch->leaf = Make<Leaf>(trunk->branch.get());
+  }
+  all = nullptr;
+  FinishSteps();
+  EXPECT_EQ(Survivors(), 0U);
+  EXPECT_GT(count, 100U);
+  EXPECT_EQ(wrong, 0);
+}
+
+HEAP_TEST(Order, LeavesQuietAncestorsForARawPointer) {
+  struct Nothing {};
+  ExpectAncestorsToOutlastTheirDescendants<Nothing>();
+}
+HEAP_TEST(Order, LeavesDestroyedAncestorsForARawPointer) {
+  ExpectAncestorsToOutlastTheirDescendants<Counted>();
+}
+
 HEAP_TEST(Order, ClearsWeakPointersToDeadObjectsFirst) {
   struct Watcher {
     ~Watcher() {

@@ -36,7 +36,7 @@ enum class Role : std::uint8_t {
 using DestroyElements = void (*)(void* payload, std::size_t begin, std::size_t end);
 
 /// A header keeps flags in the low bits of this address.
-struct alignas(8) TypeInfo {
+struct alignas(16) TypeInfo {
   const Ordering* (*probe)(void*);  // See `Probe`. Both are null if there is nothing to destroy.
   DestroyElements destroy;
   std::uint32_t size;             // Of the object, or of one element.

@@ -27,7 +27,7 @@ AnyWord* FindObject(Word address) {
   if (start == kNowhere) return nullptr;
   const Object object(start);
   if (object.Has(Object::kDoomed) && collector.dying().empty()) return nullptr;
-  if (object.type().role == Role::kHold) return nullptr;
+  if (object.Has(Object::kDestroyed) || object.type().role == Role::kHold) return nullptr;
   return address - AddressOf(object.payload()) < object.payload_bytes() ? &object.header()
                                                                         : nullptr;
 }

@@ -140,7 +140,7 @@ bool Destroyer::StartSearch(Budget& budget) {
 bool Destroyer::StartSearchByRawPointer(Budget& budget) {
   if (!budget.Allows(cost::kRawSearch)) return false;
   if (raw_targets_.is_done()) phase_ = Phase::kOrdered;
-  orderer_.FollowParents();
+  orderer_.FollowRawPointers();
   const Granule start = raw_targets_.Next(budget);
   if (start != kNowhere) orderer_.Start(start);
   return true;
@@ -211,7 +211,7 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
   collector.set_dying({});
   kept_ += space.old() - Min(old, space.old());
   if (count != end) return false;
-  arena.starts().Clear(start);
+  object.header() |= Object::kDestroyed;
   return true;
 }
 

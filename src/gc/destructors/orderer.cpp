@@ -1,5 +1,6 @@
 #include "orderer.hpp"
 
+#include "../../port/search.hpp"
 #include "../memory/space.hpp"
 #include "../trace/worklist.hpp"
 
@@ -7,6 +8,10 @@ namespace tenure::internal {
 namespace {
 
 constexpr std::size_t kMostWordsAtOnce = 16 * kBlockWords;
+
+// Raw pointers keep so many generations of destroyed ancestors from being freed. With no limit, a
+// list that has raw links back would free nothing until its end.
+constexpr std::size_t kMostDestroyedOnPath = 8;
 
 // While a slot is being followed, it holds the `back` of its own object, and where in that object
 // the `entry` points. There is room only for the place within a granule, so if that granule is not
@@ -31,13 +36,14 @@ TENURE_INLINE bool IsOwnership(Granule start, bool is_interior) {
 
 [[gnu::noinline]] void Orderer::Enter(Granule start, Word entry, std::size_t back) {
   top_ = {start, entry, back};
-  next_ = FirstWord(start);
+  next_ = FirstWord(start) + 1;
   end_ = FirstWord(start + Object(start).granules());
 }
 
 void Orderer::Start(Granule object) {
   AnyWord& header = Object(object).header();
   header = (is_first_round_ ? header & ~Object::kCut : header) | Object::kDoomed;
+  if ((header & Object::kDestroyed) != 0) ++destroyed_on_path_;
   Enter(object, PayloadOf(object), 0);
 }
 
@@ -110,8 +116,8 @@ bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
     for (WordIndex slot = FirstWord(holder); (slot = arena.slots().NextSet(slot, end)) != end;
          slot += 1) {
       const Granule target = arena.GranuleOf(*arena.At(slot));
-      const Granule start = target < arena.end() ? Object::StartUnlessDestroyed(target) : kNowhere;
-      if (start == kNowhere) continue;
+      if (target >= arena.end()) continue;
+      const Granule start = Object::StartOf(target);
       if (RoleOf(start) == Role::kHold) {
         next = start;
       } else if (holder != closure && IsOnPath(start) && !Owns(start)) {
@@ -125,10 +131,12 @@ bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
 TENURE_INLINE void Orderer::Follow(WordIndex index) {
   AnyWord* const slot = arena.At(index);
   const Word value = *slot;
-  const bool is_parent = index == FirstWord(top_.start) + 2 && Object(top_.start).type().has_parent;
-  if (value == 0 || (is_parent && !follows_parents_)) return;
-  const Granule start = Object::StartUnlessDestroyed(arena.TargetOf(value));
-  if (start == kNowhere) {  // Only a container's link to its own memory outlasts its target.
+  if (value == 0) return;
+
+  // From an element, climbing a tree would finish its head first, and miss a cycle through that.
+  if (index == FirstWord(top_.start) + 2 && Object(top_.start).type().has_parent) return;
+  const Granule start = Object::StartOf(arena.TargetOf(value));
+  if (Object(start).Has(Object::kDestroyed)) {  // Only a container's link to its own memory is.
     *slot = 0;
     return;
   }
@@ -151,20 +159,52 @@ TENURE_INLINE void Orderer::Follow(WordIndex index) {
   }
 }
 
+// A destroyed object's slots may hold anything, because their storage may have been used again.
+TENURE_INLINE void Orderer::Retain(WordIndex index) {
+  AnyWord* const word = arena.At(index);
+  const bool is_slot = arena.slots().Test(index);
+  const Granule target = is_slot ? arena.TargetOf(*word) : arena.GranuleOf(*word);
+  if (target < arena.end() && arena.occupied().Test(target)) {
+    const Object object(Object::StartOf(target));
+    if (arena.marks().Test(target) && !object.Has(Object::kDoomed)) return;
+    const bool is_weak = arena.GranuleOf(*word) != target;
+    const bool is_beyond_reach =
+        object.Has(Object::kDestroyed) && (is_slot || destroyed_on_path_ == kMostDestroyedOnPath);
+    if (!is_weak && !is_beyond_reach) {
+      if (!object.Has(Object::kDoomed)) Descend(index, Object::StartOf(target));
+      return;
+    }
+  }
+  if (is_slot) *word = 0;
+}
+
+WordIndex Orderer::NextRawPointer(WordIndex stop) const {
+  const auto* const first = reinterpret_cast<const Word*>(arena.At(next_));
+  const Word* const word =
+      port::FindWordIn(first, first + (stop - next_), arena.base(), arena.bytes());
+  return next_ + static_cast<std::size_t>(word - first);
+}
+
 bool Orderer::Advance(OrderList& list, Budget& budget) {
-  if (!budget.Allows(cost::kOrderStep + list.CostOfPush())) return false;
-  const WordIndex stop = Min(next_ + kMostWordsAtOnce, end_);
-  const WordIndex slot = arena.slots().NextSet(next_, stop);
+  if (!budget.Allows(cost::kOrderStep + (is_ordering_ ? list.CostOfPush() : cost::kRawSearch)))
+    return false;
+  const WordIndex stop = Min(next_ + (is_ordering_ ? kMostWordsAtOnce : kBlockWords), end_);
+  WordIndex slot = arena.slots().NextSet(next_, stop);
+  if (!is_ordering_) {
+    slot = NextRawPointer(slot);
+    budget.Spend(cost::kRawSearch / 5 + 4 * static_cast<Cost>(slot - next_));
+  }
   budget.Spend(cost::kOrderStep + (slot - next_) / kBlockWords * cost::kOrderBlock);
   next_ = slot;
   if (slot != stop) {
     next_ += 1;
-    Follow(slot);
+    is_ordering_ ? Follow(slot) : Retain(slot);
   } else if (slot == end_) {
     const Range object{top_.start, GranuleOf(end_)};
     space.MakeOld(object.begin, object.end);
     worklist.Postpone(BlockOf(object.begin));
     budget.Spend(object.size() / kBlockGranules * cost::kOrderBlock);
+    if (Object(object.begin).Has(Object::kDestroyed)) --destroyed_on_path_;
     if (Object(object.begin).ordering() != nullptr) {
       budget.Spend(list.CostOfPush());
       list.Push(object.begin);

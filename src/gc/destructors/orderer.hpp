@@ -17,12 +17,12 @@ class Orderer {
   /// An object may have been cut by an earlier round, and is still counted as such.
   void BeginRound(bool is_first) {
     is_first_round_ = is_first;
-    follows_parents_ = false;
+    is_ordering_ = true;
   }
 
-  /// Until every loud object is listed, the search does not climb a tree. From an element it would
-  /// otherwise finish the tree's head first, and miss a cycle that returns through that head.
-  void FollowParents() { follows_parents_ = true; }
+  /// Every loud object is listed. From now on a search only keeps objects from being freed, so it
+  /// cuts nothing, and follows raw pointers too.
+  void FollowRawPointers() { is_ordering_ = false; }
 
   /// Begins a search from an unmarked object.
   void Start(Granule object);
@@ -41,6 +41,8 @@ class Orderer {
 
   void Enter(Granule start, Word entry, std::size_t back);
   void Follow(WordIndex slot);
+  void Retain(WordIndex word);
+  WordIndex NextRawPointer(WordIndex stop) const;
   void Descend(WordIndex slot, Granule start);
   AnyWord* Ascend();
   void Cut(AnyWord* slot) const;
@@ -50,7 +52,8 @@ class Orderer {
 
   Stop top_{};
   WordIndex next_{}, end_{};  // The words of the top object that are left.
-  bool is_first_round_ = false, follows_parents_ = false;
+  bool is_first_round_ = false, is_ordering_ = false;
+  std::uint8_t destroyed_on_path_ = 0;
 };
 
 }  // namespace tenure::internal

@@ -31,7 +31,7 @@ Granule RawTargets::Next(Budget& budget) {
   if (word == stop) return kNowhere;
   const Granule target = arena.GranuleOf(*reinterpret_cast<const AnyWord*>(word));
   if (arena.marks().Test(target) || !arena.occupied().Test(target)) return kNowhere;
-  return Object::StartUnlessDestroyed(target);
+  return Object::StartOf(target);
 }
 
 }  // namespace tenure::internal

@@ -7,8 +7,8 @@
 namespace tenure::internal {
 
 /// Finds the dead objects that the doomed ones have raw pointers to. A child's destructor may use
-/// its `parent`, as it could under `shared_ptr`, so a quiet parent must not be freed before that
-/// has run.
+/// its `parent`, as it could under `shared_ptr`, so a parent that is quiet, or that an earlier
+/// round has destroyed, must not be freed before that has run.
 class RawTargets {
  public:
   /// Every doomed object is marked, and its block is pending.

@@ -21,16 +21,16 @@ enum class Kept : std::uint8_t {
   if (parent < arena.end()) dirty_blocks.Add(BlockOf(parent));  // The target may be left young.
   if (target >= arena.end() || arena.marks().Test(target)) return {};
 
-  const Granule start = Object::StartUnlessDestroyed(target);
-  const bool is_destroyed = start == kNowhere || collector.dying().Contains(start);
+  const Granule start = Object::StartOf(target);
+  const Object object(start);
+  const bool is_destroyed = object.Has(Object::kDestroyed) || collector.dying().Contains(start);
   if (is_destroyed && kept == Kept::kByGarbage) {
     *slot = 0;
     return {};
   }
-  if (is_destroyed || (kept == Kept::kAlive && Object(start).Has(Object::kCut))) {
+  if (is_destroyed || (kept == Kept::kAlive && object.Has(Object::kCut))) {
     Fail(Fault::kHeapInDestructor, reinterpret_cast<const void*>(*slot));
   }
-  const Object object(start);
   object.header() &= ~(Object::kDoomed | Object::kCut);
   return {AddressOf(&object.header()), Worklist::Mark(start, object.granules())};
 }

@@ -14,12 +14,6 @@ Granule Object::FindStart(Granule granule) {
   return start;
 }
 
-Granule Object::StartUnlessDestroyed(Granule granule) {
-  if (TENURE_INTERNAL_LIKELY(arena.starts().Test(granule))) return granule;
-  const Granule start = FindStart(granule);
-  return start != kNowhere && granule - start < Object(start).granules() ? start : kNowhere;
-}
-
 // The assembly hides the result from the link-time optimiser.
 [[gnu::noinline]] bool ProbeRuns() noexcept {
   bool runs = false;

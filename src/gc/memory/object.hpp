@@ -18,8 +18,9 @@ class Object {
  public:
   static constexpr Word kHeld = 1;   // A raw pointer refers to it, so it stays for this copy.
   static constexpr Word kFixed = 2;  // It stays for good: it has an Immovable, or has been hashed.
-  static constexpr Word kSettled = 4;  // It has been held before, by more than a stack.
-  static constexpr Word kFlags = 7;
+  static constexpr Word kSettled = 4;    // It has been held before, by more than a stack.
+  static constexpr Word kDestroyed = 8;  // Its destructor has run, so now it is quiet.
+  static constexpr Word kFlags = 15;
 
   // A dead object that waits for its turn to be destroyed uses two of those bits for other things.
   static constexpr Word kDoomed = kHeld;
@@ -39,9 +40,6 @@ class Object {
   /// last object that took a long search: many references may lead into one large array.
   static Granule FindStart(Granule granule);
 
-  /// `StartOf` for while destructors run. It gives `kNowhere` if the object has been destroyed.
-  static Granule StartUnlessDestroyed(Granule granule);
-
   TENURE_INLINE AnyWord& header() const { return *header_; }
   TENURE_INLINE AnyWord* payload() const { return header_ + 1; }
   TENURE_INLINE bool Has(Word flag) const { return (*header_ & flag) != 0; }
@@ -57,8 +55,10 @@ class Object {
   }
   TENURE_INLINE std::size_t granules() const { return GranulesFor(payload_bytes()); }
 
-  /// The code that must destroy it, or null if its type is quiet.
-  TENURE_INLINE const Ordering* ordering() const { return OrderingOf(type()); }
+  /// The code that must destroy it, or null if it is quiet.
+  TENURE_INLINE const Ordering* ordering() const {
+    return Has(kDestroyed) ? nullptr : OrderingOf(type());
+  }
 
   TENURE_INLINE bool MustStay() const {
     return Has(kHeld | kFixed) || type().mobility > Mobility::kMovable;

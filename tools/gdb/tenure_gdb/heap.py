@@ -11,9 +11,10 @@ import gdb
 
 from . import program, uses
 
-HEADER_FLAGS = 7
+HEADER_FLAGS = 15
 DOOMED_FLAG = 1  # While a sweep is under way: the object waits for its turn to be destroyed.
 FIXED_FLAG = 2
+DESTROYED_FLAG = 8
 BITS_PER_UNIT = 32
 
 # What takes memory, and is no object of the program's.
@@ -280,11 +281,11 @@ class Heap:
             stop += 1
         begin, end = (self.addresses.start + at * self.granule_bytes for at in (start, stop))
         payload = begin + self._word_bytes
-        if self._starts[start] == "0":
+        if self._starts[start] == "0" or program.word_at(begin) & DESTROYED_FLAG:
             return Object(begin, end, payload, DESTROYED)
         name, size, offset, length_offset = self._type(program.word_at(begin) & ~HEADER_FLAGS)
 
-        # Its neighbour may have been destroyed by a step, and not yet freed.
+        # Its neighbour may have lost its start to a step, and not yet been freed.
         if size != 0:
             used = offset + size * (program.word_at(payload) if offset else 1)
             end = min(end, payload + used + (begin - payload - used) % self.granule_bytes)

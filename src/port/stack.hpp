@@ -32,9 +32,14 @@ void* MovedLocals();
 void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor visit,
                        std::uintptr_t context, void* moved_locals = MovedLocals());
 
+/// Where on the stack the frame lies that has the local at this address. Any other address is given
+/// back.
+std::uintptr_t PlaceOnStack(std::uintptr_t address);
+
 #else  // Firmware keeps its locals on the stack.
 
 inline void* MovedLocals() { return nullptr; }
+inline std::uintptr_t PlaceOnStack(std::uintptr_t address) { return address; }
 
 inline void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor visit,
                               std::uintptr_t context, void* /*moved_locals*/ = nullptr) {

@@ -1,6 +1,8 @@
 add_topics(gc_destructors SOURCES containers_test.cpp order_test.cpp room_test.cpp storing_test.cpp)
 if(TENURE_PORT STREQUAL "host")
   target_compile_options(gc_destructors PRIVATE -O0)
+  set_tests_properties(gc_destructors PROPERTIES
+                       ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=1)
 else()
   # Which types are quiet depends on the compiler and its flags, so every build checks that.
   tenure_add_test(gc_probe SOURCES probe_test.cpp LIBRARIES gc_fixture)

@@ -1,8 +1,8 @@
 #include "revival.hpp"
 
+#include "../../port/stack.hpp"
 #include "../memory/mode.hpp"
 #include "../memory/object.hpp"
-#include "../roots/ram.hpp"
 #include "../trace/worklist.hpp"
 
 namespace tenure::internal {
@@ -46,10 +46,8 @@ void Keep(Word value, Kept kept) {
 }
 
 bool IsDestructorsLocal(Word slot) {
-  AddressQuery query{slot};
-  port::ForEachLocalsArea(AddressOf(__builtin_frame_address(0)), AddressOf(collector.stack()),
-                          AddressQuery::LookIn, AddressOf(&query));
-  return query.is_found;
+  const Word place = port::PlaceOnStack(slot);
+  return AddressOf(__builtin_frame_address(0)) <= place && place < AddressOf(collector.stack());
 }
 
 void Stored(Word slot, Word value) {

@@ -63,6 +63,14 @@ thread_local Word stack_base = 0;
   return __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
 }
 
+[[gnu::weak]] Word PlaceOnStack(Word address) {
+  void* const moved = MovedLocals();
+  if (moved == nullptr) return address;
+  void* const frame =
+      __asan_addr_is_in_fake_stack(moved, reinterpret_cast<void*>(address), nullptr, nullptr);
+  return frame != nullptr ? reinterpret_cast<Word>(frame) : address;
+}
+
 [[gnu::weak, gnu::no_sanitize_address]] void ForEachLocalsArea(Word begin, Word end, Visitor visit,
                                                                Word context, void* moved_locals) {
   visit(begin, end, context);

@@ -132,6 +132,8 @@ bool Destroyer::StartSearch(Budget& budget) {
   }
   Enter(phase_ == Phase::kFromObjects && has_seen_parts_ ? Phase::kFromParts
                                                          : Phase::kFromRawPointers);
+  if (phase_ == Phase::kFromRawPointers && !orderer_.may_have_raw_pointers())
+    phase_ = Phase::kOrdered;
   raw_targets_.Begin();
   return true;
 }

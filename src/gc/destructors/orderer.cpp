@@ -32,6 +32,20 @@ TENURE_INLINE bool IsOwnership(Granule start, bool is_interior) {
   return !is_interior && RoleOf(start) == Role::kPart;
 }
 
+// What its slots refer to is marked by now. A long object is left to `RawTargets`.
+TENURE_INLINE bool MayPointToUnmarked(const Range& object, Budget& budget) {
+  if (object.size() > cost::kMostGranulesGlancedAt) return true;
+  budget.Spend(object.size() * cost::kGlanceGranule);
+  const Word base = arena.base();
+  const std::size_t bytes = arena.bytes();
+  const AnyWord* const header = &Object(object.begin).header();
+  for (const AnyWord* word = header + 2 * object.size(); --word != header;) {
+    const Granule target{(*word - base) / kGranuleBytes};
+    if (*word - base < bytes && !arena.marks().Test(target)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 [[gnu::noinline]] void Orderer::Enter(Granule start, Word entry, std::size_t back) {
@@ -185,8 +199,24 @@ WordIndex Orderer::NextRawPointer(WordIndex stop) const {
   return next_ + static_cast<std::size_t>(word - first);
 }
 
+TENURE_INLINE void Orderer::Finish(OrderList& list, Budget& budget) {
+  const Range whole{top_.start, GranuleOf(end_)};
+  const Object object(whole.begin);
+  space.MakeOld(whole.begin, whole.end);
+  worklist.Postpone(BlockOf(whole.begin));
+  budget.Spend(whole.size() / kBlockGranules * cost::kOrderBlock);
+  if (object.Has(Object::kDestroyed)) --destroyed_on_path_;
+  if (!may_have_raw_pointers_) may_have_raw_pointers_ = MayPointToUnmarked(whole, budget);
+  if (object.ordering() != nullptr) {
+    budget.Spend(list.CostOfPush());
+    list.Push(whole.begin);
+  }
+  top_.back != 0 ? void(Ascend()) : void(top_.entry = 0);
+}
+
 bool Orderer::Advance(OrderList& list, Budget& budget) {
-  if (!budget.Allows(cost::kOrderStep + (is_ordering_ ? list.CostOfPush() : cost::kRawSearch)))
+  if (!budget.Allows(cost::kLargestOrderStep +
+                     (is_ordering_ ? list.CostOfPush() : cost::kRawSearch)))
     return false;
   const WordIndex stop = Min(next_ + (is_ordering_ ? kMostWordsAtOnce : kBlockWords), end_);
   WordIndex slot = arena.slots().NextSet(next_, stop);
@@ -200,16 +230,7 @@ bool Orderer::Advance(OrderList& list, Budget& budget) {
     next_ += 1;
     is_ordering_ ? Follow(slot) : Retain(slot);
   } else if (slot == end_) {
-    const Range object{top_.start, GranuleOf(end_)};
-    space.MakeOld(object.begin, object.end);
-    worklist.Postpone(BlockOf(object.begin));
-    budget.Spend(object.size() / kBlockGranules * cost::kOrderBlock);
-    if (Object(object.begin).Has(Object::kDestroyed)) --destroyed_on_path_;
-    if (Object(object.begin).ordering() != nullptr) {
-      budget.Spend(list.CostOfPush());
-      list.Push(object.begin);
-    }
-    top_.back != 0 ? void(Ascend()) : void(top_.entry = 0);
+    Finish(list, budget);
   }
   return true;
 }

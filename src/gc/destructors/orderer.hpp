@@ -18,7 +18,11 @@ class Orderer {
   void BeginRound(bool is_first) {
     is_first_round_ = is_first;
     is_ordering_ = true;
+    may_have_raw_pointers_ = false;
   }
+
+  /// False if no object that was searched has a raw pointer to an unmarked one.
+  bool may_have_raw_pointers() const { return may_have_raw_pointers_; }
 
   /// Every loud object is listed. From now on a search only keeps objects from being freed, so it
   /// cuts nothing, and follows raw pointers too.
@@ -41,7 +45,8 @@ class Orderer {
 
   void Enter(Granule start, Word entry, std::size_t back);
   void Follow(WordIndex slot);
-  void Retain(WordIndex word);
+  void Retain(WordIndex index);
+  void Finish(OrderList& list, Budget& budget);
   WordIndex NextRawPointer(WordIndex stop) const;
   void Descend(WordIndex slot, Granule start);
   AnyWord* Ascend();
@@ -52,7 +57,7 @@ class Orderer {
 
   Stop top_{};
   WordIndex next_{}, end_{};  // The words of the top object that are left.
-  bool is_first_round_ = false, is_ordering_ = false;
+  bool is_first_round_ = false, is_ordering_ = false, may_have_raw_pointers_ = false;
   std::uint8_t destroyed_on_path_ = 0;
 };
 

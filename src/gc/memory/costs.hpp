@@ -98,15 +98,18 @@ inline constexpr Cost kClearFlag = 14 + kBit;       // Testing or clearing a dea
 inline constexpr Cost kStartOrder = 100 + kBit;     // Beginning a search at a loud object.
 inline constexpr Cost kOrderStep = 300 + 2 * kBit;  // Following a slot, or finishing an object,
 inline constexpr Cost kOrderBlock = 12;             // and each block that is searched or marked.
-inline constexpr Cost kPushOrder = 30;              // Listing a loud object, or taking it off.
-inline constexpr Cost kBorrowChunk = 900;           // Extending that list. Returning costs half.
-inline constexpr Cost kHoldReserve = 1300;          // Looking for room twice, and making a root.
-inline constexpr Cost kRawSearch = 400;             // Searching a block for raw pointers.
-inline constexpr Cost kUndoomBlock = 60;            // Taking the next block of doomed objects.
-inline constexpr Cost kUndoomObject = 90 + kBit;    // Unmarking one.
-inline constexpr Cost kBeginDestructors = 900;      // Emptying the window around them.
-inline constexpr Cost kCallDestructors = 130;       // Setting up for one object or array.
-inline constexpr Cost kDestructor = 76;             // One that only has a `Pointer`.
+inline constexpr Cost kGlanceGranule = 24;          // Looking for raw pointers in a short one,
+inline constexpr std::size_t kMostGranulesGlancedAt = 5;  // of up to this size.
+inline constexpr Cost kLargestOrderStep = kOrderStep + kMostGranulesGlancedAt * kGlanceGranule;
+inline constexpr Cost kPushOrder = 30;            // Listing a loud object, or taking it off.
+inline constexpr Cost kBorrowChunk = 900;         // Extending that list. Returning costs half.
+inline constexpr Cost kHoldReserve = 1300;        // Looking for room twice, and making a root.
+inline constexpr Cost kRawSearch = 400;           // Searching a block for raw pointers.
+inline constexpr Cost kUndoomBlock = 60;          // Taking the next block of doomed objects.
+inline constexpr Cost kUndoomObject = 90 + kBit;  // Unmarking one.
+inline constexpr Cost kBeginDestructors = 900;    // Emptying the window around them.
+inline constexpr Cost kCallDestructors = 130;     // Setting up for one object or array.
+inline constexpr Cost kDestructor = 76;           // One that only has a `Pointer`.
 
 // Every accepted pause makes progress: these are the most that any part asks for at once.
 inline constexpr Cost kLeastToSpend = kLargest - kBeginStep;
@@ -115,7 +118,7 @@ static_assert(kBeginFollow + kRefill + kUse + kMarkUpTo8KiB + 32 * (kScanBlock +
               kLeastToSpend);
 static_assert(kWeakBatch + 32 * kWeakSlot <= kLeastToSpend);
 static_assert(kSeekBlock + 32 * (kSeekObject + kProbeType) <= kLeastToSpend);
-static_assert(kOrderStep + kBorrowChunk <= kLeastToSpend && kHoldReserve <= kLeastToSpend);
+static_assert(kLargestOrderStep + kBorrowChunk <= kLeastToSpend && kHoldReserve <= kLeastToSpend);
 static_assert(kBeginDestructors / 3 + kCallDestructors + kDestructor + kBorrowChunk / 2 <=
               kLeastToSpend);
 

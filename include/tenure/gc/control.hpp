@@ -82,7 +82,7 @@ class [[nodiscard]] NoCollectScope : internal::ScopedLink {
   NoCollectScope() noexcept : ScopedLink(internal::fast_path.no_collect_scopes) {}
   NoCollectScope(const NoCollectScope&) = delete;
   NoCollectScope& operator=(const NoCollectScope&) = delete;
-  ~NoCollectScope() { Leave(internal::fast_path.no_collect_scopes); }
+  ~NoCollectScope() { Leave<&internal::FastPath::no_collect_scopes>(); }
 };
 
 }  // namespace tenure

@@ -32,13 +32,15 @@ class ScopedLink {
   }
   ~ScopedLink() = default;
 
-  TENURE_INTERNAL_FAST void Leave(ScopedLink*& list) noexcept {
+  template <ScopedLink* FastPath::* kList>
+  TENURE_INTERNAL_FAST void Leave() noexcept {
+    ScopedLink*& list = fast_path.*kList;
     // The compiler knows the head only if nothing was called, and then the node need not exist.
     if (__builtin_constant_p(list == this) == 0) Break();
     if (TENURE_INTERNAL_LIKELY(list == this)) {
       list = outer_;
     } else {
-      Remove(list, this);
+      RemoveFrom<kList>();
     }
   }
 
@@ -48,6 +50,12 @@ class ScopedLink {
   TENURE_INTERNAL_FAST void Link(ScopedLink* outer) const noexcept {
     outer_ = outer;
     seal_ = Seal{SealFor(reinterpret_cast<Word>(this), reinterpret_cast<Word>(outer))};
+  }
+
+  // Every `->` has this call, so it takes no more arguments than it must.
+  template <ScopedLink* FastPath::* kList>
+  [[gnu::noinline, gnu::cold]] void RemoveFrom() const noexcept {
+    Remove(fast_path.*kList, this);
   }
 
   // Any other value would do, but this one is in a register.
@@ -71,7 +79,7 @@ class Use : public ScopedLink {
   TENURE_INTERNAL_FAST explicit Use(const volatile void* address) noexcept
       : ScopedLink(fast_path.uses), address_(Address{reinterpret_cast<Word>(address)}) {}
   TENURE_INTERNAL_FAST ~Use() {
-    Leave(fast_path.uses);
+    Leave<&FastPath::uses>();
     address_ = {};  // Or an unoptimised frame would go on holding the object.
   }
 

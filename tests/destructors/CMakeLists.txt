@@ -1,4 +1,4 @@
-add_topics(gc_destructors SOURCES containers_test.cpp order_test.cpp room_test.cpp storing_test.cpp)
+add_topics(gc_destructors SOURCES containers_test.cpp manual_test.cpp order_test.cpp room_test.cpp storing_test.cpp)
 if(TENURE_PORT STREQUAL "host")
   target_compile_options(gc_destructors PRIVATE -O0)
   set_tests_properties(gc_destructors PROPERTIES

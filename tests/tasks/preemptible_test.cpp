@@ -163,6 +163,7 @@ TASK_TEST(Preemptible, AnotherTaskMayChangeTheTokensWhileOneIsMade) {
 TASK_TEST(Preemptible, TheHeapIsSoundWhileATaskWaits) {
   RunWithHeap(Preemptible{}, [] {
     StartAWaiter();
+    EXPECT_TRUE(GC::Verify());
     EXPECT_TRUE(RunWithHeap(GC::Verify));
   });
 }

@@ -90,8 +90,10 @@ void Space::FreeUnmarked(Blocks blocks) {
   } while (marks != end);
 }
 
-bool Space::IsSound(bool old_is_counted) const {
-  const Range run{fast_path.cursor, fast_path.limit};
+[[gnu::no_sanitize_thread]] bool Space::IsSound(bool old_is_counted) const {
+  // A task that waits for the heap may store a limit of zero at any moment, which ends the run.
+  const Granule limit = *static_cast<const volatile Granule*>(&fast_path.limit);
+  const Range run{fast_path.cursor, limit != Granule{0} ? limit : fast_path.cursor};
   if (run.begin > run.end || run.end > arena.end()) return false;
   if (arena.occupied().NextSet(run.begin, run.end) != run.end) return false;
   for (Granule at{}; at < arena.end(); at += kBlockGranules) {

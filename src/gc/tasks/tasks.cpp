@@ -158,11 +158,7 @@ void StartSharing() noexcept {
       AlertHolder();
     }
   }
-  if (outer_ != 0) {
-    // A waiter has stopped the run. Closing it properly leaves the heap as `GC::Verify` expects.
-    if (outer_is_preemptible_ && !is_preemptible && turns.waiters.any()) space.CloseRun();
-    return;
-  }
+  if (outer_ != 0) return;
   const TaskFrames frames = {task, main_stack != 0 ? main_stack : AddressOf(base), here_,
                              port::MovedLocals(), is_preemptible};
   if (turn != Turn::kOnlyIfFree) {

@@ -1,10 +1,11 @@
-// What only a core can show: a call from a handler, the stack that a closure takes, and the
+// What only a core can show: what a handler may do, the stack that a closure takes, and the
 // instructions that one insertion takes.
 
 #include <array>
 #include <cstdint>
 
 #include "board.hpp"
+#include "changes.hpp"
 #include "support.hpp"
 
 namespace core_test {
@@ -13,10 +14,42 @@ namespace {
 using namespace container_test;
 
 Function<void()> callback;
+Roomy* roomy = nullptr;
+void (*volatile in_handler)() = nullptr;
+
+void RunInAHandler(void (*function)()) {
+  in_handler = function;
+  board::TriggerPendSV();
+}
+
+#define HANDLER_CHANGES(name, ...)                          \
+  HEAP_FAULT_TEST(Handler, name, Fault::kHeapInInterrupt) { \
+    Roomy containers;                                       \
+    roomy = &containers;                                    \
+    RunInAHandler([] { roomy->__VA_ARGS__; });              \
+  }
+FOR_EACH_QUIET_CHANGE(HANDLER_CHANGES)
+
+HEAP_TEST(Handler, MayWriteToElementsAndClearWhatIsEmpty) {
+  Roomy containers;
+  roomy = &containers;
+  RunInAHandler([] {
+    *roomy->numbers.data() = 7;
+    *roomy->text.data() = 'S';
+    Vector<int> no_numbers;
+    no_numbers.clear();
+    no_numbers.shrink_to_fit();
+    String no_text = "";
+    no_text.clear();
+    no_text.erase();
+  });
+  EXPECT_EQ(containers.numbers[0], 7);
+  EXPECT_TRUE(containers.text == "Some text");
+}
 
 HEAP_FAULT_TEST(Function, CalledInAHandler, Fault::kHeapInInterrupt) {
   callback = [] {};
-  board::TriggerPendSV();
+  RunInAHandler([] { callback(); });
 }
 
 HEAP_FAULT_TEST(Function, CalledWithoutTheHeap, Fault::kUnknownStack) {
@@ -118,5 +151,5 @@ TEST(Insertion, IntoAVectorMovesEachPointerInAFewInstructions) {
 }  // namespace
 }  // namespace core_test
 
-void PendSV_Handler() { core_test::callback(); }
+void PendSV_Handler() { core_test::in_handler(); }
 void SysTick_Handler() {}

@@ -3,27 +3,16 @@
 
 #include <utility>
 
+#include "../containers/changes.hpp"
 #include "kernel_fixture.hpp"
-#include "tenure/containers.hpp"
 
 namespace gc_test::intruder_test {
 namespace {
 
-// Each container has room to change without allocating.
-struct Things {
-  Things() {
-    numbers.reserve(8);
-    text.reserve(64);
-  }
-
+struct Things : container_test::Roomy {
   Pointer<Node> full = MakeChain(2), other = Make<Node>(), empty;
   WeakPointer<Node> weak = full;
   Pin<Node> pin{full};
-  Vector<int> numbers = {1, 2};
-  String text = "longer than would fit inline";
-  Deque<int> queue = {1, 2};
-  HashMap<int, int> table = {{1, 1}, {2, 2}};
-  TreeMap<int, int> tree = {{1, 1}, {2, 2}};
   Function<int()> function = [node = full] { return node.get()->value; };
 };
 
@@ -92,6 +81,11 @@ INTRUDER_TEST(ResetsAPin, things->pin.reset())
 INTRUDER_TEST(ErasesFromAHashMap, things->table.erase(1))
 INTRUDER_TEST(ErasesFromATreeMap, things->tree.erase(1))
 INTRUDER_TEST(CallsAFunction, things->function())
+INTRUDER_TEST(InsertsIntoAVector, things->numbers.insert(things->numbers.end(), 3))
+INTRUDER_TEST(ErasesFromAVector, things->numbers.erase(things->numbers.begin()))
+
+#define INTRUDER_CHANGES(name, ...) INTRUDER_TEST(name, things->__VA_ARGS__)
+FOR_EACH_QUIET_CHANGE(INTRUDER_CHANGES)
 
 TASK_TEST(Intruder, MayMakeAndDestroyWhatIsNullOrEmpty) {
   RunWithHeap([] {

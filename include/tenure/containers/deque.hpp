@@ -42,6 +42,7 @@ class Deque : public internal::Sequence<Deque<T>, T, true> {
   TENURE_INTERNAL_ENTRY void pop_front() noexcept {
     auto* const head = static_cast<internal::DequeHead*>(this->BufferWith(0));
     if constexpr (std::is_trivially_destructible_v<T> || internal::kIsLeafHandle<T>) {
+      internal::AdmitCaller();
       if constexpr (internal::kIsLeafHandle<T>) {
         internal::EndHandle(*internal::DequeLayout<T>::At(head, 0));
       }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tenure/gc.hpp"
+#include "tenure/internal/containers/admit.hpp"
 #include "tenure/internal/containers/closure.hpp"
 
 namespace tenure {
@@ -90,7 +91,7 @@ class Function<R(Args...)> {
   /// lives until the call returns, whatever becomes of this `Function`.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is the program's.
   TENURE_INTERNAL_FAST R operator()(Args... args) const {
-    internal::AdmitCall();
+    internal::AdmitCallerInline();  // The call may change its closure.
     auto* const closure = internal::TargetOf<internal::Invoker<R, Args...>>(slot_);
     if (closure == nullptr) internal::Fail(Fault::kNullPointer, this);
     const internal::Use use(closure);

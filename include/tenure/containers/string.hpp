@@ -133,7 +133,7 @@ class String {
 
   /// Keeps the capacity.
   void clear() noexcept {
-    if (buffer() != nullptr) SetSize(0);
+    if (!empty()) SetSize(0);
   }
 
   // Access.
@@ -450,6 +450,7 @@ class String {
     return buffer() != nullptr ? internal::CharsOf(buffer()) : internal::empty_text;
   }
   TENURE_INTERNAL_FAST void SetSize(size_type count) noexcept {
+    internal::AdmitCaller();
     internal::Buffer* const own = buffer();
     own->size = count;
     internal::CharsOf(own)[count] = '\0';

@@ -260,12 +260,14 @@ void ShrinkBlocks(Slot& owner) noexcept {
 }
 
 void DropBackOfBlocks(Buffer* deque, std::size_t count) noexcept {
+  AdmitCaller();
   auto* const head = static_cast<DequeHead*>(deque);
   head->size -= count;
   DestroyDropped(head, head->first + head->size, count);
 }
 
 void DropFront(Buffer* deque, std::size_t count) noexcept {
+  AdmitCaller();
   auto* const head = static_cast<DequeHead*>(deque);
   head->first += count;
   head->size -= count;
@@ -273,6 +275,7 @@ void DropFront(Buffer* deque, std::size_t count) noexcept {
 }
 
 void EraseBytesInBlocks(Buffer* deque, std::size_t first, std::size_t count) noexcept {
+  AdmitCaller();
   const auto* const head = static_cast<DequeHead*>(deque);
   const DequeType& type = TypeOfDeque(deque);
   const auto at = [&](std::size_t index) {

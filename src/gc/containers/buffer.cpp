@@ -115,6 +115,7 @@ struct Request {
 }  // namespace
 
 Buffer* NextBuffer(Slot& owner, const BufferType& type, std::size_t count, Room room) noexcept {
+  if (owner.value() != 0) AdmitCaller();  // It may grow in place, or have the room already.
   if (room == Room::kFit) return NextSmaller(owner, type);
   if (count > kTooManyBytes) count = kTooManyBytes;
 
@@ -156,6 +157,7 @@ void Release(Buffer* buffer) noexcept {
 }
 
 void DropBackOfBuffer(Buffer* buffer, std::size_t count) noexcept {
+  AdmitCaller();
   const BufferType& type = TypeOfBuffer(buffer);
   const std::size_t size = buffer->size -= count;
   if (type.destroy_each == nullptr) return;
@@ -166,6 +168,7 @@ void DropBackOfBuffer(Buffer* buffer, std::size_t count) noexcept {
 }
 
 void EraseBytes(Buffer* buffer, std::size_t first, std::size_t count) noexcept {
+  AdmitCaller();
   const BufferType& type = TypeOfBuffer(buffer);
   buffer->size -= count;
   MoveBytes(PlaceIn(buffer, type, first), PlaceIn(buffer, type, first + count),

@@ -3,8 +3,6 @@
 #include <new>
 
 #include "../memory/arena.hpp"
-#include "../roots/barrier.hpp"
-#include "../roots/stacks.hpp"
 #include "allocate.hpp"
 #include "tenure/internal/addresses.hpp"
 #include "tenure/internal/containers/captures.hpp"
@@ -120,10 +118,6 @@ bool AddHolds(void* closure, Captures captures) noexcept {
   if (!MakeHolds(captures, holds)) return false;
   HoldsOf(closure).Set(holds.address());
   return true;
-}
-
-void CheckCallerOfFunction() noexcept {
-  if (!barrier.AdmitsCaller()) RequireHeap();
 }
 
 }  // namespace tenure::internal

@@ -123,6 +123,7 @@ String& String::AppendFixed(double value, int decimals) {
 }
 
 String& String::AppendReal(const Real& real, int decimals) {
+  AdmitCaller();
   if (decimals < 0) Fail(Fault::kOutOfRange, this);
   if (real.kind != Real::Kind::kFinite) {
     const char* const text = real.kind == Real::Kind::kInfinite ? "-inf" : "-nan";
@@ -175,6 +176,7 @@ void String::AppendPrinted(const char* format, std::va_list arguments,
     return;
   }
 
+  AdmitCaller();
   const Use self(this);
   const Use old(buffer());
   do {  // Again if growing set off a destructor that lengthened an argument.

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "allocate.hpp"
+#include "tenure/internal/containers/admit.hpp"
 
 namespace tenure::internal {
 namespace {
@@ -106,6 +107,7 @@ void Release(Head* head) noexcept {
 bool ReserveNodes(Slot& owner, const HeadType& type, std::size_t count,
                   Head* (*new_head)(const HeadType&, std::size_t), void (*move_in)(Slot&, Head*)) {
   if (count > kTooManyBytes / type.node->size) return false;
+  AdmitCaller();
   const Use use(&owner);
   Slot next_head;
   Slot stock;
@@ -136,6 +138,7 @@ bool ReserveNodes(Slot& owner, const HeadType& type, std::size_t count,
 void DropSpares(Slot& owner) {
   Head* const head = TargetOf<Head>(owner);
   if (head == nullptr) return;
+  AdmitCaller();
   head->reserved = 0;
   head->spares = 0;
   head->spare.Take();

@@ -92,11 +92,14 @@ String& String::Assign(const char* text, size_type count, const Buffer* home) {
     const Use self(this);
     return *this = String(Text(text, count, home));
   }
-  if (buffer() != nullptr) Fill(buffer(), 0, text, count);
+  if (buffer() == nullptr) return *this;
+  AdmitCaller();
+  Fill(buffer(), 0, text, count);
   return *this;
 }
 
 String& String::Append(const char* text, size_type count, const Buffer* home) {
+  AdmitCallerInline();
   Buffer* const own = buffer();
   if (!TENURE_INTERNAL_LIKELY(own != nullptr && count < own->capacity - own->size)) {
     return GrowAndAppend(text, count, home);
@@ -115,6 +118,7 @@ String& String::Append(const char* text, size_type count, const Buffer* home) {
 }
 
 void String::push_back(char character) {
+  AdmitCallerInline();
   if (!TENURE_INTERNAL_LIKELY(buffer() != nullptr && buffer()->size + 1 != buffer()->capacity)) {
     Grow(1);
   }
@@ -178,6 +182,7 @@ void String::resize(size_type count, char character) {
 
 // Turns the `count` characters at `position` into a gap of `length`, for which there is room.
 char* String::Reshape(size_type position, size_type count, size_type length) noexcept {
+  if ((count | length) != 0) AdmitCaller();
   char* const gap = Data() + position;
   if (count != length) {
     MoveBytes(gap + length, gap + count, size() - position - count);

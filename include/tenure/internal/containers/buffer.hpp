@@ -13,6 +13,7 @@
 #include <new>
 
 #include "tenure/internal/allocate.hpp"
+#include "tenure/internal/containers/admit.hpp"
 #include "tenure/internal/containers/bytes.hpp"
 #include "tenure/internal/containers/element.hpp"
 #include "tenure/internal/containers/grip.hpp"

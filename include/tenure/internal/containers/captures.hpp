@@ -32,20 +32,6 @@ bool AddHolds(void* closure, Captures captures) noexcept;
 
 void DropUnusedHolds(void* closure, Captures captures) noexcept;
 
-/// Not null once tasks share the heap.
-struct Sharing;
-extern const Sharing* sharing;
-
-/// `kHeapInInterrupt` in a handler, and `kUnknownStack` in a task that does not have the heap.
-void CheckCallerOfFunction() noexcept;
-
-/// A call may change its closure, which a collection that was interrupted may be copying.
-TENURE_INTERNAL_FAST void AdmitCall() noexcept {
-  if (TENURE_INTERNAL_UNLIKELY((port::ExceptionNumber() | reinterpret_cast<Word>(sharing)) != 0)) {
-    CheckCallerOfFunction();
-  }
-}
-
 }  // namespace tenure::internal
 
 #endif  // TENURE_INTERNAL_CONTAINERS_CAPTURES_HPP_

@@ -71,6 +71,7 @@ class DequeStorage : public BufferOwner {
 
   template <End kEnd, typename... Args>
   TENURE_INTERNAL_FAST T& EmplaceInPlace(Args&&... args) {
+    AdmitCaller();
     if (!TENURE_INTERNAL_LIKELY(HasPlaceAt(kEnd))) {
       return GrowAndEmplace<kEnd>(std::forward<Args>(args)...);
     }

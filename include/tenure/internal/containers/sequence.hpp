@@ -169,6 +169,7 @@ class Sequence : public SequenceStorage<T, kIsDeque>, public Lexicographic<Self,
   void pop_back() noexcept {
     Buffer* const own = BufferWith(0);
     if constexpr (std::is_trivially_destructible_v<T> || kIsLeafHandle<T>) {
+      AdmitCaller();
       if constexpr (kIsLeafHandle<T>) EndHandle(*Layout::At(own, own->size - 1));
       --own->size;
     } else {

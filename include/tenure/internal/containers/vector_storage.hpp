@@ -61,6 +61,7 @@ class VectorStorage : public BufferOwner {
   template <End kEnd, typename... Args>
   TENURE_INTERNAL_FAST T& EmplaceInPlace(Args&&... args) {
     static_assert(kEnd == End::kBack);
+    AdmitCaller();
     Buffer* const own = buffer();
     if (!TENURE_INTERNAL_LIKELY(own != nullptr && own->size != own->capacity)) {
       // An argument may be an element, which growing would move or set off the erasure of.

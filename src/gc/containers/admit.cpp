@@ -1,0 +1,12 @@
+#include "tenure/internal/containers/admit.hpp"
+
+#include "../roots/barrier.hpp"
+#include "../roots/stacks.hpp"
+
+namespace tenure::internal {
+
+void AdmitCallerSlowly() noexcept {
+  if (!barrier.AdmitsCaller()) RequireHeap();
+}
+
+}  // namespace tenure::internal

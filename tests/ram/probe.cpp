@@ -31,7 +31,7 @@ void* _sbrk_r(struct _reent* /*task*/, std::ptrdiff_t bytes) {
   static std::ptrdiff_t used = 0;
   return kPool + (used += bytes) - bytes;
 }
-#else
+#elif !defined(NO_MALLOC)
 void* _sbrk(std::ptrdiff_t bytes) {
   static std::ptrdiff_t used = 0;
 #ifdef TWO_BANKS
@@ -59,8 +59,12 @@ int main() {
                                  tenure::RamRange::kAllStatics);
   const tenure::RamRange pool(kPool, 0x100, tenure::RamRange::kHasPointers);
 #endif
+#ifdef NO_MALLOC
+  Slot* const in_malloc = nullptr;
+#else
   void* (*const volatile allocate)(std::size_t) = std::malloc;
   Slot* const in_malloc = static_cast<Slot*>(allocate(sizeof(Slot)));
+#endif
 #ifdef TWO_BANKS
   allocate(2000);
 #endif

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from firmware import ROOT, Toolchain, attempt, run
+from firmware import ROOT, Arguments, Toolchain, attempt, run
 
 TOOLCHAIN = Toolchain()
 
@@ -66,14 +66,14 @@ class Bench:
                                  [f"-D{macro}" for macro in macros.split()])
 
     def link(self, names: str, macros: str = "", bank: str = "RAM", padding: str = "0",
-             noinit: str = ".noinit", reserved: str = ".stack") -> Path:
+             noinit: str = ".noinit", reserved: str = ".stack", flags: Arguments = ()) -> Path:
         script, image = self._directory / "vendor.ld", self._directory / "image.elf"
         sections = SCRIPT.format(bank=bank, padding=padding, noinit=noinit, reserved=reserved)
         script.write_text(sections + "".join(
             f"{name} = own_{place};\n" for name, place in zip(names.split(), PLACES)
             if name != "-"))
         # crt0 is linked, although nothing uses it.
-        run(*TOOLCHAIN.driver, "-Wl,--gc-sections", "-T", script, self._startup,
+        run(*TOOLCHAIN.driver, *flags, "-Wl,--gc-sections", "-T", script, self._startup,
             self._program(macros), "-L", self._libraries, "-ltenure_atexit", "-ltenure_gc",
             "-o", image)
         return image
@@ -145,6 +145,14 @@ def test_with_unknown_names_nothing_moves_until_a_range_says_where(bench: Bench,
                                                                    names: str) -> None:
     assert warns_that_nothing_moves(check(bench.link(names), NOTHING_MOVES, [".data", ".bank"]))
     TOOLCHAIN.boot(bench.link(names, "ALL_STATICS"), MOVES | BANK)
+
+
+@pytest.mark.parametrize("flags", [[], ["-nostartfiles"]], ids=["crt0", "no crt0"])
+def test_a_script_needs_no_end_for_an_sbrk_that_nothing_calls(bench: Bench,
+                                                              flags: list[str]) -> None:
+    """libnosys's `_sbrk` asks for `end`, and Tenure's `_sbrk_r` brings it into the link."""
+    image = bench.link(ST, "NO_MALLOC", flags=["--specs=nosys.specs", *flags])
+    TOOLCHAIN.boot(image, MOVES | MALLOC | BANK)
 
 
 @pytest.mark.parametrize("allocator, is_seen_by_audit", [

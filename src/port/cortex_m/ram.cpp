@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "sections.hpp"
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::weak]] extern char _sdata[], _edata[], _sbss[], _ebss[], _sccmram[], _eccmram[];
@@ -15,19 +17,8 @@ extern "C" {
 [[gnu::weak]] extern char _data[], _bss[], _srelocate[], __preserve_start__[], _end[];
 [[gnu::weak]] extern char _image_ram_start[], _image_ram_end[], __dtcm_start[], __dtcm_end[];
 
-// GCC links the C library's crt0 and `_sbrk` even where nothing uses them. They ask for some names,
-// which makes any other reference to those an error if the script lacks them. So with GCC the same
-// places come from GNU ld, which gives every section's start and size.
-#ifdef __clang__
-[[gnu::weak]] extern char __bss_start__[], __bss_end__[], __bss_start[], __bss_end[], end[];
-#else
-#define TENURE_SECTION(name)                                                        \
-  [[gnu::weak]] extern char tenure_##name##_start[] asm("\".startof.." #name "\""); \
-  [[gnu::weak]] extern char tenure_##name##_size[] asm("\".sizeof.." #name "\"")
-TENURE_SECTION(data);
-TENURE_SECTION(bss);
-TENURE_SECTION(noinit);
-TENURE_SECTION(heap);
+#ifdef __clang__  // sections.hpp says why GCC does without these.
+[[gnu::weak]] extern char __bss_start__[], __bss_end__[], __bss_start[], __bss_end[];
 #endif
 
 // These are zero until `malloc` is first called. newlib-nano has the first too.

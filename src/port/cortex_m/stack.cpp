@@ -1,5 +1,6 @@
 #include "../stack.hpp"
 
+#include "sections.hpp"
 #include "tenure/internal/port/registers.hpp"
 
 // Each linker script and C library has its own name for the main stack's base.
@@ -7,7 +8,6 @@
 extern "C" {
 [[gnu::weak]] extern char __stack[], _estack[], __StackTop[];
 [[gnu::weak]] extern std::uintptr_t __stack_base__;  // The debugger tells rdimon's crt0 this one.
-[[gnu::weak]] extern char end[];                     // Where static data stops.
 
 // A static Heap registers its destructor with this, and startup code without crtbegin.o lacks it.
 [[gnu::weak, gnu::used]] void* __dso_handle;
@@ -49,10 +49,16 @@ Word InitialStackPointer() {
 Word Address(const void* symbol) { return reinterpret_cast<Word>(symbol); }
 
 // Static data between here and the base means that this is some array in use as a stack.
-bool CouldBeBase(Word base) {
-  const Word here = StackPointer();
-  return !UsesProcessStack() && here < base && (Address(end) <= here || base <= Address(end));
+[[gnu::always_inline]] inline bool IsInStack(Word here, Word base) {
+#ifdef __clang__
+  const Word statics_end = Address(end);
+#else
+  const Word statics_end = Address(tenure_bss_start) + Address(tenure_bss_size);
+#endif
+  return here < base && (statics_end <= here || base <= statics_end);
 }
+
+bool CouldBeBase(Word base) { return !UsesProcessStack() && IsInStack(StackPointer(), base); }
 
 }  // namespace
 

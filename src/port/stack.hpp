@@ -36,6 +36,9 @@ void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor visit,
 /// back.
 std::uintptr_t PlaceOnStack(std::uintptr_t address);
 
+/// Every thread has a main stack here, and none can see where another's frames end.
+inline bool VisitIdleMainStack(Visitor, std::uintptr_t, bool) { return true; }
+
 #else  // Firmware keeps its locals on the stack.
 
 inline void* MovedLocals() { return nullptr; }
@@ -45,6 +48,10 @@ inline void ForEachLocalsArea(std::uintptr_t begin, std::uintptr_t end, Visitor 
                               std::uintptr_t context, void* /*moved_locals*/ = nullptr) {
   visit(begin, end, context);
 }
+
+/// Calls `visit` on the frames of the main stack, unless the caller is running on it. Gives false
+/// if they may go deeper than the caller can see. They cannot if that stack `has_ended`.
+bool VisitIdleMainStack(Visitor visit, std::uintptr_t context, bool has_ended);
 
 #endif
 

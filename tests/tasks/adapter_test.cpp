@@ -45,6 +45,11 @@ OWN_HEAP_TEST(Adapter, TheHeapMayBeMadeByATask) {
   RunAsTask([] { RunWithHeap([] { RunOnHeap(Shake, false); }); });
 }
 
+OWN_HEAP_TEST(Adapter, ARawPointerThatMainHasLeftHoldsItsObject) {
+  static const Heap<8192> heap = NewHeap<8192>();
+  RunAsTaskWithALocalOfMain([] { RunWithHeap(ExpectHeldByTheLocalOfMain); });
+}
+
 TASK_TEST(Adapter, WorksInAHandler) {
   const std::size_t entries = GetAtexitStats().used;
   RunWithHeap([] {

@@ -84,6 +84,12 @@ void PushTwenty() {
   });
 }
 
+OWN_HEAP_TEST(Unprivileged, ARawPointerThatMainHasLeftHoldsItsObject) {
+  static const Heap<8192> heap = NewHeap<8192>();
+  RunAsTaskWithALocalOfMain(
+      [] { RunUnprivileged([] { RunWithHeap(ExpectHeldByTheLocalOfMain); }); });
+}
+
 TASK_TEST(Unprivileged, ThreadsShareTheHeapAndDeleteEachOther) {
   RunUnprivileged([] {
     const Task& other = Spawn(PushTwenty);

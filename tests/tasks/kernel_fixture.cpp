@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../ram/holding.hpp"
 #include "board.hpp"
 
 // The test runner's count of the tests that have passed, which a reset leaves alone.
@@ -16,6 +17,7 @@ os::Semaphore wake_ups;
 
 void (*test_body)() = nullptr;
 bool test_may_return = true;
+ram_test::Slot* local_of_main = nullptr;
 
 void RunTask(void* argument) {
   Task& task = *static_cast<Task*>(argument);
@@ -42,6 +44,18 @@ void RunAsTask(void (*body)(), bool may_return) {
     wake_ups.Open(0);
     Spawn(RunTest, 1);
   });
+}
+
+[[gnu::noinline]] void RunAsTaskWithALocalOfMain(void (*body)()) {
+  ram_test::Slot locals[500] = {};
+  local_of_main = locals;
+  RunAsTask(body);
+  local_of_main = nullptr;
+}
+
+void ExpectHeldByTheLocalOfMain() {
+  EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
+  EXPECT_TRUE(ram_test::MovesDespite(nullptr));
 }
 
 void Pass() {

@@ -28,6 +28,12 @@ namespace gc_test {
 /// found sound, the board is reset for the next test.
 void RunAsTask(void (*body)(), bool may_return = true);
 
+/// The same, from below a local that lies deeper in the main stack than any handler reaches.
+void RunAsTaskWithALocalOfMain(void (*body)());
+
+/// Checks that objects move, unless that local points to them. The caller has the heap.
+void ExpectHeldByTheLocalOfMain();
+
 /// Ends the test there and then, as one that has passed.
 [[noreturn]] void Pass();
 

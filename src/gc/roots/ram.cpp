@@ -25,7 +25,7 @@ void VisitAroundHeap(Word begin, Word end, Word visitor) {
 
 bool ForEachSearchedArea(port::Visitor visit, Word context) {
   const AreaVisitor to{visit, context};
-  const auto for_each = for_each_area_with_ranges;
+  const auto for_each = for_each_area;
   return (for_each != nullptr ? for_each : port::ForEachRamArea)(VisitAroundHeap, AddressOf(&to));
 }
 

@@ -8,9 +8,9 @@
 
 namespace tenure::internal {
 
-/// Calls `visit` on static data, `malloc`'s memory and the program's `RamRange`s, less the ranges
-/// with no pointers and the heap's own storage. Each area is whole words, and none is empty.
-/// `visit` must not call `malloc` or `free`.
+/// Calls `visit` on static data, `malloc`'s memory, the main stack if the caller is on another, and
+/// the program's `RamRange`s, less the ranges with no pointers and the heap's own storage. Each
+/// area is whole words, and none is empty. `visit` must not call `malloc` or `free`.
 ///
 /// Gives false, perhaps after some calls, if part of that memory cannot be found. Then nothing may
 /// move.
@@ -36,9 +36,9 @@ std::size_t SearchedBytes();
 /// Whether `address` is in a `RamRange` with no pointers.
 bool IsLeftOut(Word address);
 
-/// Stands in for `port::ForEachRamArea` once the program has made a `RamRange`. It is a pointer so
-/// that other programs do not link the code for ranges.
-inline bool (*for_each_area_with_ranges)(port::Visitor visit, Word context) = nullptr;
+/// Stands in for `port::ForEachRamArea` once the program has tasks, or has made a `RamRange`. It is
+/// a pointer so that other programs do not link the code for those.
+inline bool (*for_each_area)(port::Visitor visit, Word context) = nullptr;
 
 }  // namespace tenure::internal
 

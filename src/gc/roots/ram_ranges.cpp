@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ram.hpp"
+#include "stacks.hpp"
 #include "tenure/gc/ram_range.hpp"
 
 namespace tenure {
@@ -13,7 +14,7 @@ class RamRanges {
   static void Add(RamRange& range) {
     range.next_ = newest_;
     newest_ = &range;
-    for_each_area_with_ranges = ForEachArea;
+    for_each_area = ForEachArea;
   }
 
   static void Remove(const RamRange& range) {
@@ -42,7 +43,8 @@ class RamRanges {
 
   static bool ForEachArea(port::Visitor visit, Word context) {
     Search search{visit, context, nullptr};
-    bool is_complete = port::ForEachRamArea(VisitUnclaimed, AddressOf(&search));
+    const auto for_each_found = sharing != nullptr ? sharing->for_each_area : port::ForEachRamArea;
+    bool is_complete = for_each_found(VisitUnclaimed, AddressOf(&search));
     for (const RamRange* range = newest_; range != nullptr; range = range->next_) {
       if (range->kind_ == RamRange::kNoPointers) continue;
       if (range->kind_ == RamRange::kAllStatics) is_complete = true;

@@ -41,6 +41,9 @@ struct Sharing {
   std::uintptr_t (*stack_base)();  // Where the caller's frames end, or zero without the heap.
   void (*scan_blocked_tasks)(port::Visitor scan, std::uintptr_t context);
 
+  // `port::ForEachRamArea`, and the main stack while the caller is on another.
+  bool (*for_each_area)(port::Visitor visit, std::uintptr_t context);
+
   // These two bracket the slow path of allocation. The first may let other tasks use the heap, so
   // nothing that was read before it still holds. `stack` is as for `Admit`.
   //

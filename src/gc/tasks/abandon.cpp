@@ -81,6 +81,7 @@ void AbandonStack(const void* begin, const void* end) noexcept {
       base = scope->frames.base;
     }
   }
+  if (base == port::MainStackBase()) turns.main_has_ended = true;
   if (Forget(BelowCaller(), base, port::MovedLocals())) return UnlockHeap();
 
   // The main stack had the heap unannounced. Tasks come next, and they must be checked.

@@ -3,6 +3,7 @@
 #include "../../port/critical_section.hpp"
 #include "../../port/stack.hpp"
 #include "../memory/mode.hpp"
+#include "../roots/ram.hpp"
 #include "../roots/stacks.hpp"
 #include "tenure/gc/run_with_heap.hpp"
 #include "tenure/hooks.hpp"
@@ -109,6 +110,11 @@ void ScanBlockedTasks(port::Visitor scan, Word context) {
   }
 }
 
+bool ForEachArea(port::Visitor visit, Word context) {
+  const bool has_main_stack = port::VisitIdleMainStack(visit, context, turns.main_has_ended);
+  return port::ForEachRamArea(visit, context) && has_main_stack;
+}
+
 void CallWithHeap(void (*function)()) {
   const StackScope scope(__builtin_dwarf_cfa(), Turn::kPlain);
   CallInNewFrame(function);
@@ -119,7 +125,7 @@ void CallWithHeap(void (*function)(void*), void* context) {
   CallInNewFrame([=] { function(context); });
 }
 
-constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, OfferHeap,
+constexpr Sharing kSharing = {CallersBase, ScanBlockedTasks, ForEachArea, OfferHeap,
                               AlertHolder, CallWithHeap,     CallWithHeap};
 
 }  // namespace
@@ -136,6 +142,8 @@ void EndTurn() {
 void StartSharing() noexcept {
   if (sharing != nullptr) return;
   turns.main_task = CurrentTask();
+  const port::CriticalSection lock;  // Another task may be making a `RamRange`.
+  if (for_each_area == nullptr) for_each_area = ForEachArea;
   sharing = &kSharing;
 }
 

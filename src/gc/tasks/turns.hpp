@@ -20,6 +20,7 @@ struct Turns {
   TaskFrames holder = {};  // Its base is zero while the heap is free.
   BlockedScope* blocked = nullptr;
   const void* main_task = nullptr;                 // The one that ran the constructors.
+  bool main_has_ended = false;                     // It has called `AbandonStack()`.
   std::atomic<void (*)()> at_allocation{nullptr};  // From `CallAtAllocations`.
   Waiters waiters;
 };

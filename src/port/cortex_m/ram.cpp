@@ -105,10 +105,7 @@ namespace {
 
 using Word = std::uintptr_t;
 
-// Two places in RAM that are closer than this have no hole in the memory map between them.
-constexpr Word kSmallestHole = 64 * 1024;
-
-// The same, for two names on either side of .data or .bss.
+// As `kSmallestHole`, for two names on either side of .data or .bss.
 constexpr Word kLargestUnnamedSection = 1024 * 1024;
 
 Word AsWord(const volatile void* pointer) { return reinterpret_cast<Word>(pointer); }

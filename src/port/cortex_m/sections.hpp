@@ -1,9 +1,13 @@
+// What stack.cpp and ram.cpp both know about the layout of RAM.
+//
 // GCC links the C library's crt0 and `_sbrk` even where nothing uses them. They ask for some names,
 // such as `end`, which makes any other reference to those an error if the script lacks them. So
 // with GCC the same places come from GNU ld, which gives every section's start and size.
 
 #ifndef TENURE_SRC_PORT_CORTEX_M_SECTIONS_HPP_
 #define TENURE_SRC_PORT_CORTEX_M_SECTIONS_HPP_
+
+#include <cstdint>
 
 extern "C" {
 #ifdef __clang__
@@ -19,5 +23,12 @@ TENURE_SECTION(heap);
 #undef TENURE_SECTION
 #endif
 }
+
+namespace tenure::internal::port {
+
+/// Two places in RAM that are closer than this have no hole in the memory map between them.
+inline constexpr std::uintptr_t kSmallestHole = 64 * 1024;
+
+}  // namespace tenure::internal::port
 
 #endif  // TENURE_SRC_PORT_CORTEX_M_SECTIONS_HPP_

@@ -1,5 +1,6 @@
 // Which stacks the collector accepts, what it finds there, and how much of them it needs.
 
+#include "../../ram/holding.hpp"
 #include "fixture.hpp"
 #include "other_stack.hpp"
 
@@ -82,6 +83,56 @@ void CountThroughALocalOfTheCallingFrame() {
 HEAP_TEST(UnknownStack, IncludesTheFrameThatCallsRunWithHeap) {
   CallOnOtherStack(CountThroughALocalOfTheCallingFrame, StackPointer::kProcess);
 }
+
+ram_test::Slot* local_of_main = nullptr;
+
+void ExpectHeldByTheLocalOfMain() {
+  RunWithHeap([] {
+    EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
+    EXPECT_TRUE(ram_test::MovesDespite(nullptr));
+  });
+}
+
+// The local is far below any frame in which the main stack has used the heap.
+[[gnu::noinline]] void LendADeepLocal(StackPointer which, bool takes_a_turn) {
+  ram_test::Slot locals[500] = {};
+  local_of_main = locals;
+  if (takes_a_turn) RunWithHeap([] {});
+  CallOnOtherStack(ExpectHeldByTheLocalOfMain, which);
+  local_of_main = nullptr;
+}
+
+OWN_HEAP_TEST(IdleMainStack, IsSearchedFromItsStackPointer) {
+  const auto heap = NewHeap();
+  LendADeepLocal(StackPointer::kProcess, false);
+}
+
+OWN_HEAP_TEST(IdleMainStack, IsSearchedFromItsLastTurnIfItsStackPointerIsElsewhere) {
+  const auto heap = NewHeap();
+  LendADeepLocal(StackPointer::kMain, true);
+}
+
+#if __ARM_ARCH_ISA_THUMB == 2  // A Cortex-M0 has no unprivileged mode.
+void SetControl(std::uint32_t value) { asm volatile("msr control, %0\n isb" : : "r"(value)); }
+
+OWN_HEAP_TEST(IdleMainStack, StopsAllMovesIfAThreadCannotSeeHowDeepItIs) {
+  const auto heap = NewHeap();
+  CallOnOtherStack(
+      [] {
+        RunWithHeap([] {
+          SetControl(3);
+          const bool moves = ram_test::MovesDespite(nullptr);
+          const std::size_t searched_bytes = GC::GetStats().searched_bytes;
+          asm volatile("svc 0" : : : "memory");
+          EXPECT_FALSE(moves);
+          EXPECT_EQ(searched_bytes, 0U);
+        });
+      },
+      StackPointer::kProcess);
+}
+
+extern "C" void SVC_Handler() { SetControl(0); }
+#endif
 
 OWN_HEAP_TEST(UnknownStack, MayHoldTheHeapItself) {
   alignas(8) static std::uint32_t large_stack[2 * kStackWords];

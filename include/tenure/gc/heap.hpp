@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "tenure/internal/real_time_checks.hpp"
+
 namespace tenure {
 
 /// Zero picks a default. Sizes that leave no room for objects are `kBadHeapOptions`.
@@ -73,6 +75,7 @@ class Heap {
   template <typename Kind, typename = internal::IfRealTime<Kind>>
   explicit Heap(Kind real_time, HeapOptions options = {}) noexcept {
     static_cast<void>(&internal::main_stack_finder<>);
+    internal::port::OfferTable<&internal::kRealTimeChecks>();
     internal::CreateRealTimeHeap(storage_, Bytes, real_time.pause, options);
   }
   Heap(const Heap&) = delete;             // There is one heap at a time: pass a reference.
@@ -101,6 +104,7 @@ class RegionHeap {
   RegionHeap(void* begin, std::size_t bytes, Kind real_time, HeapOptions options = {}) noexcept {
     static_cast<void>(&internal::main_stack_finder<Void>);
     internal::CheckRegion(begin, bytes);
+    internal::port::OfferTable<&internal::kRealTimeChecks>();
     internal::CreateRealTimeHeap(begin, bytes, real_time.pause, options);
   }
 

@@ -5,6 +5,7 @@
 //   RotateRight(bits, count);   of 32 bits, by any count
 //   LoadPair(first, second);    reads two words that lie side by side
 //   LeaveRecord(), ReadRecord();   tell whether the compiler kept a branch: see probe.hpp
+//   OfferTable(), OfferedTable();  link a table only if both are used: see real_time_checks.hpp
 
 #ifndef TENURE_INTERNAL_PORT_HPP_
 #define TENURE_INTERNAL_PORT_HPP_

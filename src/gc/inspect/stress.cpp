@@ -10,8 +10,8 @@
 #include "../roots/root_supply.hpp"
 #include "../roots/stacks.hpp"
 #include "../trace/copier.hpp"
-#include "real_time_hooks.hpp"
 #include "tenure/gc/control.hpp"
+#include "tenure/internal/real_time_checks.hpp"
 
 namespace tenure::internal {
 
@@ -68,7 +68,7 @@ void CheckRoots() {
 }
 
 void StopRehearsal() {
-  if (std::exchange(is_rehearsing, false)) CancelRehearsal(newest);
+  if (std::exchange(is_rehearsing, false)) OfferedChecks().cancel_rehearsal(newest);
 }
 
 // Nothing was vacated in what was the largest gap, so that need not be poisoned again.
@@ -83,7 +83,7 @@ void CollectAndMove() {
 
 Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   const bool may_collect = collecting == Collecting::kAllowed;
-  if (may_collect && std::exchange(is_rehearsing, false)) FinishRehearsal();
+  if (may_collect && std::exchange(is_rehearsing, false)) OfferedChecks().finish_rehearsal();
   if (may_collect && --countdown != 0) {
     const Granule at = plain->take(size, moves, collecting);
     Space::EndRun();
@@ -93,7 +93,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
     countdown = period;
     CollectAndMove();
     is_rehearsing = collector.is_real_time();
-    if (is_rehearsing) BeginRehearsal(serial);
+    if (is_rehearsing) OfferedChecks().begin_rehearsal(serial);
     newest = kNowhere;
   } else if (moves == Moves::kMaybe) {
     StopRehearsal();  // What is made inside a NoCollectScope must stay young.

@@ -10,8 +10,8 @@
 #include "../roots/roots.hpp"
 #include "../trace/sweeper.hpp"
 #include "../trace/worklist.hpp"
-#include "real_time_hooks.hpp"
 #include "tenure/gc/control.hpp"
+#include "tenure/internal/real_time_checks.hpp"
 
 namespace tenure::internal {
 
@@ -107,7 +107,7 @@ bool RootsReferToObjects() {
 }
 
 bool ModeIsSound() {
-  return collector.is_real_time() ? RealTimeHeapIsSound() : generations.IsSound();
+  return collector.is_real_time() ? OfferedChecks().is_sound() : generations.IsSound();
 }
 
 }  // namespace

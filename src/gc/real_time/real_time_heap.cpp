@@ -252,8 +252,10 @@ void CreateRealTimeHeap(void* region, std::size_t bytes, std::size_t pause,
   Renew();
 }
 
+namespace {
+
 // For verify.cpp.
-bool RealTimeHeapIsSound() {
+bool IsSound() {
   const Range unused = lent.empty() ? lent : Range{Space::cursor(), lent.end};
   return holes.IsSound(unused);
 }
@@ -286,5 +288,9 @@ void CancelRehearsal(Granule newest) {
   const std::size_t size = Object(newest).granules();
   space.MakeYoung(newest, newest + size, size);
 }
+
+}  // namespace
+
+const RealTimeChecks kRealTimeChecks = {IsSound, BeginRehearsal, FinishRehearsal, CancelRehearsal};
 
 }  // namespace tenure::internal

@@ -107,3 +107,22 @@ def test_each_kind_of_heap_links_none_of_the_other(libraries: Path, tmp_path: Pa
     assert not re.findall(r".*(?:Marker|Sweeper).*::Budget.*", names)
     real_time = linked_with(libraries, tmp_path, "REAL_TIME")
     assert not sources_linked(real_time) & {"default_heap", "evacuator", "generations"}
+
+
+def names_linked(objects: list[Path], directory: Path, *features: str) -> str:
+    program = compiled(PROGRAMS / "features.cpp", directory, *(f"-D{name}" for name in features))
+    image = TOOLCHAIN.link(directory / "image.elf", [program, *objects])
+    TOOLCHAIN.boot(image, status=3)
+    return run("arm-none-eabi-nm", "--demangle", "--defined-only", image)
+
+
+def test_the_real_time_checks_need_both_that_heap_and_a_checker(bare: list[Path],
+                                                                tmp_path: Path) -> None:
+    """Every object is in the link, so a weak reference would keep all that it leads to."""
+    checks = re.compile(r"kRealTimeChecks|BeginRehearsal|Holes::IsSound")
+    default = names_linked(bare, tmp_path, "STRESS", "VERIFY")
+    assert not checks.findall(default)
+    assert not re.findall(r".*(?:Cycle::|StepMarker|Holes::|Pacer::).*", default)
+    assert not checks.findall(names_linked(bare, tmp_path, "REAL_TIME"))
+    both = names_linked(bare, tmp_path, "REAL_TIME", "STRESS", "VERIFY")
+    assert len(set(checks.findall(both))) == 3

@@ -83,6 +83,22 @@ template <auto kOwner, auto kValue>
       : "=l"(value));
   return value != 0;
 }
+
+// The offer is a word in a section of its own, which the linker keeps only for `OfferedTable`.
+template <auto kTable>
+[[gnu::always_inline]] inline void OfferTable() {
+  asm volatile inline(
+      ".ifndef tenure_offer\n .pushsection .rodata.tenure_offer, \"a\"\n .balign 4\n"
+      ".weak tenure_offer\n tenure_offer: .word %c0\n .popsection\n .endif"
+      :
+      : "i"(kTable));
+}
+
+[[gnu::always_inline]] inline const void* OfferedTable() {
+  const void* const* offer = nullptr;
+  asm(".weak tenure_offer\n" TENURE_INTERNAL_LOAD_ADDRESS("tenure_offer") : "=l"(offer));
+  return *offer;
+}
 #undef TENURE_INTERNAL_LOAD_ADDRESS
 #else  // An address is no constant here, so every record reads as its value.
 template <auto kOwner, auto kValue>
@@ -94,6 +110,13 @@ constexpr decltype(kValue) ReadRecord() {
   return kValue;
 }
 constexpr bool HasRecords() { return true; }
+
+inline const void* offered_table = nullptr;
+template <auto kTable>
+void OfferTable() {
+  offered_table = kTable;
+}
+inline const void* OfferedTable() { return offered_table; }
 #endif
 
 }  // namespace tenure::internal::port

@@ -30,6 +30,13 @@ constexpr decltype(kValue) ReadRecord() {
 }
 constexpr bool HasRecords() { return true; }
 
+inline const void* offered_table = nullptr;
+template <auto kTable>
+void OfferTable() {
+  offered_table = kTable;
+}
+inline const void* OfferedTable() { return offered_table; }
+
 }  // namespace tenure::internal::port
 
 #endif  // TENURE_INTERNAL_PORT_HOST_HPP_

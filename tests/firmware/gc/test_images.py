@@ -16,7 +16,7 @@ GC_SOURCES = [*ROOT.glob("src/gc/*/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
 
 
 def compiled(source: Path, directory: Path, *flags: str) -> Path:
-    return TOOLCHAIN.compile(source, directory / f"{source.stem}.o", flags)
+    return TOOLCHAIN.compile(source, directory / f"{source.parent.name}_{source.stem}.o", flags)
 
 
 def sources_linked(image: Path) -> set[str]:

@@ -20,9 +20,10 @@ def compiled(source: Path, directory: Path, *flags: str) -> Path:
 
 
 def sources_linked(image: Path) -> set[str]:
-    """The stems of the collector's source files that give the image a symbol."""
+    """The stems of the collector's source files that give the image a C++ symbol. The lines of
+    discarded functions start at address zero, so `nm` can put the startup code's in them."""
     listing = run("arm-none-eabi-nm", "--defined-only", "--line-numbers", image)
-    return set(re.findall(r"src/gc/\w+/(\w+)\.cpp:", listing))
+    return set(re.findall(r" _Z.*src/gc/\w+/(\w+)\.cpp:", listing))
 
 
 @pytest.mark.parametrize("startup, flags", [("crt0", ()), ("vendor", ("-DFINALIZE",))])

@@ -36,10 +36,12 @@ bool IsScanned(int* volatile* words) {
   for (int i = 0; i < kObjects; ++i) words[i] = (objects[i] = tenure::Make<int>()).get();
   for (int i = 0; i < kObjects; ++i) words[i] = objects[i].get();
   tenure::Make<int>();
+  bool are_held = true;
   for (int i = 0; i < kObjects; ++i) {
-    if (words[i] != objects[i].get()) return false;
+    are_held = are_held && words[i] == objects[i].get();
+    words[i] = nullptr;  // Or it would hold an object of the next call's.
   }
-  return true;
+  return are_held;
 }
 
 }  // namespace

@@ -476,7 +476,7 @@ class String {
   void Create(const char* text, size_type count, const internal::Buffer* home);
   String& Assign(const char* text, size_type count, const internal::Buffer* home);
   String& Append(const char* text, size_type count, const internal::Buffer* home);
-  String& GrowAndAppend(const char* text, size_type count, const internal::Buffer* home);
+  String& AppendSlowly(const char* text, size_type count, const internal::Buffer* home);
 
   static String Join(const Text& a, const Text& b);
   bool Reserve(size_type count, internal::Room room);

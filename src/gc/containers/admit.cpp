@@ -5,7 +5,7 @@
 
 namespace tenure::internal {
 
-void AdmitCallerSlowly() noexcept {
+[[gnu::noinline]] void AdmitCallerSlowly() noexcept {
   if (!barrier.AdmitsCaller()) RequireHeap();
 }
 

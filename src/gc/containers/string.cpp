@@ -24,6 +24,10 @@ std::size_t CapacityFor(std::size_t count) {
   return ((count + kOverhead) | (kGranuleBytes - 1)) + 1 - kOverhead;
 }
 
+TENURE_INTERNAL_FAST bool HasRoom(const Buffer* buffer, std::size_t count) {
+  return buffer != nullptr && count < buffer->capacity - buffer->size;
+}
+
 // An allocation may have set off an erasure from the `String` that `text` is part of.
 void Refresh(Text& text) {
   if (text.buffer == nullptr) return;
@@ -98,21 +102,22 @@ String& String::Assign(const char* text, size_type count, const Buffer* home) {
   return *this;
 }
 
+// Its only call is its last act, so that it need save no argument.
 String& String::Append(const char* text, size_type count, const Buffer* home) {
-  AdmitCallerInline();
   Buffer* const own = buffer();
-  if (!TENURE_INTERNAL_LIKELY(own != nullptr && count < own->capacity - own->size)) {
-    return GrowAndAppend(text, count, home);
+  if (IsCallerInDoubt() || !TENURE_INTERNAL_LIKELY(HasRoom(own, count))) {
+    return AppendSlowly(text, count, home);
   }
   FillInline(own, own->size, text, count);
   return *this;
 }
 
-[[gnu::noinline]] String& String::GrowAndAppend(const char* text, size_type count,
-                                                const Buffer* home) {
+[[gnu::noinline]] String& String::AppendSlowly(const char* text, size_type count,
+                                               const Buffer* home) {
   if (count == 0) return *this;
+  AdmitCallerInline();
   Text fresh(text, count, home);
-  Grow(count, &fresh);
+  if (!HasRoom(buffer(), count)) Grow(count, &fresh);
   Fill(buffer(), buffer()->size, text, fresh.size);
   return *this;
 }

@@ -13,13 +13,16 @@ namespace tenure::internal {
 struct Sharing;
 extern const Sharing* sharing;
 
+/// Whether the caller is a handler, or may be a task without the heap.
+TENURE_INTERNAL_FAST bool IsCallerInDoubt() noexcept {
+  return TENURE_INTERNAL_UNLIKELY((port::ExceptionNumber() | reinterpret_cast<Word>(sharing)) != 0);
+}
+
 void AdmitCallerSlowly() noexcept;
 
 /// `kHeapInInterrupt` in a handler, and `kUnknownStack` in a task that does not have the heap.
 TENURE_INTERNAL_FAST void AdmitCallerInline() noexcept {
-  if (TENURE_INTERNAL_UNLIKELY((port::ExceptionNumber() | reinterpret_cast<Word>(sharing)) != 0)) {
-    AdmitCallerSlowly();
-  }
+  if (IsCallerInDoubt()) AdmitCallerSlowly();
 }
 
 /// The same, in the four bytes of a call where the build is for size.

@@ -71,7 +71,8 @@ class BlockAllocator {
  private:
   void* Reallocate(void* block, std::size_t bytes);
   void* Cut(std::size_t bytes);
-  Word FindChunk(std::size_t size);
+  void* CutFromChunk(std::size_t size);
+  TENURE_INLINE Word FindChunk(std::size_t size, bool is_large);
   void Restart();
 
   TENURE_INLINE bool Accept(Piece piece);
@@ -106,19 +107,32 @@ TENURE_INLINE void* BlockAllocator::Allocate(std::size_t bytes) {
   if (bytes > arena.bytes()) return nullptr;
   ReleaseSpare();
   std::size_t size = Piece::SizeFor(bytes);
-  Word found = gaps_.Find(size, kGapTries);
-  if (found != 0) {
-    gaps_.Remove(Piece(found));
+  const Word found = gaps_.Find(size, kGapTries);
+  if (found == 0) return CutFromChunk(size);
+
+  const Piece piece(found);
+  const Word tag = piece.tag();
+  if (Piece::SizeIn(tag) - size >= Piece::kSmallest) {
+    gaps_.Shorten(piece, Piece::SizeIn(tag), size);
   } else {
-    found = FindChunk(size);
-    if (found == 0) return nullptr;
+    gaps_.Remove(piece);
+    size = Piece::SizeIn(tag);
+    (piece + size).Flip(Piece::kAfterGap);
   }
+  piece.set_tag(size | Piece::kUsed | (tag & Piece::kFirst));
+  return piece.block();
+}
+
+[[gnu::noinline]] void* BlockAllocator::CutFromChunk(std::size_t size) {
+  const bool is_large = IsLarge(size);
+  const Word found = FindChunk(size, is_large);
+  if (found == 0) return nullptr;
 
   const Piece piece(found);
   const Word tag = piece.tag();
   const std::size_t rest = Piece::SizeIn(tag) - size;
-  const bool keeps_rest = rest < Piece::kSmallest ||
-                          (IsWholeChunk(piece, tag) && IsLarge(size) && rest <= SlackFor(size));
+  const bool keeps_rest =
+      rest < Piece::kSmallest || (is_large && IsWholeChunk(piece, tag) && rest <= SlackFor(size));
   if (!keeps_rest) {
     gaps_.Add(piece + size, rest, 0);
   } else {
@@ -130,12 +144,12 @@ TENURE_INLINE void* BlockAllocator::Allocate(std::size_t bytes) {
 }
 
 // Gives a gap that is on no list, or zero.
-[[gnu::noinline]] Word BlockAllocator::FindChunk(std::size_t size) {
-  const std::size_t wanted = IsLarge(size) ? size : Chunks::UsualSize();
+TENURE_INLINE Word BlockAllocator::FindChunk(std::size_t size, bool is_large) {
+  const std::size_t wanted = is_large ? size : Chunks::UsualSize();
   std::size_t most = wanted + SlackFor(wanted);
 
   // In a heap that is half full, a new large chunk is likely to wait for a collection.
-  if (IsLarge(size) && space.free() < arena.granules() / 2) most = 4 * size;
+  if (is_large && space.free() < arena.granules() / 2) most = 4 * size;
   if (const Word found = chunks_.Reuse(size, most, kChunkTries)) return found;
   if (const Word found = chunks_.Make(wanted)) return found;
 
@@ -213,11 +227,17 @@ TENURE_INLINE bool BlockAllocator::Accept(Piece piece) {
   if ((tag & Piece::kAfterGap) != 0) {
     piece = piece.GapBefore();
     tag = piece.tag();
-    gaps_.Remove(piece);
   }
   const Word first = tag & Piece::kFirst;
-  if (first != 0 && end.size() == 0) return chunks_.Retire(piece);
-  gaps_.Add(piece, end.address() - piece.address(), first);
+  const std::size_t size = end.address() - piece.address();
+  const bool empties_chunk = first != 0 && end.size() == 0;
+  if ((tag & Piece::kUsed) == 0) {  // It begins with a gap that is on a list.
+    if (!empties_chunk && Gaps::ShareAClass(Piece::SizeIn(tag), size)) {
+      return Gaps::SetSize(piece, size, first);
+    }
+    gaps_.Remove(piece);
+  }
+  empties_chunk ? chunks_.Retire(piece) : gaps_.Add(piece, size, first);
 }
 
 TENURE_INLINE void BlockAllocator::ReleaseSpare() {

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "tenure/gc/pointer.hpp"
+#include "tenure/internal/array_iterator.hpp"
 
 namespace tenure {
 namespace internal {
@@ -40,7 +41,7 @@ class Pointer<T[]> : public internal::PointerBase {
  public:
   using element_type = T;
   using weak_type = WeakPointer<T[]>;
-  using iterator = T*;
+  using iterator = internal::ArrayIterator<T>;
 
   constexpr Pointer() noexcept = default;
   constexpr Pointer(std::nullptr_t) noexcept {}
@@ -80,8 +81,8 @@ class Pointer<T[]> : public internal::PointerBase {
     return ElementAt(subscript);
   }
 
-  iterator begin() const noexcept { return data(); }
-  iterator end() const noexcept { return data() + size(); }
+  iterator begin() const noexcept { return iterator(data()); }
+  iterator end() const noexcept { return iterator(data() + size()); }
 
  private:
   friend internal::Access;

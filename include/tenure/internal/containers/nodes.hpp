@@ -110,7 +110,11 @@ struct Node {
   TENURE_INTERNAL_FAST static Element* ElementOf(Link* link) noexcept {
     return reinterpret_cast<Element*>(reinterpret_cast<Node*>(link)->element);
   }
-  static void DestroyElement(Link* link) noexcept { ElementOf(link)->~Element(); }
+
+  // clang's `Probe` would not look into a call of it.
+  TENURE_INTERNAL_FAST static void DestroyElement(Link* link) noexcept {
+    ElementOf(link)->~Element();
+  }
 
   alignas(Start) unsigned char start[sizeof(Start)];
   alignas(Element) unsigned char element[sizeof(Element)];

@@ -54,8 +54,8 @@ void RunAsTask(void (*body)(), bool may_return) {
 }
 
 void ExpectHeldByTheLocalOfMain() {
-  EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
   EXPECT_TRUE(ram_test::MovesDespite(nullptr));
+  EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
 }
 
 void Pass() {

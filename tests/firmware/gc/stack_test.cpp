@@ -84,12 +84,39 @@ HEAP_TEST(UnknownStack, IncludesTheFrameThatCallsRunWithHeap) {
   CallOnOtherStack(CountThroughALocalOfTheCallingFrame, StackPointer::kProcess);
 }
 
+OWN_HEAP_TEST(UnknownStack, MayHoldTheHeapItself) {
+  alignas(8) static std::uint32_t large_stack[2 * kStackWords];
+  board::CallOnStack(
+      [] {
+        RunWithHeap([] {
+          const auto heap = NewHeap<4096>();
+          HoldARawPointer();
+        });
+      },
+      large_stack + 2 * kStackWords, StackPointer::kProcess);
+}
+
+OWN_HEAP_TEST(SmallStack, CollectsAChainAsLongAsTheHeap) {
+  const auto heap = NewHeap();
+  Pointer<Node> chain;
+  while (const Pointer<Node> node = TryMake<Node>(0, chain)) chain = node;
+  ExpectToCollectOnASmallStack();
+}
+
+OWN_HEAP_TEST(SmallStack, CollectsAFanAsWideAsTheHeap) {
+  const auto heap = NewHeap();
+  const auto fan = MakeArray<Pointer<Node>>(GC::GetStats().free_bytes / 20);
+  for (Pointer<Node>& blade : fan) blade = TryMake<Node>();
+  ExpectToCollectOnASmallStack();
+}
+
+// These come after the tests of a small stack, because a `RamRange` deepens every later search.
 ram_test::Slot* local_of_main = nullptr;
 
 void ExpectHeldByTheLocalOfMain() {
   RunWithHeap([] {
-    EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
     EXPECT_TRUE(ram_test::MovesDespite(nullptr));
+    EXPECT_FALSE(ram_test::MovesDespite(local_of_main));
   });
 }
 
@@ -97,6 +124,8 @@ void ExpectHeldByTheLocalOfMain() {
 [[gnu::noinline]] void LendADeepLocal(StackPointer which, bool takes_a_turn) {
   ram_test::Slot locals[500] = {};
   local_of_main = locals;
+  // The other stack is static data, where an unoptimised collector's own frames would hold objects.
+  const tenure::RamRange range(other_stack, sizeof other_stack, tenure::RamRange::kNoPointers);
   if (takes_a_turn) RunWithHeap([] {});
   CallOnOtherStack(ExpectHeldByTheLocalOfMain, which);
   local_of_main = nullptr;
@@ -133,32 +162,6 @@ OWN_HEAP_TEST(IdleMainStack, StopsAllMovesIfAThreadCannotSeeHowDeepItIs) {
 
 extern "C" void SVC_Handler() { SetControl(0); }
 #endif
-
-OWN_HEAP_TEST(UnknownStack, MayHoldTheHeapItself) {
-  alignas(8) static std::uint32_t large_stack[2 * kStackWords];
-  board::CallOnStack(
-      [] {
-        RunWithHeap([] {
-          const auto heap = NewHeap<4096>();
-          HoldARawPointer();
-        });
-      },
-      large_stack + 2 * kStackWords, StackPointer::kProcess);
-}
-
-OWN_HEAP_TEST(SmallStack, CollectsAChainAsLongAsTheHeap) {
-  const auto heap = NewHeap();
-  Pointer<Node> chain;
-  while (const Pointer<Node> node = TryMake<Node>(0, chain)) chain = node;
-  ExpectToCollectOnASmallStack();
-}
-
-OWN_HEAP_TEST(SmallStack, CollectsAFanAsWideAsTheHeap) {
-  const auto heap = NewHeap();
-  const auto fan = MakeArray<Pointer<Node>>(GC::GetStats().free_bytes / 20);
-  for (Pointer<Node>& blade : fan) blade = TryMake<Node>();
-  ExpectToCollectOnASmallStack();
-}
 
 // Calls `collect` while the complement of `hidden` is in one callee-saved register and nowhere
 // else.

@@ -20,10 +20,10 @@ def compiled(source: Path, directory: Path, *flags: str) -> Path:
 
 
 def sources_linked(image: Path) -> set[str]:
-    """The stems of the collector's source files that give the image a C++ symbol. The lines of
+    """The collector's sources that give the image a C++ symbol, such as `trace/weak`. The lines of
     discarded functions start at address zero, so `nm` can put the startup code's in them."""
     listing = run("arm-none-eabi-nm", "--defined-only", "--line-numbers", image)
-    return set(re.findall(r" _Z.*src/gc/\w+/(\w+)\.cpp:", listing))
+    return set(re.findall(r" _Z.*src/gc/(\w+/\w+)\.cpp:", listing))
 
 
 @pytest.mark.parametrize("startup, flags", [("crt0", ()), ("vendor", ("-DFINALIZE",))])
@@ -73,16 +73,36 @@ def test_an_unused_heap_adds_no_byte(libraries: Path, bare: list[Path], tmp_path
     assert others == [alone, alone]
 
 
-# The sources that only these features of features.cpp may bring.
+def folder(name: str) -> set[str]:
+    return {f"{name}/{source.stem}" for source in ROOT.glob(f"src/gc/{name}/*.cpp")}
+
+
+# What every heap links. Any other source, a new one too, must be brought by a feature.
+CORE = {
+    "api/allocator", "api/control", "api/heap", "api/raw_pointers",
+    "memory/arena", "memory/bitmap", "memory/object", "memory/space",
+    "roots/anchors", "roots/barrier", "roots/new_handler", "roots/quick_paths", "roots/ram",
+    "roots/root_supply", "roots/roots", "roots/stacks", "roots/uses", "roots/window",
+    "trace/copier", "trace/marker", "trace/pointer_search", "trace/sweeper", "trace/worklist",
+}
+
+# What each feature of features.cpp adds to that.
 FEATURES = {
-    "VERIFY": {"verify"},
-    "STRESS": {"stress"},
-    "WEAK": {"weak"},
-    "STATS": {"stats"},
-    "ALIGNED": {"arrays"},
-    "TASKS": {"tasks"},
-    "TOKEN": {"token"},
-    "REAL_TIME": {"real_time_heap", "cycle", "holes", "step_marker"},
+    "NONE": set(),
+    "VERIFY": {"inspect/verify"},
+    "STRESS": {"inspect/stress", "roots/ram_ranges"},
+    "WEAK": {"trace/weak"},
+    "STATS": {"inspect/stats"},
+    "ALIGNED": {"api/arrays"},
+    "TASKS": {"tasks/tasks", "tasks/preempt"},
+    "TOKEN": {"tasks/token"},
+    "ABANDON": {"tasks/abandon", "tasks/forget_stack", "tasks/tasks"},
+    "DESTRUCTOR": folder("destructors"),
+    "RAM_RANGE": {"roots/ram_ranges"},
+    "ALLOCATOR": folder("blocks") | {"trace/weak"},
+    "VECTOR": {"api/arrays", "containers/admit", "containers/buffer", "containers/bytes",
+               "roots/relocate"},
+    "REAL_TIME": folder("real_time"),
 }
 
 
@@ -94,19 +114,22 @@ def linked_with(libraries: Path, directory: Path, *features: str) -> Path:
     return image
 
 
-@pytest.mark.parametrize("feature", ["NONE", *FEATURES])
+@pytest.mark.parametrize("feature", FEATURES)
 def test_a_feature_is_linked_only_if_used(libraries: Path, tmp_path: Path, feature: str) -> None:
+    default = folder("default") if feature != "REAL_TIME" else set()
     linked = sources_linked(linked_with(libraries, tmp_path, feature))
-    assert linked & set().union(*FEATURES.values()) == FEATURES.get(feature, set())
-    assert not linked & {source.stem for source in ROOT.glob("src/gc/containers/*.cpp")}
+    assert linked == CORE | default | FEATURES[feature]
 
 
 def test_each_kind_of_heap_links_none_of_the_other(libraries: Path, tmp_path: Path) -> None:
     default = linked_with(libraries, tmp_path, *FEATURES.keys() - {"REAL_TIME"})
-    assert not sources_linked(default) & FEATURES["REAL_TIME"]
+    assert not sources_linked(default) & folder("real_time")
     names = run("arm-none-eabi-nm", "--demangle", default)
-    assert not re.findall(r".*(?:Marker|Sweeper).*::Budget.*", names)
-    real_time = linked_with(libraries, tmp_path, "REAL_TIME")
+    # The ordering of destructors has one version for both kinds, and that calls `FindLoud`.
+    assert not re.findall(r".*(?:Marker|Sweeper)(?!::FindLoud).*::Budget.*", names)
+    # `GC::Verify` links its check of the generations on either kind.
+    real_time = linked_with(libraries, tmp_path, *FEATURES.keys() - {"VERIFY"})
+    assert not sources_linked(real_time) & folder("default")
     assert not sources_linked(real_time) & {"default_heap", "evacuator", "generations"}
 
 

@@ -2,6 +2,13 @@
 
 #include "tenure/gc.hpp"
 
+#ifdef ALLOCATOR
+#include "tenure/allocator.hpp"
+#endif
+#ifdef VECTOR
+#include "tenure/containers/vector.hpp"
+#endif
+
 int main() {
 #ifdef REAL_TIME
   const tenure::Heap<4096> heap{tenure::RealTime{5'000}};
@@ -27,6 +34,25 @@ int main() {
 #endif
 #ifdef TOKEN
   number = tenure::MakeToken(number).Take();
+#endif
+#ifdef ABANDON
+  static char stack[64];
+  tenure::AbandonStack(stack, stack + sizeof stack);
+#endif
+#ifdef DESTRUCTOR
+  struct Loud {
+    ~Loud() { asm volatile(""); }
+  };
+  tenure::Make<Loud>();
+#endif
+#ifdef RAM_RANGE
+  const tenure::RamRange range(&number, 0, tenure::RamRange::kNoPointers);
+#endif
+#ifdef ALLOCATOR
+  tenure::Free(tenure::Allocate(8));
+#endif
+#ifdef VECTOR
+  tenure::Vector<tenure::Pointer<int>>(1, number).reserve(8);
 #endif
 #ifdef VERIFY
   if (!tenure::GC::Verify()) return 1;

@@ -31,9 +31,11 @@ HEAP_TEST(Order, ADestructorSeesItsLiveAndDeadTargets) {
 
 // What the destructors of one random graph without cycles saw, on either kind of handle.
 constexpr std::size_t kVertices = 60;
+constexpr std::size_t kRounds = 3;
 struct Sightings {
   std::uint32_t sums[kVertices];
   bool is_destroyed[kVertices];
+  std::size_t round, rounds[kVertices];  // Each round drops some more of the program's handles.
 } sightings;
 
 template <template <typename> class Handle>
@@ -56,6 +58,7 @@ struct Graph {
     ~Vertex() {
       sightings.sums[id] = Sum(2);
       sightings.is_destroyed[id] = true;
+      sightings.rounds[id] = sightings.round;
     }
     std::uint32_t id = 0;
     Handle<Vertex> edges[2];
@@ -63,13 +66,15 @@ struct Graph {
   };
   struct Padded : Padding, Vertex {};  // A handle to this points into its middle.
 
-  // `make(T*)` makes a `T`. The ids are a shuffle of the order in memory.
+  // `make(T*)` makes a `T`, and `settle` has the garbage destroyed. The ids are a shuffle of the
+  // order in memory, and half of the vertices are old.
   template <typename Maker>
-  static void BuildAndDrop(std::uint32_t seed, Maker make) {
+  static void BuildAndDrop(std::uint32_t seed, Maker make, void (*settle)()) {
     test::Random random(seed);
     Handle<Vertex> all[kVertices];
     for (std::size_t made = 0; made != kVertices; ++made) {
       const std::size_t place = random.Below(static_cast<std::uint32_t>(made + 1));
+      if (made == kVertices / 2) settle();
       all[made] = all[place];
       all[place] = random.Below(3) == 0 ? Handle<Vertex>(make(static_cast<Padded*>(nullptr)))
                                         : make(static_cast<Vertex*>(nullptr));
@@ -83,21 +88,44 @@ struct Graph {
       all[id]->junction = make(static_cast<Junction*>(nullptr));
       all[id]->junction->to = all[random.Below(id)];
     }
+    for (sightings.round = 1; sightings.round <= kRounds; ++sightings.round) {
+      for (std::size_t id = 0; id != kVertices; ++id) {
+        if (id >= kVertices - sightings.round * kVertices / kRounds || random.Below(3) == 0) {
+          all[id] = nullptr;
+        }
+      }
+      settle();
+    }
   }
 };
 
 HEAP_TEST(Order, IsThatOfSharedPtrWithoutCycles) {
-  for (std::uint32_t seed = 1; seed <= 3; ++seed) {
+  constexpr void (*kWaysToSettle[])() = {
+      [] { GC::Collect(); },
+      [] {
+        FinishSteps();
+        GC::Collect();
+      },
+      [] {
+        GC::Collect(0);
+        GC::Collect();
+      },
+  };
+  std::uint32_t seed = 0;
+  for (const auto settle : kWaysToSettle) {
     sightings = {};
     Graph<std::shared_ptr>::BuildAndDrop(
-        seed, [](auto* type) { return std::make_shared<std::remove_pointer_t<decltype(type)>>(); });
+        ++seed,
+        [](auto* type) { return std::make_shared<std::remove_pointer_t<decltype(type)>>(); },
+        [] {});
     const Sightings expected = std::exchange(sightings, {});
     Graph<Pointer>::BuildAndDrop(
-        seed, [](auto* type) { return Make<std::remove_pointer_t<decltype(type)>>(); });
-    if (seed == 2) FinishSteps();
-    GC::Collect();
-    for (std::size_t id = 0; id != kVertices; ++id)
+        seed, [](auto* type) { return Make<std::remove_pointer_t<decltype(type)>>(); }, settle);
+    for (std::size_t id = 0; id != kVertices; ++id) {
+      EXPECT_TRUE(sightings.is_destroyed[id]);
       EXPECT_EQ(sightings.sums[id], expected.sums[id]);
+      EXPECT_EQ(sightings.rounds[id], expected.rounds[id]);
+    }
   }
 }
 

@@ -6,6 +6,8 @@ set(TENURE_MODEL_SEEDS 2 CACHE STRING "How many seeds the containers' model test
 set(build "${CMAKE_CXX_COMPILER_ID} ${TENURE_CPU}")
 if(TENURE_ALL_CONTAINER_TESTS OR TENURE_PORT STREQUAL "host")
   set(chosen contract plain awkward other)
+elseif(build STREQUAL "GNU cortex-m0")
+  set(chosen contract plain awkward)
 elseif(build STREQUAL "GNU cortex-m3")
   set(chosen contract plain)
 elseif(build STREQUAL "Clang cortex-m3")
@@ -30,9 +32,11 @@ function(add_container_test name)
   if(TENURE_PORT STREQUAL "host")
     # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
     target_compile_options(${name} PRIVATE -O0 -g1)
-    target_sources(${name} PRIVATE sanitizer_data.cpp)
   else()
     target_compile_options(${name} PRIVATE -g0)
+  endif()
+  if(TENURE_CPU STREQUAL "cortex-m0" AND NOT TENURE_ALL_CONTAINER_TESTS)
+    tenure_make_thorough(${name})
   endif()
 endfunction()
 
@@ -90,11 +94,8 @@ elseif(TENURE_CPU)
 endif()
 
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "fuzzer-no-link")
-  add_executable(container_fuzzer container_fuzzer.cpp sanitizer_data.cpp ${model} ${plain}
-                 ${awkward} ${other})
-  target_include_directories(container_fuzzer PRIVATE ../gc)
-  target_link_libraries(container_fuzzer PRIVATE tenure::gc)
-  target_link_options(container_fuzzer PRIVATE -fsanitize=fuzzer)
+  tenure_add_fuzzer(container_fuzzer RUNS 500
+                    SOURCES container_fuzzer.cpp ${model} ${plain} ${awkward} ${other})
 endif()
 
 tenure_lint_only(containers_topics TOGETHER ${topics})

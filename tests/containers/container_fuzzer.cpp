@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "fuzzer_memory.hpp"
 #include "heap_kind.hpp"
 #include "model/elements.hpp"
 #include "model/model.hpp"
@@ -41,6 +42,7 @@ void model::Disagree(const char* check) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using gc_test::kHeapKinds;
+  const FuzzerMemory left_out;
   Fuzzed choices(data, size);
   const auto kind = kHeapKinds[choices.Below(std::size(kHeapKinds))];
   const auto heap =

@@ -1,4 +1,1 @@
-add_executable(heap_fuzzer heap_fuzzer.cpp ../gc/random_program.cpp)
-target_include_directories(heap_fuzzer PRIVATE ../gc)
-target_link_libraries(heap_fuzzer PRIVATE tenure::gc)
-target_link_options(heap_fuzzer PRIVATE -fsanitize=fuzzer)
+tenure_add_fuzzer(heap_fuzzer RUNS 1000 SOURCES heap_fuzzer.cpp ../gc/random_program.cpp)

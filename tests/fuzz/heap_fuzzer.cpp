@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "fuzzer_memory.hpp"
 #include "heap_kind.hpp"
 #include "random_program.hpp"
 #include "tenure/gc.hpp"
@@ -32,6 +33,7 @@ void random_program::Disagree(const char* check) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const FuzzerMemory left_out;
   Fuzzed choices(data, size);
   const std::size_t bytes = 3072 + choices.Below(16384);
   const std::unique_ptr<char[]> region(new char[bytes]);  // The sanitizer guards both its ends.

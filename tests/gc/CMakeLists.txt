@@ -1,13 +1,15 @@
-# The model is slow to run on QEMU at -O0, and to link with LTO. The contract covers those builds.
-if(TENURE_PORT STREQUAL "host" OR NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-O0|-flto")
-  tenure_add_test(gc_model SOURCES model_test.cpp random_program.cpp LIBRARIES tenure::gc)
+tenure_add_test(gc_model SOURCES model_test.cpp random_program.cpp
+                LIBRARIES sanitizer_data tenure::gc)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O0|-flto")  # It is slow to run, or to link.
+  tenure_make_thorough(gc_model)
 endif()
 
 add_library(gc_fixture OBJECT fixture.cpp)
 target_include_directories(gc_fixture PUBLIC .)
-target_link_libraries(gc_fixture PUBLIC test_main tenure::gc tenure::atexit tenure::guards)
+target_link_libraries(gc_fixture PUBLIC test_main sanitizer_data tenure::gc tenure::atexit
+                                        tenure::guards)
 
-set(optimiser_topics arrow_test.cpp biased_loops_test.cpp in_use_test.cpp)
+set(optimiser_topics arrow_test.cpp biased_loops_test.cpp in_use_test.cpp longjmp_test.cpp)
 set(other_topics
   aligned_test.cpp array_test.cpp control_test.cpp exhaustion_test.cpp exit_test.cpp fault_test.cpp
   heap_test.cpp lifetime_test.cpp low_memory_test.cpp make_test.cpp malloc_memory_test.cpp
@@ -34,6 +36,7 @@ endif()
 # These depend on the compiler and hardly on the core, so one core will do.
 if(TENURE_PORT STREQUAL "host" OR TENURE_CPU STREQUAL "cortex-m3")
   tenure_add_test(gc_between_steps SOURCES between_steps_test.cpp LIBRARIES gc_fixture)
+  tenure_add_test(gc_full_heap SOURCES full_heap_test.cpp LIBRARIES gc_fixture)
   tenure_add_test(gc_coroutines SOURCES coroutine_test.cpp LIBRARIES gc_fixture)
   set_target_properties(gc_coroutines PROPERTIES CXX_STANDARD 20)
 endif()
@@ -42,7 +45,7 @@ if(TENURE_PORT STREQUAL "host")
   set(host_topics exceptions_test.cpp threads_test.cpp)
   target_sources(gc_contract PRIVATE ${host_topics})
   # Optimising under the sanitizers is slow, and the firmware builds cover optimised code.
-  foreach(test gc_contract gc_between_steps gc_coroutines)
+  foreach(test gc_contract gc_between_steps gc_full_heap gc_coroutines)
     target_compile_options(${test} PRIVATE -O0 -g1)
   endforeach()
   # Or the sanitizer would report a misaligned Pointer before the heap does.

@@ -30,6 +30,7 @@ struct Link : Counted {
   WeakPointer<Node> watched;
   std::variant<std::uintptr_t, Pointer<Link>> previous;
   const void* raw = nullptr;
+  Pointer<Pointer<Node>[]> shelf;
 };
 
 // A list with garbage between its links, so that they move. Marking comes to its head first and to
@@ -140,6 +141,33 @@ TEST(Hiding, InAFieldThatWasSet) {
         ExpectToSurvive(head->prey);
       },
       [] { head->prey = Make<Node>(); });
+}
+
+// A container that grows moves its Pointers like this. The prey is last, and `kShelf` is enough for
+// a shelf to span several blocks.
+constexpr std::size_t kShelf = 150;
+
+void ShelveThePrey() {
+  head->shelf = MakeArray<Pointer<Node>>(kShelf);
+  Tail().shelf = MakeArray<Pointer<Node>>(kShelf);
+  Tail().shelf[kShelf - 1] = std::move(Tail().prey);
+}
+
+void RelocateThePrey(const Pointer<Pointer<Node>[]>& to) {
+  using internal::Access;
+  internal::RelocateSlots(&Access::SlotOf(to[0]), &Access::SlotOf(Tail().shelf[0]), kShelf);
+  EXPECT_FALSE(Tail().shelf[kShelf - 1]);
+  EXPECT_TRUE(GC::Verify());
+  ExpectToSurvive(to[kShelf - 1]);
+}
+
+TEST(Hiding, AmongSlotsThatAreRelocated) {
+  AtEveryStep([] { RelocateThePrey(head->shelf); }, ShelveThePrey);
+}
+
+TEST(Hiding, AmongSlotsThatAreRelocatedToANewObject) {
+  AtEveryStep([] { RelocateThePrey(head->shelf = MakeArray<Pointer<Node>>(kShelf)); },
+              ShelveThePrey);
 }
 
 TEST(Hiding, InANewObject) {

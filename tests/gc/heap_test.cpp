@@ -68,7 +68,12 @@ OWN_HEAP_TEST(HeapSize, Odd) {
 OWN_HEAP_TEST(HeapSize, Large) { FillStaticHeap<300 * 1024>(88); }
 
 #ifdef __unix__
-TEST(HeapSize, Largest) { FillStaticHeap<16 << 20>(88); }
+// As static data, this much would slow the search for raw pointers in every other test.
+TEST(HeapSize, Largest) {
+  auto* const heap = new Heap<16 << 20>;
+  FillTwice(16 << 20, 88);
+  delete heap;
+}
 
 TEST(HeapSize, TheLargestHoldsOneArrayOfPointers) {
   auto* const heap = new Heap<16 << 20>;

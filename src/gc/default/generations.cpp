@@ -91,8 +91,10 @@ void Generations::PlaceNursery() {
 
 void Generations::NoteCollection(Scope scope, policy::Census before) {
   const std::size_t all = arena.granules();
+  const std::size_t destroyed = sweeper.TakeDestroyed();
   if (scope == Scope::kYoung) {
-    const policy::YoungOutcome young{before.used - before.old, space.used() - before.old};
+    const policy::YoungOutcome young{before.used - before.old, space.used() - before.old,
+                                     destroyed};
     survived_ = young.survived;
     if (survived_ != 0) has_survivors_ = true;
     if (!direct_.empty()) direct_cursor_ = direct_.begin;

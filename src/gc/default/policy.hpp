@@ -41,25 +41,28 @@ struct Census {
   std::size_t used, old;
 };
 
-/// What a young collection found.
+/// What a young collection found. Only objects whose destructors had to run count as destroyed.
 struct YoungOutcome {
-  std::size_t allocated, survived;
+  std::size_t allocated, survived, destroyed;
 };
 
-/// Tracing this many costs about twice what a young collection does with none.
-constexpr std::size_t ManySurvivors(std::size_t arena) { return Max<std::size_t>(arena / 64, 128); }
+/// Whether tracing the survivors costs more than the rest of the collection: its fixed work, and
+/// ordering and destroying the garbage, which costs no less in a larger nursery.
+constexpr bool SurvivorsCostMost(std::size_t arena, YoungOutcome young) {
+  return young.survived > Max<std::size_t>(arena / 64, 128) + young.destroyed;
+}
 
-/// The nursery passes its usual size only while tracing the survivors costs more than the rest of a
-/// collection. While everything survives, the program may be building something to keep, or its
-/// objects may just outlast the nursery, so that grows slowly until a full collection shows which.
-/// Tripling at most keeps each pause near the last. It `must_stay_small` unless the last copy
-/// showed that survivors move: those that cannot would be scattered over the heap for good.
+/// The nursery passes its usual size only while the survivors cost most. While everything survives,
+/// the program may be building something to keep, or its objects may just outlast the nursery, so
+/// that grows slowly until a full collection shows which. Tripling at most keeps each pause near
+/// the last. It `must_stay_small` unless the last copy showed that survivors move: those that
+/// cannot would be scattered over the heap for good.
 constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOutcome young,
                                   bool old_was_garbage, bool must_stay_small) {
   const bool is_building = young.survived > young.allocated - young.allocated / 16;
   if (young.allocated < target / 2) return target;
   const bool is_slow = is_building && !old_was_garbage;
-  const bool may_be_large = young.survived > ManySurvivors(arena) && !must_stay_small && !is_slow;
+  const bool may_be_large = SurvivorsCostMost(arena, young) && !must_stay_small && !is_slow;
   return Min(may_be_large ? arena : UsualNursery(arena),
              is_slow ? target + target / 4 : 3 * target);
 }

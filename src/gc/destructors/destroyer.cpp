@@ -186,7 +186,7 @@ bool Destroyer::Unmark(Budget& budget) {
   return true;
 }
 
-void Destroyer::KeepLoudGarbage() {
+[[gnu::noinline]] void Destroyer::KeepLoudGarbage() {
   const Range made = std::exchange(loud_made_, {});
   arena.starts().ForEach(made.begin, made.end, [](Granule start) {
     const Object object(start);
@@ -200,18 +200,22 @@ void Destroyer::KeepLoudGarbage() {
 bool Destroyer::RunOne(Granule start, Budget& budget) {
   const Object object(start);
   const TypeInfo& type = object.type();
-  std::size_t end = sweeper.elements_left();
-  if (end == 0) end = type.elements_offset != 0 ? *object.payload() : 1;
-  const std::size_t count = budget.Affords<cost::kDestructor>(Min(end, budget.destructors()));
+  collector.set_dying({start, start + object.granules()});
+  std::size_t end = 1;
+  std::size_t count = 1;
+  if (type.elements_offset != 0) {
+    end = sweeper.elements_left() != 0 ? sweeper.elements_left() : *object.payload();
+    count = budget.Affords<cost::kDestructor>(Min(end, budget.destructors()));
+    sweeper.set_elements_left(end - count);
+  }
   budget.SpendDestructors(count, cost::kDestructor);
-  sweeper.set_elements_left(end - count);
 
   const std::size_t old = space.old();
-  collector.set_dying({start, start + object.granules()});
   type.destroy(object.payload(), end - count, end);
-  KeepLoudGarbage();
+  if (!loud_made_.empty()) KeepLoudGarbage();
+  sweeper.NoteDestroyed(collector.dying().size());
   collector.set_dying({});
-  kept_ += space.old() - Min(old, space.old());
+  if (space.old() > old) kept_ += space.old() - old;
   if (count != end) return false;
   object.header() |= Object::kDestroyed;
   return true;

@@ -20,6 +20,7 @@ void OrderList::Open() {
   own_chunk_[kLength] = 1 + kOwnEntries;
   own_chunk_[kLink] = 0;
   top_ = oldest_ = own_chunk_;
+  capacity_ = kOwnEntries;
   chunk_granules_ = kLargestChunk;
 }
 
@@ -35,33 +36,27 @@ Word* OrderList::Borrow() {
   return nullptr;
 }
 
-void OrderList::Push(Granule object) {
-  if (used_ == CapacityOf(top_)) {
-    Word* chunk = Borrow();
-    if (chunk == nullptr) {
-      chunk = oldest_;
-      oldest_ = Unlink(chunk, kLink);
-    }
-    if (oldest_ == nullptr) {
-      oldest_ = chunk;
-    } else {
-      top_[kLink] ^= AddressOf(chunk);
-      chunk[kLink] = AddressOf(top_);
-    }
-    top_ = chunk;
-    used_ = 0;
+void OrderList::PushChunk() {
+  Word* chunk = Borrow();
+  if (chunk == nullptr) {
+    chunk = oldest_;
+    oldest_ = Unlink(chunk, kLink);
   }
-  top_[kEntries + used_++] = Number(object);
-}
-
-void OrderList::Pop() {
-  if (--used_ == 0) PopChunk();
+  if (oldest_ == nullptr) {
+    oldest_ = chunk;
+  } else {
+    top_[kLink] ^= AddressOf(chunk);
+    chunk[kLink] = AddressOf(top_);
+  }
+  top_ = chunk;
+  used_ = 0;
+  capacity_ = CapacityOf(chunk);
 }
 
 void OrderList::PopChunk() {
   Word* const chunk = top_;
   top_ = Unlink(chunk, kLink);
-  used_ = top_ != nullptr ? CapacityOf(top_) : 0;
+  used_ = capacity_ = top_ != nullptr ? CapacityOf(top_) : 0;
   if (top_ == nullptr) oldest_ = nullptr;  // Or it would hold an object in place.
   if (chunk != own_chunk_) space.set_borrowed(space.borrowed() - GiveBackScratch(chunk));
 }

@@ -15,16 +15,21 @@ class OrderList {
   void Open();
 
   TENURE_INLINE Cost CostOfPush() const {
-    return used_ == CapacityOf(top_) ? cost::kBorrowChunk : cost::kPushOrder;
+    return used_ == capacity_ ? cost::kBorrowChunk : cost::kPushOrder;
   }
-  void Push(Granule object);
+  TENURE_INLINE void Push(Granule object) {
+    if (TENURE_INTERNAL_UNLIKELY(used_ == capacity_)) PushChunk();
+    top_[kEntries + used_++] = Number(object);
+  }
 
   /// Gives `kNowhere` if it is empty.
   Granule Top() const { return used_ != 0 ? Granule{top_[kEntries + used_ - 1]} : kNowhere; }
   TENURE_INLINE Cost CostOfPop() const {
     return used_ == 1 ? cost::kBorrowChunk / 2 : cost::kPushOrder;
   }
-  void Pop();
+  TENURE_INLINE void Pop() {
+    if (TENURE_INTERNAL_UNLIKELY(--used_ == 0)) PopChunk();
+  }
 
   /// Pops the entries that are left in the top chunk.
   void PopChunk();
@@ -37,10 +42,11 @@ class OrderList {
 
   static std::size_t CapacityOf(const Word* chunk) { return chunk[kLength] - 1; }
   Word* Borrow();
+  void PushChunk();
 
   Word own_chunk_[kEntries + kOwnEntries] = {};
   Word *top_ = nullptr, *oldest_ = nullptr;
-  std::size_t used_ = 0;  // In the top chunk.
+  std::size_t used_ = 0, capacity_ = 0;  // Of the top chunk.
   std::size_t chunk_granules_ = 0;
 };
 

@@ -199,12 +199,37 @@ WordIndex Orderer::NextRawPointer(WordIndex stop) const {
   return next_ + static_cast<std::size_t>(word - first);
 }
 
+// Takes `next_` just past the next word to follow, and gives that word. If there is none for some
+// way, it gives `next_`.
+TENURE_INLINE WordIndex Orderer::Seek(Budget& budget) {
+  budget.Spend(cost::kOrderStep);
+  if (TENURE_INTERNAL_LIKELY(is_ordering_ && end_ - next_ < kBitsPerUnit)) {
+    const Bits slots = arena.slots().Read(next_) & ~BitsFrom(end_ - next_);
+    if (slots == 0) return next_ = end_;
+    next_ += FirstBit(slots) + 1;
+    return next_ - 1;
+  }
+  const WordIndex stop = Min(next_ + (is_ordering_ ? kMostWordsAtOnce : kBlockWords), end_);
+  WordIndex word = arena.slots().NextSet(next_, stop);
+  if (!is_ordering_) {
+    word = NextRawPointer(word);
+    budget.Spend(cost::kRawSearch / 5 + 4 * static_cast<Cost>(word - next_));
+  }
+  budget.Spend((word - next_) / kBlockWords * cost::kOrderBlock);
+  next_ = word != stop ? word + 1 : stop;
+  return word;
+}
+
 TENURE_INLINE void Orderer::Finish(OrderList& list, Budget& budget) {
   const Range whole{top_.start, GranuleOf(end_)};
   const Object object(whole.begin);
-  space.MakeOld(whole.begin, whole.end);
+  if (TENURE_INTERNAL_LIKELY(IsWithinBlock(whole))) {
+    space.MakeOldWithinUnit(whole.begin, whole.size());
+  } else {
+    space.MakeOld(whole.begin, whole.end);
+    budget.Spend(whole.size() / kBlockGranules * cost::kOrderBlock);
+  }
   worklist.Postpone(BlockOf(whole.begin));
-  budget.Spend(whole.size() / kBlockGranules * cost::kOrderBlock);
   if (object.Has(Object::kDestroyed)) --destroyed_on_path_;
   if (!may_have_raw_pointers_) may_have_raw_pointers_ = MayPointToUnmarked(whole, budget);
   if (object.ordering() != nullptr) {
@@ -215,23 +240,17 @@ TENURE_INLINE void Orderer::Finish(OrderList& list, Budget& budget) {
 }
 
 bool Orderer::Advance(OrderList& list, Budget& budget) {
-  if (!budget.Allows(cost::kLargestOrderStep +
-                     (is_ordering_ ? list.CostOfPush() : cost::kRawSearch)))
-    return false;
-  const WordIndex stop = Min(next_ + (is_ordering_ ? kMostWordsAtOnce : kBlockWords), end_);
-  WordIndex slot = arena.slots().NextSet(next_, stop);
-  if (!is_ordering_) {
-    slot = NextRawPointer(slot);
-    budget.Spend(cost::kRawSearch / 5 + 4 * static_cast<Cost>(slot - next_));
-  }
-  budget.Spend(cost::kOrderStep + (slot - next_) / kBlockWords * cost::kOrderBlock);
-  next_ = slot;
-  if (slot != stop) {
-    next_ += 1;
-    is_ordering_ ? Follow(slot) : Retain(slot);
-  } else if (slot == end_) {
-    Finish(list, budget);
-  }
+  do {
+    if (!budget.Allows(cost::kLargestOrderStep +
+                       (is_ordering_ ? list.CostOfPush() : cost::kRawSearch)))
+      return false;
+    const WordIndex word = Seek(budget);
+    if (word != next_) {
+      is_ordering_ ? Follow(word) : Retain(word);
+    } else if (word == end_) {
+      Finish(list, budget);
+    }
+  } while (is_searching());
   return true;
 }
 

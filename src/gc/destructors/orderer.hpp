@@ -32,7 +32,7 @@ class Orderer {
   void Start(Granule object);
   TENURE_INLINE bool is_searching() const { return top_.entry != 0; }
 
-  /// Follows one slot, or finishes one object, if the budget allows that.
+  /// Goes on with the search. Gives false if the budget ends first.
   bool Advance(OrderList& list, Budget& budget);
 
  private:
@@ -44,6 +44,7 @@ class Orderer {
   };
 
   void Enter(Granule start, Word entry, std::size_t back);
+  WordIndex Seek(Budget& budget);
   void Follow(WordIndex slot);
   void Retain(WordIndex index);
   void Finish(OrderList& list, Budget& budget);

@@ -44,6 +44,10 @@ TENURE_INLINE Blocks BlocksAround(const Range& range) {
   return {BlockOf(range.begin), BlockOf(range.end + (kBlockGranules - 1))};
 }
 
+TENURE_INLINE bool IsWithinBlock(const Range& range) {
+  return Number(range.begin) % kBlockGranules + range.size() <= kBlockGranules;
+}
+
 TENURE_INLINE Word AddressOf(const volatile void* pointer) {
   return reinterpret_cast<Word>(pointer);
 }

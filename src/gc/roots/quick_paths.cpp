@@ -28,7 +28,7 @@ void MoveSlowly(Word* slot, Word* from) noexcept {
 }
 
 void EndSlowly(Word* slot) noexcept {
-  if (!IsInDyingObject(slot)) LeaveSlot(slot);
+  if (!collector.dying().Contains(arena.GranuleOf(AddressOf(slot)))) LeaveSlot(slot);
 }
 
 void MakeDirty(std::size_t block) noexcept {

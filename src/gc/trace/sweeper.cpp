@@ -52,12 +52,14 @@ template <typename Allowance>
     budget.Spend(cost::kSeekBlock + CountBits(dead) * cost::kSeekObject);
     AnyWord* const words = arena.At(FirstWord(to_do.begin));
     Bits loud = 0;
+    Word loud_header = 0;
     do {
       const std::size_t index = TakeFirstBit(dead);
       const Object object(words + 2 * index);
       if (TENURE_INTERNAL_LIKELY(object.header() == quiet_header)) continue;
       budget.Spend(cost::kProbeType);
-      if (object.ordering() != nullptr) {
+      if (object.header() == loud_header || object.ordering() != nullptr) {
+        loud_header = object.header();
         loud |= BitFor(index);
       } else {
         quiet_header = object.header();

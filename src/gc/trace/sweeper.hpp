@@ -1,6 +1,8 @@
 #ifndef TENURE_SRC_GC_TRACE_SWEEPER_HPP_
 #define TENURE_SRC_GC_TRACE_SWEEPER_HPP_
 
+#include <utility>
+
 #include "../memory/budget.hpp"
 #include "../memory/mode.hpp"
 #include "../memory/object.hpp"
@@ -83,13 +85,17 @@ class Sweeper {
   TENURE_INLINE Room room() const { return room_; }
   void set_room(Room room) { room_ = room; }
 
+  /// The granules of the objects that have been destroyed since this was last asked.
+  std::size_t TakeDestroyed() { return std::exchange(destroyed_, 0); }
+  TENURE_INLINE void NoteDestroyed(std::size_t granules) { destroyed_ += granules; }
+
   /// Of an array that is partly destroyed.
   std::size_t elements_left() const { return elements_left_; }
   void set_elements_left(std::size_t count) { elements_left_ = count; }
 
  private:
   Range condemned_{};
-  std::size_t elements_left_ = 0;
+  std::size_t elements_left_ = 0, destroyed_ = 0;
   const Ordering* ordering_ = nullptr;
   Room room_ = Room::kEnough;
 };

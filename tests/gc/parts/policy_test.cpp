@@ -62,12 +62,21 @@ TEST(Policy, TheNurseryLeavesSomeRoomButNeverStarvesForIt) {
 TEST(Policy, TheNurseryGrowsGraduallyAndPastItsUsualSizeOnlyIfMuchSurvives) {
   ForManySamples([](const Sample& s) {
     const std::size_t target = 1 + s.UpTo(policy::UsualNursery(s.arena) - 1);
-    const policy::YoungOutcome young{target, s.UpTo(target)};
+    const policy::YoungOutcome young{target, s.UpTo(target), 0};
     EXPECT_LE(policy::NextNursery(s.arena, target, young, true, false), 4 * target);
     EXPECT_LE(policy::NextNursery(s.arena, target, young, true, true),
               policy::UsualNursery(s.arena));
-    EXPECT_LE(policy::NextNursery(s.arena, target, {target, 0}, true, false),
+    EXPECT_LE(policy::NextNursery(s.arena, target, {target, 0, 0}, true, false),
               policy::UsualNursery(s.arena));
+  });
+}
+
+TEST(Policy, TheNurseryKeepsItsUsualSizeWhileDestructorsCostMoreThanSurvivors) {
+  ForManySamples([](const Sample& s) {
+    const std::size_t target = policy::UsualNursery(s.arena);
+    const std::size_t survived = s.UpTo(target / 2);
+    EXPECT_EQ(policy::NextNursery(s.arena, target, {target, survived, survived}, true, false),
+              target);
   });
 }
 

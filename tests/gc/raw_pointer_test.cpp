@@ -50,7 +50,8 @@ HEAP_TEST(RawPointer, InAGlobalHoldsItsObject) {
 }
 
 HEAP_TEST(RawPointer, JustPastTheEndHoldsItsObject) {
-  ExpectToHold([](int index, const Target& target) { globals[index] = target.end(); });
+  ExpectToHold(
+      [](int index, const Target& target) { globals[index] = target.data() + target.size(); });
   ClearGlobals();
 }
 

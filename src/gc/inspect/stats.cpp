@@ -15,7 +15,8 @@ using namespace internal;
 namespace {
 
 bool IsThePrograms(const Object& object) {
-  return !RootSupply::IsSegment(object) && &object.type() != &kScratchType;
+  return !RootSupply::IsSegment(object) && &object.type() != &kScratchType &&
+         !object.Has(Object::kDestroyed);
 }
 
 }  // namespace

@@ -14,6 +14,9 @@ TOOLCHAIN = Toolchain()
 GC_SOURCES = [*ROOT.glob("src/gc/*/*.cpp"), *ROOT.glob("src/fault/*.cpp"),
               *ROOT.glob("src/port/cortex_m/*.cpp")]
 
+# The radio and the sensor form a cycle, so only the first to be destroyed sees the other.
+SHUTDOWNS = [["display", "radio(linked)", "sensor"], ["display", "radio", "sensor(linked)"]]
+
 
 def compiled(source: Path, directory: Path, *flags: str) -> Path:
     return TOOLCHAIN.compile(source, directory / f"{source.parent.name}_{source.stem}.o", flags)
@@ -37,7 +40,7 @@ def test_both_halves_shut_down_in_any_link_order(libraries: Path, tmp_path: Path
                                [*order, "-L", libraries, *names, "-ltenure_guards"], startup)
         entries, *destroyed = TOOLCHAIN.boot(image).split()
         assert int(entries) >= 5, "the Heap and the four handles are in the pool"
-        assert sorted(destroyed) == ["display", "radio", "sensor"]
+        assert sorted(destroyed) in SHUTDOWNS
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +58,7 @@ def test_optimisation_levels_can_be_mixed(libraries: Path, bare: list[Path],
         for collector in (bare, ["-ltenure_gc"]):
             image = TOOLCHAIN.link(tmp_path / "image.elf", [*objects, "-L", libraries, *collector,
                                                             "-ltenure_atexit", "-ltenure_guards"])
-            assert sorted(TOOLCHAIN.boot(image).split()[1:]) == ["display", "radio", "sensor"]
+            assert sorted(TOOLCHAIN.boot(image).split()[1:]) in SHUTDOWNS
 
 
 def test_no_shared_code_asks_for_the_optimisation_level() -> None:

@@ -103,22 +103,34 @@ def stack_pointer() -> int:
     return int(gdb.newest_frame().read_register("sp"))
 
 
+def _main_stack() -> range:
+    """As deep as it was when it last used the heap."""
+    address = program.address_of(f"{PORT}main_stack")
+    if address is None:
+        return range(0)
+    base, last_seen = program.words(range(address, address + 2 * program.word_bytes()))
+    return range(last_seen or base, base)
+
+
 def stacks(storage: range) -> list[range]:
-    """The frames that may use the heap: the holder's or the main stack's, and blocked tasks'."""
+    """The frames that may use the heap: the holder's, the main stack's and blocked tasks'."""
     here = stack_pointer()
     turns = program.variable("tenure::internal::turns")
-    base = program.variable(f"{PORT}main_stack_base")
+    main_stack = _main_stack()
+    base = main_stack.stop
     areas = []
     if turns is not None and int(turns["holder"]["base"]) != 0:
         # If another task or a handler has stopped it, only its outer frames can be found.
         innermost = int(turns["holder"]["innermost"])
         areas.append(range(here if 0 <= innermost - here < SMALLEST_HOLE else innermost,
                            int(turns["holder"]["base"])))
-    elif base is not None and _is_main_stack(here, int(base)):
-        areas.append(range(here, int(base)))
+    elif base != 0 and _is_main_stack(here, base):
+        areas.append(range(here, base))
+    if turns is not None and not _is_main_stack(here, base):
+        areas = [*without(areas, main_stack), main_stack]
     for scope in program.nodes(turns["blocked"], "next") if turns is not None else ():
         areas.append(range(int(scope["begin"]), int(scope["frames"]["base"])))
-    return without(areas, storage)
+    return [area for area in without(areas, storage) if area]
 
 
 def _is_main_stack(here: int, base: int) -> bool:

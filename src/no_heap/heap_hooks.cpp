@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "../port/linker_warning.hpp"
+#include "../port/link_conflict.hpp"
 #include "tenure/internal/fail.hpp"
 
 using tenure::Fault;
@@ -30,16 +30,10 @@ TENURE_DELETE(delete[] (void* object, std::size_t, std::align_val_t))
 TENURE_DELETE(delete[] (void* object, const std::nothrow_t&))
 TENURE_DELETE(delete[] (void* object, std::align_val_t, const std::nothrow_t&))
 
-namespace std {
-
 // The stock `operator new` wins over forbidden.cpp when only libstdc++ itself calls it, or when
-// libstdc++ comes first. It needs `get_new_handler`, whose object file also defines `nothrow`: this
-// definition makes that link fail too.
-[[gnu::used]] const nothrow_t nothrow{};
-TENURE_LINKER_WARNING("_ZSt15get_new_handlerv",
-                      "tenure::no_heap: operator new is forbidden in an image without a heap");
-
-}  // namespace std
+// libstdc++ comes first. It needs `get_new_handler`, whose object file also defines `std::nothrow`:
+// this definition makes that link fail too.
+TENURE_DEFINE_EXCLUSIVELY("_ZSt7nothrow", "operator_new_is_forbidden_in_an_image_without_a_heap");
 
 extern "C" {
 

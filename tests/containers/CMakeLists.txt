@@ -65,6 +65,7 @@ if(build STREQUAL "GNU cortex-m3" OR (TENURE_ALL_CONTAINER_TESTS AND TENURE_CPU)
                            LIBRARIES ${without_malloc})
   tenure_add_firmware_test(containers_no_heap_exceptions SOURCES programs/no_malloc.cpp
                            LIBRARIES ${without_malloc} EXCEPTIONS)
+  target_link_options(containers_no_heap PRIVATE -Wl,--fatal-warnings)
   tenure_audit(containers_no_heap FORBID_HEAP)
   tenure_audit(containers_no_heap_exceptions FORBID_HEAP)
 

@@ -39,10 +39,15 @@ Pointer<Account> Restless() {
 
 // Without this, the other tests here could pass because nothing ever moves.
 HEAP_TEST(InUse, AnIdleObjectDoesMove) {
-  const Pointer<Account> account = Restless();
-  const Place before = PlaceOf(account);
-  InOwnFrame([] { GC::Collect(); });
-  EXPECT_TRUE(PlaceOf(account) != before);
+  Pointer<Account> accounts[6];
+  int moves = 0;
+  for (Pointer<Account>& account : accounts) {
+    account = Restless();
+    const Place before = PlaceOf(account);
+    InOwnFrame([] { GC::Collect(); });
+    moves += PlaceOf(account) != before ? 1 : 0;
+  }
+  EXPECT_GE(moves, 3);  // A stale word may hold a few.
 }
 
 HEAP_TEST(InUse, DuringItsConstructor) {

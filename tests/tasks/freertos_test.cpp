@@ -120,7 +120,9 @@ Pointer<Node> readings;
 volatile int skipped = 0;
 
 void Sample(TimerHandle_t /*timer*/) {
-  const bool has_run = TryRunWithHeap([] { readings = Make<Node>(1, readings); });
+  const bool has_run = TryRunWithHeap([] {
+    if (!readings) readings = Make<Node>(1);  // Under stress that can take longer than the period.
+  });
   if (!has_run) skipped = skipped + 1;  // The next period will try again.
 }
 

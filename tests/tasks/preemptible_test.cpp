@@ -18,7 +18,7 @@ void Visit() {
 void StartAWaiter(unsigned priority = 2, void (*body)() = Visit) {
   Make<int>();
   Spawn(body, priority);
-  os::Delay(1);
+  os::Delay(2);  // One tick may come before a task of the same priority has begun to wait.
 }
 
 // Gives how many tasks have had their turn once it has allocated.

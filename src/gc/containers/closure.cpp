@@ -99,9 +99,9 @@ void* AllocateClosure(const TypeInfo& type, const void* originals, std::size_t w
       return AllocateWithHolds(type, originals, words);
     }
   } while (word != originals);
-  void* const closure = AllocateFromRun(type, GranulesFor(type.size));
-  if (closure == nullptr) return AllocateWithHolds(type, originals, words);
-  ::new (&HoldsOf(closure)) Slot();
+  void* closure = AllocateFromRun(type, GranulesFor(type.size));
+  if (closure == nullptr) closure = AllocateObject(type, IfFull::kGiveNull);
+  if (closure != nullptr) ::new (&HoldsOf(closure)) Slot();
   return closure;
 }
 

@@ -4,6 +4,10 @@
 #include <cstdint>
 #include <utility>
 
+#ifdef __PIC__
+#include "tenure/internal/port/no_records.hpp"
+#endif
+
 namespace tenure::internal::port {
 
 [[gnu::always_inline]] inline std::uint32_t ExceptionNumber() {
@@ -100,23 +104,6 @@ template <auto kTable>
   return *offer;
 }
 #undef TENURE_INTERNAL_LOAD_ADDRESS
-#else  // An address is no constant here, so every record reads as its value.
-template <auto kOwner, auto kValue>
-constexpr bool LeaveRecord() {
-  return false;
-}
-template <auto kOwner, auto kValue>
-constexpr decltype(kValue) ReadRecord() {
-  return kValue;
-}
-constexpr bool HasRecords() { return true; }
-
-inline const void* offered_table = nullptr;
-template <auto kTable>
-void OfferTable() {
-  offered_table = kTable;
-}
-inline const void* OfferedTable() { return offered_table; }
 #endif
 
 }  // namespace tenure::internal::port

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "tenure/internal/port/no_records.hpp"
+
 namespace tenure::internal::port {
 
 constexpr std::uint32_t ExceptionNumber() { return 0; }
@@ -18,24 +20,6 @@ template <typename First, typename Second>
 std::pair<First, Second> LoadPair(const First& first, const Second& second) {
   return {first, second};
 }
-
-// A host keeps no records of what the compiler has dropped, so each reads as its value.
-template <auto kOwner, auto kValue>
-constexpr bool LeaveRecord() {
-  return false;
-}
-template <auto kOwner, auto kValue>
-constexpr decltype(kValue) ReadRecord() {
-  return kValue;
-}
-constexpr bool HasRecords() { return true; }
-
-inline const void* offered_table = nullptr;
-template <auto kTable>
-void OfferTable() {
-  offered_table = kTable;
-}
-inline const void* OfferedTable() { return offered_table; }
 
 }  // namespace tenure::internal::port
 

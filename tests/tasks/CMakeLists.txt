@@ -95,6 +95,7 @@ file(GLOB programs programs/*.cpp)
 tenure_lint_only(tasks_sources preemption_test.cpp second_core_test.cpp token_test.cpp ${programs})
 target_link_libraries(tasks_sources PRIVATE kernel_fixture)
 foreach(kernel IN LISTS kernels)
-  tenure_lint_only(tasks_lint_${kernel} ${kernel}_test.cpp)
+  tenure_lint_only(tasks_lint_${kernel} ${kernel}_test.cpp
+                   "${PROJECT_SOURCE_DIR}/src/${kernel}/hooks.cpp")
   target_link_libraries(tasks_lint_${kernel} PRIVATE kernel_fixture os_${kernel})
 endforeach()

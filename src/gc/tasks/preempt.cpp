@@ -51,7 +51,7 @@ void AlertHolder() {
 }
 
 void OfferHeap(const Word* stack) {
-  const auto function = turns.at_allocation.load(std::memory_order_relaxed);
+  const auto function = turns.at_allocation.load();
   if (function == nullptr && !IsAskedToGiveWay()) return;
   if (port::InInterrupt() || !StackIsKnown() || IsInDestructor()) return;
   if (function != nullptr) function();
@@ -74,7 +74,7 @@ bool HeapIsWanted() noexcept { return turns.waiters.any(); }
 void CallAtAllocations(void (*function)(), bool from_the_next) noexcept {
   const port::CriticalSection lock;
   if (turns.holder.base == 0) return;
-  turns.at_allocation.store(function, std::memory_order_relaxed);
+  turns.at_allocation.store(function);
   if (from_the_next) StopInlineAllocation();
 }
 

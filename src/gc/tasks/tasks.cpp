@@ -136,7 +136,7 @@ void EndTurn() {
   SuspendAllocation();  // So that the next use of the heap checks who is calling.
   const port::CriticalSection lock;
   holder = {};
-  turns.at_allocation.store(nullptr, std::memory_order_relaxed);
+  turns.at_allocation.store(nullptr);
 }
 
 void StartSharing() noexcept {

@@ -8,9 +8,9 @@
 #ifndef TENURE_SRC_GC_TASKS_TURNS_HPP_
 #define TENURE_SRC_GC_TASKS_TURNS_HPP_
 
-#include <atomic>
 #include <cstdint>
 
+#include "../../port/shared_word.hpp"
 #include "tenure/gc/run_with_heap.hpp"
 #include "waiters.hpp"
 
@@ -19,9 +19,9 @@ namespace tenure::internal {
 struct Turns {
   TaskFrames holder = {};  // Its base is zero while the heap is free.
   BlockedScope* blocked = nullptr;
-  const void* main_task = nullptr;                 // The one that ran the constructors.
-  bool main_has_ended = false;                     // It has called `AbandonStack()`.
-  std::atomic<void (*)()> at_allocation{nullptr};  // From `CallAtAllocations`.
+  const void* main_task = nullptr;             // The one that ran the constructors.
+  bool main_has_ended = false;                 // It has called `AbandonStack()`.
+  port::SharedWord<void (*)()> at_allocation;  // From `CallAtAllocations`.
   Waiters waiters;
 };
 

@@ -1,9 +1,10 @@
 #ifndef TENURE_SRC_GC_TASKS_WAITERS_HPP_
 #define TENURE_SRC_GC_TASKS_WAITERS_HPP_
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
+
+#include "../../port/shared_word.hpp"
 
 namespace tenure::internal {
 
@@ -16,7 +17,7 @@ namespace tenure::internal {
 /// Any task may ask `any`. The rest is called in a critical section.
 class Waiters {
  public:
-  bool any() const { return count_.load(std::memory_order_relaxed) != 0; }
+  bool any() const { return count_.load() != 0; }
 
   void Add(std::uintptr_t place) {
     if (const std::size_t end = listed_; end < kPlaces) {
@@ -45,10 +46,10 @@ class Waiters {
  private:
   static constexpr std::size_t kPlaces = 8;
 
-  std::size_t count() const { return count_.load(std::memory_order_relaxed); }
-  void SetCount(std::size_t count) { count_.store(count, std::memory_order_relaxed); }
+  std::size_t count() const { return count_.load(); }
+  void SetCount(std::size_t count) { count_.store(count); }
 
-  std::atomic<std::size_t> count_ = 0;
+  port::SharedWord<std::size_t> count_;
   std::size_t listed_ = 0;
   std::uintptr_t places_[kPlaces] = {};
 };

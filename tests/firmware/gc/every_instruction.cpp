@@ -151,9 +151,11 @@ void Behave() {
 [[gnu::noinline]] int Descend(int depth, const Number& number) {
   volatile char line[400];
   line[0] = 1;
+  // NOLINTBEGIN(performance-unnecessary-copy-initialization): the copies are what is tested.
   const Number copy = number;
   const int below = depth > 1 ? Descend(depth - 1, copy) : 0;
   const Number after = copy;
+  // NOLINTEND(performance-unnecessary-copy-initialization)
   return below + (after == number ? line[0] : 0);
 }
 

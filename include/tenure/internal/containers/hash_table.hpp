@@ -122,13 +122,13 @@ class HashTable : public Keyed<Self, HashIndex<Key, Element, Hash, Equal>> {
 
   template <typename Iterator, typename = IfIterator<Iterator>>
   HashTable(Iterator first, Iterator last, std::size_t buckets = 0) : HashTable(buckets) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   template <typename Iterator, typename = IfIterator<Iterator>>
   HashTable(Iterator first, Iterator last, std::size_t buckets, const Hash& hash,
             const Equal& equal = Equal())
       : HashTable(buckets, hash, equal) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   HashTable(std::initializer_list<std::remove_const_t<Element>> values, std::size_t buckets,
             const Hash& hash, const Equal& equal = Equal())

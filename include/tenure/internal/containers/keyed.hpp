@@ -237,7 +237,7 @@ class Keyed : public NodeOwner {
   }
 
   template <typename Iterator>
-  void InsertRange(Iterator& first, const Iterator& last) {
+  void InsertRange(Iterator&& first, const Iterator& last) {
     const Use self(this);
     for (; first != last; ++first) Emplace(*first);
   }
@@ -471,7 +471,8 @@ class Keyed : public NodeOwner {
     }
     if (!empty()) return false;
     const Watch theirs(source);
-    for (Link* original = Index::First(source); original; original = Index::Next(original)) {
+    for (Link* original = Index::First(source); original != nullptr;
+         original = Index::Next(original)) {
       const Watch ours(head());
       const Use use_original(original);
       Link* const node = TakeNode(slot_, Index::Type());

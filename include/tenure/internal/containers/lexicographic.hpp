@@ -11,7 +11,7 @@ namespace tenure::internal {
 
 /// A base that compares two containers of `T`s element by element, as a dictionary compares words.
 template <typename Self, typename T>
-class Lexicographic {
+class Lexicographic {  // NOLINT(bugprone-crtp-constructor-accessibility): it has only friends.
   friend bool operator==(const Self& a, const Self& b) {
     if (a.size() != b.size()) return false;
     auto j = b.begin();

@@ -86,7 +86,7 @@ class MapMembers : public Base {
 
   template <typename Iterator, typename = IfIterator<Iterator>>
   void insert(Iterator first, Iterator last) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   void insert(std::initializer_list<value_type> values) { insert(values.begin(), values.end()); }
 

@@ -211,11 +211,11 @@ class SearchTree : public Keyed<Self, TreeIndex<Key, Element, Less, kIsMulti>>,
 
   template <typename Iterator, typename = IfIterator<Iterator>>
   SearchTree(Iterator first, Iterator last) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   template <typename Iterator, typename = IfIterator<Iterator>>
   SearchTree(Iterator first, Iterator last, const Less& less) : SearchTree(less) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   SearchTree(std::initializer_list<std::remove_const_t<Element>> values, const Less& less)
       : SearchTree(values.begin(), values.end(), less) {}

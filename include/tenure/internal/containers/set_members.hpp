@@ -39,7 +39,7 @@ class SetMembers : public Base {
 
   template <typename Iterator, typename = IfIterator<Iterator>>
   void insert(Iterator first, Iterator last) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   void insert(std::initializer_list<Key> keys) { insert(keys.begin(), keys.end()); }
 

@@ -140,5 +140,25 @@ HEAP_TEST(Function, LetsTheObjectOfACapturedPointerMove) {
 
 HEAP_FAULT_TEST(Function, CallingAnEmptyOne, Fault::kNullPointer) { Function<void()>()(); }
 
+// In a heap this small, some step ends marking between a closure's two allocations.
+TEST(FunctionBetweenSteps, KeepsWhatItCapturedByARawPointer) {
+  struct Owner {
+    int id = 7;
+    Pointer<Owner> next;
+    Function<int()> callback;
+  };
+  const Heap<4 * kKiB> heap{RealTime{5'000}};
+  static Pointer<Owner> owners[40];
+  for (Pointer<Owner>& owner : owners) owner = Make<Owner>();
+  test::Random random(1);
+  for (int i = 0; i < 6000; ++i) {
+    const Pointer<Owner> owner = owners[random.Below(40)];
+    if (random.Below(4) == 0) MakeArray<char>(random.Below(600));
+    owner->callback = [self = owner.get()] { return self->id; };
+    if (i % 4 == 0) ASSERT_TRUE(GC::Verify());
+  }
+  for (const Pointer<Owner>& owner : owners) EXPECT_EQ(owner->callback(), 7);
+}
+
 }  // namespace
 }  // namespace function_test

@@ -84,10 +84,9 @@ class Use : public ScopedLink {
   }
 
   TENURE_INTERNAL_FAST Word address() const noexcept { return static_cast<Word>(address_); }
-  TENURE_INTERNAL_FAST void Set(Word address) const noexcept { address_ = Address{address}; }
-  TENURE_INTERNAL_FAST void Set(const volatile void* address) const noexcept {
-    Set(reinterpret_cast<Word>(address));
-  }
+
+  /// It cannot be given another address, because a real-time heap's marker may have passed it.
+  TENURE_INTERNAL_FAST void Clear() const noexcept { address_ = {}; }
 
   /// The address by which a `Use` says that its object is half built: inside the header.
   TENURE_INTERNAL_FAST static Word HalfBuilt(const void* payload) noexcept {

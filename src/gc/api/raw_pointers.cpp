@@ -102,7 +102,7 @@ void* Ticket::Allocate(std::size_t bytes, std::align_val_t alignment,
 
 void Ticket::Abandon() noexcept {
   internal::Abandon(payload());
-  use_.Set(nullptr);
+  use_.Clear();
 }
 
 Ticket::~Ticket() {

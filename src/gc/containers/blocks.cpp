@@ -174,7 +174,7 @@ void DestroyDropped(DequeHead* deque, std::size_t position, std::size_t count) {
 
 void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
   const Use use(&owner);
-  const Use block;
+  Slot block;
   for (bool has_failed = false, has_grown = false;;) {  // A failure's erasures may leave a place.
     auto* const deque = TargetOf<DequeHead>(owner);
     if (deque != nullptr && (deque->HasPlaceAt(end) || Recycle(deque, type, end))) return;
@@ -184,13 +184,13 @@ void MakePlace(Slot& owner, const DequeType& type, End end) noexcept {
     bool had_room = true;
     if (entries == 0 || (needs_larger && deque->larger.value() == 0)) {
       had_room = has_grown = AllocateNext(owner, type, entries);
-    } else if (block.address() == 0) {
+    } else if (block.value() == 0) {
       const auto allocate = [&] { return NewBlock(type); };
       block.Set(has_grown ? AllocateAfterGrowth(allocate) : allocate());
-      had_room = block.address() != 0;
+      had_room = block.value() != 0;
     } else {
       if (needs_larger) CopySomeEntries(deque);
-      return AddBlock(deque, end, block.address());
+      return AddBlock(deque, end, block.value());
     }
     if (!had_room && std::exchange(has_failed, true)) Fail(Fault::kOutOfMemory);
   }

@@ -47,8 +47,8 @@ void StoreAddresses(Captures captures, Slot* slot, const Slot* end) {
   }
 }
 
-// Points `use` to new holds for the captures, if they need any. False if there is no room.
-bool MakeHolds(Captures captures, const Use& use) {
+// Points `result` to new holds for the captures, if they need any. False if there is no room.
+bool MakeHolds(Captures captures, Slot& result) {
   std::size_t count = 0;
   for (std::size_t i = 0; i != captures.words; ++i) count += MayBeRawAddress(i, captures) ? 1U : 0U;
   if (count == 0) return true;
@@ -58,7 +58,7 @@ bool MakeHolds(Captures captures, const Use& use) {
       AllocateArray(kTypeInfo<CapturedAddresses>, count, IfFull::kGiveNull));
   if (holds == nullptr) return false;
   for (Slot& hold : *holds) ::new (&hold) Slot();
-  use.Set(holds);
+  result.Set(WordOf(holds));
   StoreAddresses(captures, holds->begin(), holds->end());
   return true;
 }
@@ -81,10 +81,10 @@ bool HasEveryHold(void* closure, Captures captures) {
 
 [[gnu::noinline]] void* AllocateWithHolds(const TypeInfo& type, const void* begin,
                                           std::size_t words) {
-  const Use holds;
+  Slot holds;
   if (!MakeHolds({begin, words}, holds)) return nullptr;
   void* const closure = AllocateObject(type, IfFull::kGiveNull);
-  if (closure != nullptr) ::new (&HoldsOf(closure)) Slot(holds.address());
+  if (closure != nullptr) ::new (&HoldsOf(closure)) Slot(holds.value());
   return closure;
 }
 
@@ -114,9 +114,9 @@ void DropUnusedHolds(void* closure, Captures captures) noexcept {
 bool AddHolds(void* closure, Captures captures) noexcept {
   if (HasEveryHold(closure, captures)) return true;
   const Use use(closure);
-  const Use holds;
+  Slot holds;
   if (!MakeHolds(captures, holds)) return false;
-  HoldsOf(closure).Set(holds.address());
+  HoldsOf(closure).Set(holds.value());
   return true;
 }
 

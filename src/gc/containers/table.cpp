@@ -182,15 +182,15 @@ void MakeBuckets(Slot& owner, const HeadType& type, std::size_t count) noexcept 
 void ClearTable(Head* head) noexcept {
   auto* const table = static_cast<Table*>(head);
   const Use use(table);
-  const Use rest(table->next.Take());
-  for (auto* node = reinterpret_cast<const Link*>(rest.address()); node != nullptr;
+  Slot rest(table->next.Take());
+  for (auto* node = reinterpret_cast<const Link*>(rest.value()); node != nullptr;
        node = NextOf(node)) {
     table->buckets()[table->IndexOf(node->word)].Take();
   }
   table->larger.Take();
   table->size = 0;
   ++table->changes;
-  while (auto* const node = reinterpret_cast<Link*>(rest.address())) {
+  while (auto* const node = reinterpret_cast<Link*>(rest.value())) {
     rest.Set(node->next.value());
     DestroyElement(table, node);
   }

@@ -203,10 +203,10 @@ void PlantTree(Slot& owner, const HeadType& type) noexcept {
 void ClearTree(Head* tree) noexcept {
   const Use use(tree);
   if (NextOf(tree) != nullptr) NextOf(tree)->next.Take();
-  const Use rest(tree->next.Take());
+  Slot rest(tree->next.Take());
   tree->size = 0;
   ++tree->changes;
-  while (auto* node = reinterpret_cast<Branch*>(rest.address())) {
+  while (auto* node = reinterpret_cast<Branch*>(rest.value())) {
     while (Branch* const child = ChildOf(node, ChildOf(node, kLeft) != nullptr ? kLeft : kRight)) {
       node = child;
     }

@@ -103,7 +103,7 @@ Word SummariseUses() {
 
 void AbandonUse(const Use& use) {
   const Word address = use.address();
-  use.Set(nullptr);
+  use.Clear();
   const Granule start = arena.GranuleOf(address);
   if (start >= arena.end() || !arena.starts().Test(start)) return;
   const Object object(start);

@@ -191,6 +191,19 @@ HEAP_TEST(Reallocate, GrowsAndShrinksInPlaceWhereItCan) {
   EXPECT_EQ(Survivors(), 0U);
 }
 
+OWN_HEAP_TEST(Reallocate, SeldomMovesALargeBlockThatGrowsALittleAtATime) {
+  const auto heap = NewHeap();
+  void* block = Allocate(kKiB);
+  int moves = 0;
+  for (std::size_t bytes = kKiB; bytes < 3 * kKiB; bytes += kKiB / 64) {
+    void* const grown = Reallocate(block, bytes);
+    ASSERT_TRUE(grown != nullptr);
+    moves += std::exchange(block, grown) != grown ? 1 : 0;
+  }
+  EXPECT_LE(moves, 6);
+  Free(block);
+}
+
 OWN_HEAP_TEST(Reallocate, InAFullHeapKeepsTheBlock) {
   const auto heap = NewHeap();
   const Filled filled = Filled::With(2 * kKiB, 7);

@@ -284,7 +284,10 @@ void* BlockAllocator::Reallocate(void* block, std::size_t bytes) {
     return block;
   }
 
-  void* const moved = Cut(bytes);
+  // A large block cannot grow in place, so one that grows a little at a time gets room to spare.
+  const std::size_t ample = old_size + old_size / 4;
+  void* moved = IsLarge(size) && old_size < size && size < ample ? Cut(ample) : nullptr;
+  if (moved == nullptr) moved = Cut(bytes);
   if (moved == nullptr) return size <= old_size ? block : nullptr;
   AnyWord* const from = piece.words();
   AnyWord* const to = Piece::Of(moved).words();

@@ -14,10 +14,12 @@ flags = ['-ffunction-sections', '-fdata-sections', '-fno-exceptions', '-fno-rtti
 whole_pointers = ['-fno-ivopts']
 whole_pointers_link = []
 if meson.get_compiler('cpp').get_id() == 'clang'
-  whole_pointers = ['-mllvm=-disable-lsr']
+  whole_pointers = ['-mllvm=-disable-lsr', '-fno-assume-sane-operator-new']
   if meson.get_compiler('cpp').get_linker_id() == 'ld.lld'
     whole_pointers_link = ['-Wl,-plugin-opt=-disable-lsr']
   endif
+elif meson.get_compiler('cpp').version().version_compare('>=15')
+  whole_pointers += ['-fno-assume-sane-operators-new-delete']
 endif
 
 overrides = ['atexit', 'atexit_discard', 'guards', 'no_unwind', 'no_heap']

@@ -2,6 +2,8 @@
 # search for raw pointers cannot recognise that word, so the object would move from under the loop.
 # Whatever links tenure::gc is therefore compiled without the pass that does this, unless it has the
 # property TENURE_ALLOW_BIASED_POINTERS.
+#
+# `operator new` may collect, so the compiler may not assume that it leaves other memory alone.
 
 # Gives `target` those options. Which ones work depends on the consumer's tools, so an installed
 # package calls this anew.
@@ -15,9 +17,12 @@ function(_tenure_keep_pointers_whole target)
   set(linted "$<BOOL:$<TARGET_PROPERTY:EXPORT_COMPILE_COMMANDS>>"
              "$<BOOL:$<TARGET_PROPERTY:C_CLANG_TIDY>>" "$<BOOL:$<TARGET_PROPERTY:CXX_CLANG_TIDY>>")
   list(JOIN linted , linted)
+  set(from_15 "$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,15>")
   set(options "$<${GNU}:-fno-ivopts>"
               "$<$<AND:${GNU},$<OR:${linted}>>:-Wno-ignored-optimization-argument>"
-              "$<${Clang}:SHELL:-mllvm -disable-lsr>")
+              "$<${Clang}:SHELL:-mllvm -disable-lsr>"
+              "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-assume-sane-operator-new>"
+              "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,${from_15}>:-fno-assume-sane-operators-new-delete>")
   foreach(option IN LISTS options)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
                  "$<BUILD_INTERFACE:${option}>")

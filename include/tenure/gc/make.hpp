@@ -48,8 +48,9 @@ inline Pointer<T> New(IfFull if_full, Args&&... args) {
   bool is_zero = false;
   if (payload != nullptr) {
     // A trivial constructor cannot collect.
-    using Guard = std::conditional_t<std::is_trivially_constructible_v<Plain, Args...>, Word, Use>;
-    [[maybe_unused]] const Guard building(Use::HalfBuilt(payload));
+    using Guard =
+        std::conditional_t<std::is_trivially_constructible_v<Plain, Args...>, void*, Building>;
+    [[maybe_unused]] const Guard building(payload);
     Progress<Plain> progress{payload, static_cast<Plain*>(payload), 1};
     if constexpr (std::is_aggregate_v<Plain> && !std::is_constructible_v<Plain, Args...>) {
       ::new (payload) Plain{std::forward<Args>(args)...};
@@ -75,7 +76,7 @@ inline void ConstructElements(void* payload, T* elements, std::size_t count) {
     ZeroWords(elements, count * sizeof(T));
   } else if constexpr (kElements == Elements::kValueInitialised ||
                        !std::is_trivially_default_constructible_v<T>) {
-    const Use building(Use::HalfBuilt(payload));
+    const Building building(payload);
     for (Progress<T> progress{payload, elements, count}; progress.built != count;
          ++progress.built) {
       void* const element = elements + progress.built;

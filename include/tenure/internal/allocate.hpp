@@ -55,6 +55,7 @@ TENURE_INTERNAL_FAST void* BeginObject(Granule at, const TypeInfo& type) {
 
 /// Moves the cursor past `granules`, unless that takes the slow path. Gives where it was in `at`.
 TENURE_INTERNAL_FAST bool Bump(std::size_t granules, Granule& at) {
+  port::DistrustOperatorNew();
   const auto [cursor, limit] = port::LoadPair(fast_path.cursor, fast_path.limit);
   const std::size_t too_far_in_a_handler = std::size_t{port::ExceptionNumber()} << kGranuleBits;
   at = cursor;

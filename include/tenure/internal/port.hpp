@@ -20,4 +20,17 @@
 #error "Tenure needs a Cortex-M or a POSIX host: give its sources your -mcpu and -mthumb flags too"
 #endif
 
+namespace tenure::internal::port {
+
+/// `operator new` may collect, but these compilers assume that it reads and writes none of the
+/// program's memory, unless they are given a flag. This keeps them from carrying the heap's state
+/// in registers past this point.
+[[gnu::always_inline]] inline void DistrustOperatorNew() {
+#if defined(__clang__) || __GNUC__ >= 15
+  asm volatile("" : : : "memory");
+#endif
+}
+
+}  // namespace tenure::internal::port
+
 #endif  // TENURE_INTERNAL_PORT_HPP_

@@ -97,6 +97,15 @@ class Use : public ScopedLink {
   mutable Address address_;
 };
 
+/// Keeps an object while its constructor runs. Nothing else refers to it yet.
+class Building : public Use {
+ public:
+  TENURE_INTERNAL_FAST explicit Building(const void* payload) noexcept : Use(HalfBuilt(payload)) {
+    port::DistrustOperatorNew();
+  }
+  TENURE_INTERNAL_FAST ~Building() = default;
+};
+
 }  // namespace tenure::internal
 
 #endif  // TENURE_INTERNAL_USE_HPP_

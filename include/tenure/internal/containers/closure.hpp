@@ -89,8 +89,9 @@ Word MakeClosure(From&& from) {
   closure->invoke = Invoke<Callable, R, Args...>;
   {
     // A trivial copy cannot collect.
-    using Guard = std::conditional_t<std::is_trivially_constructible_v<Callable, From>, Word, Use>;
-    [[maybe_unused]] const Guard building(Use::HalfBuilt(payload));
+    using Guard =
+        std::conditional_t<std::is_trivially_constructible_v<Callable, From>, void*, Building>;
+    [[maybe_unused]] const Guard building(payload);
     Rollback rollback([payload] { Abandon(payload); });
     BuildCallable(__builtin_addressof(closure->callable), std::forward<From>(from));
     rollback.Keep();

@@ -1,11 +1,13 @@
 // The figures are worked out on demand, so that allocation keeps no counts for them.
 
 #include "../default/generations.hpp"
+#include "../destructors/reserve.hpp"
 #include "../memory/mode.hpp"
 #include "../memory/space.hpp"
 #include "../roots/ram.hpp"
 #include "../roots/root_supply.hpp"
 #include "../trace/copier.hpp"
+#include "../trace/sweeper.hpp"
 #include "tenure/gc/control.hpp"
 
 namespace tenure {
@@ -17,6 +19,19 @@ namespace {
 bool IsThePrograms(const Object& object) {
   return !RootSupply::IsSegment(object) && &object.type() != &kScratchType &&
          !object.Has(Object::kDestroyed);
+}
+
+// Between sweeps, the heap's own objects are few and known.
+std::size_t CountObjects() {
+  if (sweeper.ordering() == nullptr) {
+    return arena.starts().Count(Granule{0}, arena.end()) - root_supply.CountSegments() -
+           (reserve.is_held() ? 1 : 0);
+  }
+  std::size_t count = 0;
+  arena.starts().ForEach(Granule{0}, arena.end(), [&count](Granule start) {
+    if (IsThePrograms(Object(start))) ++count;
+  });
+  return count;
 }
 
 }  // namespace
@@ -54,9 +69,7 @@ HeapStats GC::GetStats() noexcept {
   const std::size_t full = collector.count(Scope::kFull);
 
   HeapStats stats{};
-  arena.starts().ForEach(Granule{0}, arena.end(), [&stats](Granule start) {
-    if (IsThePrograms(Object(start))) ++stats.objects;
-  });
+  stats.objects = CountObjects();
   stats.used_bytes = used * kGranuleBytes;
   stats.peak_bytes = space.peak() * kGranuleBytes;
   stats.free_bytes = (arena.granules() - used) * kGranuleBytes;

@@ -42,6 +42,11 @@ class RootSupply {
 
   /// Segments are not the program's objects, so the figures leave them out.
   static bool IsSegment(const Object& object) { return &object.type() == &kSegmentType; }
+  std::size_t CountSegments() const {
+    std::size_t count = 0;
+    for (const Segment* segment = newest_; segment != nullptr; segment = segment->below) ++count;
+    return count;
+  }
 
  private:
   // The payload of an array of pages that pins itself.

@@ -1,5 +1,7 @@
 // How the instructions of a collection grow with the heap, for graphs of every shape.
 
+#include <algorithm>
+
 #include "meter.hpp"
 
 namespace gc_test::shapes_test {
@@ -95,6 +97,10 @@ std::uint32_t CostOfFullCollection(Shape shape) {
 }
 
 void ExpectLinear(Shape shape) {
+  // Searching the other tests' static data and `malloc` memory would take most of the time.
+  char* const ram = reinterpret_cast<char*>(0x20000000);
+  const auto below_stack = static_cast<char*>(__builtin_frame_address(0)) - ram;
+  const RamRange others(ram, static_cast<std::size_t>(below_stack), RamRange::kNoPointers);
   const std::uint32_t small = CostOfFullCollection<1>(shape);
   const std::uint32_t large = CostOfFullCollection<10>(shape);
   board::Print("  ", small, " instructions, and at ten times the size ", large, "\n");
@@ -122,7 +128,13 @@ std::uint32_t CostOfYoungCollection(Shape old_shape, std::uint32_t old_objects) 
   });
   GC::Collect();
   InOwnFrame([&] { parent->first = StaticPointerCast<Vertex>(Chain(30)); });
-  return CostOfCollecting(0);
+
+  // `GC::Collect(0)` would also copy, and so search the old objects for raw pointers.
+  const std::size_t before = GC::GetStats().generations[0].collections;
+  std::uint32_t dearest = 0;
+  for (int i = 0; i < 256; ++i) dearest = std::max(dearest, InstructionsOf([] { Make<char>(); }));
+  EXPECT_EQ(GC::GetStats().generations[0].collections, before + 1);
+  return dearest;
 }
 
 TEST(YoungCollection, DoesNotGrowWithTheOldObjects) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "fixture.hpp"
 
@@ -205,6 +206,42 @@ HEAP_TEST(Order, LeavesAParentForItsChildsRawPointer) {
   FinishSteps();
   EXPECT_EQ(Survivors(), 0U);
   EXPECT_EQ(seen, 10 * 37);
+}
+
+// These children are roots until their parent has been destroyed, so a later trace finds them dead.
+HEAP_TEST(Order, LeavesAncestorsForChildrenInAStandardContainer) {
+  static int wrong;
+  struct Menu : Counted {
+    ~Menu() {
+      for (int i = 0; i < 3; ++i) MakeArray<std::size_t>(5);  // They would take the parent's place.
+      for (const Menu* up = parent; up != nullptr; up = up->parent) {
+        if (up->depth != depth - 1 && up == parent) ++wrong;
+        if (*up->setting != 30) ++wrong;
+      }
+    }
+    void Grow() {
+      for (int i = 0; i < 2 && depth < 3; ++i) {
+        const Pointer<Menu> item = Make<Menu>();
+        item->parent = this;
+        item->depth = depth + 1;
+        items.push_back(item);
+        item->Grow();
+      }
+    }
+    Menu* parent = nullptr;
+    int depth = 0;
+    Pointer<int> setting = Make<int>(30);
+    std::vector<Pointer<Menu>> items;
+  };
+  wrong = 0;
+  Make<Menu>()->Grow();
+  GC::Collect(0);
+  EXPECT_TRUE(GC::Verify());
+  Make<Menu>()->Grow();
+  FinishSteps();
+  EXPECT_TRUE(GC::Verify());
+  EXPECT_EQ(Survivors(), 0U);
+  EXPECT_EQ(wrong, 0);
 }
 
 // The heap is full and the destructors allocate, so a family's destruction is split between rounds.

@@ -1,5 +1,6 @@
 // Destructors that allocate, and garbage that holds other resources.
 
+#include <list>
 #include <new>
 
 #include "fixture.hpp"
@@ -85,6 +86,65 @@ OWN_HEAP_TEST(Room, OfOtherGarbageIsFreeBeforeADestructorRuns) {
   EXPECT_TRUE(was_fed);
 }
 
+void ExpectRoomForEachDestructorsLargeTemporary() {
+  struct Report {
+    ~Report() { logged += String(kKiB, 'x').size(); }
+    std::size_t values[8];
+  };
+  logged = 0;
+  Pointer<Report> recent[100];
+  for (std::size_t i = 0; i != 3000; ++i) recent[i % 100] = Make<Report>();
+  EXPECT_GT(logged, 1000 * kKiB);
+  EXPECT_EQ(GC::GetStats().overruns, 0U);
+  EXPECT_TRUE(GC::Verify());
+}
+
+TEST(Room, IsLeftForLargeTemporaries) {
+  const Heap<32 * kKiB> heap;
+  ExpectRoomForEachDestructorsLargeTemporary();
+}
+TEST(RoomRealTime, IsLeftForLargeTemporaries) {
+  const Heap<32 * kKiB> heap{RealTime{10'000}};
+  ExpectRoomForEachDestructorsLargeTemporary();
+}
+
+HEAP_TEST(Room, OfATemporaryIsNotUsedAgainWhileAWeakPointerHasIt) {
+  struct Watched {
+    ~Watched() {
+      *watcher = Make<int>(1);
+      MakeArray<int>(1);
+    }
+    WeakPointer<int>* watcher;
+  };
+  WeakPointer<int> watchers[2];
+  for (WeakPointer<int>& watcher : watchers) Make<Watched>(&watcher);
+  EXPECT_EQ(Survivors(), 0U);
+  for (const WeakPointer<int>& watcher : watchers) EXPECT_TRUE(watcher.expired());
+}
+
+OWN_HEAP_TEST(Room, IsMadeForTheRootsThatDestructorsAdd) {
+  struct Entry {
+    Pointer<int> setting;
+    Pointer<int> padding[31];  // So that each needs a page of roots.
+  };
+  struct Lease {
+    ~Lease() {
+      if (history->size() < 40) history->push_back({setting, {}});
+    }
+    std::list<Entry>* history;
+    Pointer<int> setting;
+    Pointer<Lease> next;
+  };
+  const auto heap = NewHeap();
+  std::list<Entry> history;
+  const Pointer<int> setting = Make<int>(30);
+  Pointer<Lease> leases;
+  while (const Pointer<Lease> lease = TryMake<Lease>(&history, setting, leases)) leases = lease;
+  leases = nullptr;
+  EXPECT_EQ(Survivors(), 1U);
+  EXPECT_EQ(history.size(), 40U);
+}
+
 HEAP_TEST(Room, ThatIsLackingGivesADestructorNull) {
   struct Greedy {
     ~Greedy() { *was_refused = !TryMakeArray<char>(kHeapBytes); }
@@ -108,8 +168,20 @@ OWN_HEAP_TEST(OldGarbage, GoesWithinTheStatedNumberOfCollections) {
   }
 }
 
+OWN_HEAP_TEST(OldGarbage, GoesAlthoughTheProgramAsksOnlyForYoungCollections) {
+  const auto heap = NewHeap();
+  Pointer<Node> old = Make<Node>();
+  GC::Collect();
+  old = nullptr;
+  for (int frame = 0; frame != 70; ++frame) {
+    Make<int>();
+    GC::Collect(0);
+  }
+  EXPECT_EQ(Counted::alive, 0);
+}
+
 // `operator new` calls the handler for as long as there is one and `malloc` fails.
-OWN_HEAP_TEST(NewHandler, CollectsOnceForEachFailure) {
+OWN_HEAP_TEST(NewHandler, CollectsUntilNothingIsFreed) {
   const auto heap = NewHeap();
   delete new volatile int;  // Or firmware would have no handler at all.
   for (int failure = 0; failure < 2; ++failure) {
@@ -117,6 +189,8 @@ OWN_HEAP_TEST(NewHandler, CollectsOnceForEachFailure) {
     ASSERT_TRUE(std::get_new_handler() != nullptr);
     std::get_new_handler()();
     EXPECT_EQ(Counted::alive, 0);
+    ASSERT_TRUE(std::get_new_handler() != nullptr);
+    std::get_new_handler()();
     EXPECT_TRUE(std::get_new_handler() == nullptr);
   }
 }

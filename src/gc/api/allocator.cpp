@@ -46,7 +46,7 @@ Word Allocate(Word type_address, Word size, Word if_full, const Word* stack) {
   const TypeInfo& type = *reinterpret_cast<const TypeInfo*>(type_address);
   const Granule at = TENURE_INTERNAL_LIKELY(collector.dying().empty())
                          ? Take(type, size, stack)
-                         : sweeper.ordering()->take(type, size);
+                         : collector.take_for_destructor()(type, size);
   if (at == kNowhere) {
     if (IfFull{if_full != 0} == IfFull::kFault) OnFault(Fault::kOutOfMemory, nullptr);
     return 0;

@@ -48,7 +48,9 @@ TENURE_INLINE Granule Generations::TakeDirect(std::size_t size, Granule end) {
 
 Granule Generations::Take(std::size_t size, Moves moves, Effort effort) {
   const bool is_utmost = effort == Effort::kUtmost;
-  if (direct_allowance_ < 0 && !is_utmost) return kNowhere;
+  // `GC::Collect(0)` may be keeping the nursery from ever filling.
+  const bool is_due = direct_allowance_ < 0 || young_in_a_row_ > policy::kMostYoungInARow;
+  if (is_due && !is_utmost) return kNowhere;
   if (policy::NeedsLargeBlock(arena.granules(), size)) needs_large_blocks_ = true;
 
   // It is too early to collect until there is a fair amount to gain.
@@ -72,7 +74,7 @@ void Generations::GiveBack(Granule begin, Granule end) {
 
 // The nursery reaches down from the arena's end until it has its share of free granules.
 void Generations::PlaceNursery() {
-  share_ = policy::NurseryShare(target_, space.free());
+  share_ = policy::NurseryShare(target_, space.free(), runs_destructors_);
   const Granule floor = target_ > policy::UsualNursery(arena.granules()) ? Granule{0} : floor_;
   Granule begin = arena.end();
   for (room_ = 0; room_ < share_ - share_ / 8 && begin > floor;) {
@@ -92,6 +94,7 @@ void Generations::PlaceNursery() {
 void Generations::NoteCollection(Scope scope, policy::Census before) {
   const std::size_t all = arena.granules();
   const std::size_t destroyed = sweeper.TakeDestroyed();
+  if (destroyed != 0) runs_destructors_ = true;
   if (scope == Scope::kYoung) {
     const policy::YoungOutcome young{before.used - before.old, space.used() - before.old,
                                      destroyed};

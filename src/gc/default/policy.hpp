@@ -47,9 +47,9 @@ struct YoungOutcome {
 };
 
 /// Whether tracing the survivors costs more than the rest of the collection: its fixed work, and
-/// ordering and destroying the garbage, which costs no less in a larger nursery.
+/// destroying the garbage. That costs about four times as much for each object, in any nursery.
 constexpr bool SurvivorsCostMost(std::size_t arena, YoungOutcome young) {
-  return young.survived > Max<std::size_t>(arena / 64, 128) + young.destroyed;
+  return young.survived > Max<std::size_t>(arena / 64, 128) + 4 * young.destroyed;
 }
 
 /// The nursery passes its usual size only while the survivors cost most. While everything survives,
@@ -67,9 +67,10 @@ constexpr std::size_t NextNursery(std::size_t arena, std::size_t target, YoungOu
              is_slow ? target + target / 4 : 3 * target);
 }
 
-/// The free granules to give the nursery. The rest is for direct objects and for destructors.
-constexpr std::size_t NurseryShare(std::size_t target, std::size_t free) {
-  return Min(target, free - free / 16);
+/// The free granules to give the nursery. The rest is for direct objects, and for ordering
+/// destructors and what those allocate.
+constexpr std::size_t NurseryShare(std::size_t target, std::size_t free, bool runs_destructors) {
+  return Min(target, free - free / (runs_destructors ? 4 : 16));
 }
 
 /// What may be allocated outside the nursery before a collection: half of the room there, or

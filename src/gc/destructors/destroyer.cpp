@@ -8,6 +8,7 @@
 #include "raw_targets.hpp"
 #include "reserve.hpp"
 #include "revival.hpp"
+#include "temporaries.hpp"
 
 namespace tenure::internal {
 namespace {
@@ -30,7 +31,8 @@ class Destroyer {
     kFromRawPointers,
     kOrdered,
     kUnmarking,
-    kRunning
+    kRunning,
+    kKeepingAll
   };
 
   void Enter(Phase phase);
@@ -41,11 +43,12 @@ class Destroyer {
   bool Unmark(Budget& budget);
   bool Run(Budget& budget);
   bool RunOne(Granule start, Budget& budget);
-  void KeepLoudGarbage();
+  bool KeepAll(Budget& budget);
 
   Orderer orderer_;
   OrderList list_;
   RawTargets raw_targets_;
+  Temporaries temporaries_;
   Phase phase_ = Phase::kReserving;
   Blocks ranges_[2] = {}, to_do_[2] = {};
   Granule block_{};  // These starts of this block are still to be looked at.
@@ -55,8 +58,8 @@ class Destroyer {
   bool any_allocates_ = false;  // Some destructor of this program has.
   std::size_t first_room_ = 0;  // What was free for the destructors of the first round,
   std::size_t kept_ = 0;        // and what they and the later ones have stored.
+  std::size_t taken_ = 0;       // By the destructor that is running.
   std::size_t room_ = 0;        // What those of this round may still take.
-  Range loud_made_{};           // It takes in the start of each loud object that this one has made.
 };
 
 Destroyer destroyer;
@@ -68,6 +71,8 @@ void Destroyer::Begin(const Range& first, const Range& second, bool is_first_rou
   is_first_round_ = is_first_round;
   orderer_.BeginRound(is_first_round);
   list_.Open();
+  collector.set_take_for_destructor(
+      [](const TypeInfo& type, std::size_t size) { return destroyer.Take(type, size); });
   phase_ = Phase::kReserving;
 }
 
@@ -175,25 +180,9 @@ bool Destroyer::Unmark(Budget& budget) {
     if (!object.Has(Object::kDoomed)) continue;
     const Range whole{start, start + object.granules()};
     budget.Spend(cost::kUndoomObject + whole.size() / kBlockGranules * cost::kClearFlag);
-    if (!is_putting_off_) {
-      space.MakeYoung(whole.begin, whole.end, whole.size());
-      continue;
-    }
-    object.header() &= ~Object::kDoomed;
-    for (Block block = BlockOf(start); block != BlocksAround(whole).end; block += 1)
-      dirty_blocks.Add(block);
+    is_putting_off_ ? PutOff(whole) : space.MakeYoung(whole.begin, whole.end, whole.size());
   }
   return true;
-}
-
-[[gnu::noinline]] void Destroyer::KeepLoudGarbage() {
-  const Range made = std::exchange(loud_made_, {});
-  arena.starts().ForEach(made.begin, made.end, [](Granule start) {
-    const Object object(start);
-    if (arena.marks().Test(start) || object.Has(Object::kDoomed) || object.ordering() == nullptr)
-      return;
-    KeepForNextCollection(start);
-  });
 }
 
 // Gives false if it is an array, and the budget ended before its elements did.
@@ -212,7 +201,11 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
 
   const std::size_t old = space.old();
   type.destroy(object.payload(), end - count, end);
-  if (!loud_made_.empty()) KeepLoudGarbage();
+  if (!temporaries_.empty()) {
+    const std::size_t freed = temporaries_.Release();
+    const std::size_t left = std::exchange(taken_, 0) - freed;
+    if (left != 0) room_ = reserve.is_held() ? room_ - Min(room_, left) : 0;
+  }
   sweeper.NoteDestroyed(collector.dying().size());
   collector.set_dying({});
   if (space.old() > old) kept_ += space.old() - old;
@@ -221,8 +214,8 @@ bool Destroyer::RunOne(Granule start, Budget& budget) {
   return true;
 }
 
-// What the destructors drop is freed only by the next round, so this one ends when they have taken
-// half of the free memory, or have allocated with no reserve left.
+// Some of what the destructors drop is freed only by the next round, so this one ends when they
+// have used up half of the free memory, or any with no reserve left.
 bool Destroyer::Run(Budget& budget) {
   for (Granule start{}; (start = list_.Top()) != kNowhere;) {
     if (!budget.Allows(cost::kCallDestructors + cost::kDestructor + cost::kBorrowChunk / 2))
@@ -241,7 +234,27 @@ bool Destroyer::Run(Budget& budget) {
   return true;
 }
 
+// Leaves all that is unmarked to the next full collection, which will find the child dead too.
+bool Destroyer::KeepAll(Budget& budget) {
+  const AllMarked has_none{&arena.starts().UnitOf(Granule{0}), &arena.marks().UnitOf(Granule{0})};
+  for (Blocks& blocks : to_do_) {
+    while (SkipBlocks<cost::kSkipBlock>(blocks, budget, has_none)) {
+      if (!budget.Allows(cost::kKeepObject)) return false;
+      const std::size_t block = Number(blocks.begin);
+      const Granule start =
+          FirstGranule(blocks.begin) + FirstBit(has_none.map[block] & ~has_none.marks[block]);
+      const Range whole{start, start + Object(start).granules()};
+      budget.Spend(cost::kKeepObject);
+      SpendOrOverrun(budget,
+                     (MarkAndPutOff(whole) + whole.size() / kBlockGranules) * cost::kKeepSlot);
+    }
+    if (!blocks.empty()) return false;
+  }
+  return true;
+}
+
 bool Destroyer::Destroy(Budget& budget) {
+  if (phase_ == Phase::kKeepingAll) return KeepAll(budget);
   if (phase_ == Phase::kOrdered) {
     if (is_putting_off_) barrier.NoteChange();
     if (is_first_round_) {
@@ -262,7 +275,11 @@ bool Destroyer::Destroy(Budget& budget) {
   const bool has_finished = Run(budget);
   barrier.FileAll();
   barrier.SetObserver(nullptr);
-  return has_finished;
+  if (!has_finished || !std::exchange(heard.child_is_left_behind, false)) return has_finished;
+  phase_ = Phase::kKeepingAll;
+  to_do_[0] = arena.blocks();
+  to_do_[1] = {};
+  return KeepAll(budget);
 }
 
 // The object starts unmarked, so that it is freed with the dead ones unless a destructor stores it.
@@ -275,11 +292,9 @@ Granule Destroyer::Take(const TypeInfo& type, std::size_t size) {
     if (!reserve.is_held()) return at;
     reserve.Release();
   }
-  room_ = reserve.is_held() ? room_ - Min(room_, size) : 0;
   if (arena.marks().Test(at)) space.MakeYoung(at, at + size, size);
-  if (type.mobility == Mobility::kUnclaimed || OrderingOf(type) != nullptr) {
-    loud_made_.Cover(at, at + size);
-  }
+  temporaries_.Add({at, at + size}, type);
+  taken_ += size;
   return at;
 }
 
@@ -301,7 +316,6 @@ bool End(Budget& budget) {
     [](Budget& budget) { return destroyer.Order(budget); },
     [](Budget& budget) { return destroyer.Destroy(budget); },
     End,
-    [](const TypeInfo& type, std::size_t size) { return destroyer.Take(type, size); },
     [] {
       if (Reserve::IsWanted()) reserve.Hold();
     },

@@ -1,6 +1,7 @@
 #include "orderer.hpp"
 
 #include "../../port/search.hpp"
+#include "../memory/mode.hpp"
 #include "../memory/space.hpp"
 #include "../trace/worklist.hpp"
 
@@ -61,7 +62,16 @@ void Orderer::Start(Granule object) {
   Enter(object, PayloadOf(object), 0);
 }
 
+// Whether the top object is memory of a container in the object before it.
+bool Orderer::IsOwned() const {
+  return top_.back != 0 && IsOwnership(top_.start, top_.entry != PayloadOf(top_.start));
+}
+
 TENURE_INLINE void Orderer::Descend(WordIndex slot, Granule start) {
+  if (IsOwnership(start, *arena.At(slot) != PayloadOf(start)) && !IsOwned()) {
+    ++depth_;
+    owners_[depth_ % kRememberedOwners] = {top_.start, depth_};
+  }
   const Granule entered = arena.GranuleOf(top_.entry);
   if (entered != top_.start) space.MakeOld(entered, entered + 1);
   const Word interior = top_.entry != PayloadOf(top_.start) ? kIsInterior : 0;
@@ -74,18 +84,21 @@ TENURE_INLINE void Orderer::Descend(WordIndex slot, Granule start) {
 
 // Returns to the object before the top one, and gives the slot that led from there.
 [[gnu::noinline]] AnyWord* Orderer::Ascend() {
+  const bool was_owned = depth_ != 0 && IsOwned();
   const WordIndex index{top_.back - 1};
   AnyWord* const slot = arena.At(index);
   const Word saved = std::exchange(*slot, top_.entry);
   const Granule start = Object::StartOf(GranuleOf(index));
   Enter(start, arena.AddressAt(start) + saved % kGranuleBytes, saved / kBackUnit);
   next_ = index + 1;
-  if ((saved & kIsInterior) == 0) return slot;
-  const Granule entered = arena.marks().NextSet(start, GranuleOf(end_));
-  if (entered != GranuleOf(end_)) {
-    space.MakeYoung(entered, entered + 1, 1);
-    top_.entry += (entered - start) * kGranuleBytes;
+  if ((saved & kIsInterior) != 0) {
+    const Granule entered = arena.marks().NextSet(start, GranuleOf(end_));
+    if (entered != GranuleOf(end_)) {
+      space.MakeYoung(entered, entered + 1, 1);
+      top_.entry += (entered - start) * kGranuleBytes;
+    }
   }
+  if (was_owned && !IsOwned()) --depth_;
   return slot;
 }
 
@@ -95,17 +108,27 @@ void Orderer::Cut(AnyWord* slot) const {
 }
 
 // Whether the top object is `owner`, or is memory of a container that lies in `owner`.
-bool Orderer::Owns(Granule owner) const {
+// A table's nodes make a long path, so it climbs that only if it has forgotten the table's owner,
+// or is asked about a node.
+bool Orderer::Owns(Granule owner, Budget& budget) {
+  if (owner == top_.start || !IsOwned()) return owner == top_.start;
+  Owner& known = owners_[depth_ % kRememberedOwners];
+  if (known.depth == depth_ && (known.start == owner || RoleOf(owner) != Role::kPart)) {
+    return known.start == owner;
+  }
   Granule start = top_.start;
-  bool is_interior = top_.entry != PayloadOf(start);
-  for (std::size_t back = top_.back; start != owner;) {
-    if (back == 0 || !IsOwnership(start, is_interior)) return false;
+  Cost price = 0;
+  for (std::size_t back = top_.back; start != owner; price += cost::kClimb) {
     const WordIndex slot{back - 1};
     start = Object::StartOf(GranuleOf(slot));
-    is_interior = (*arena.At(slot) & kIsInterior) != 0;
     back = *arena.At(slot) / kBackUnit;
+    if (back == 0 || !IsOwnership(start, (*arena.At(slot) & kIsInterior) != 0)) {
+      known = {start, depth_};
+      break;
+    }
   }
-  return true;
+  SpendOrOverrun(budget, price);
+  return start == owner;
 }
 
 // The slot that would close this cycle is a container's, which must not look empty. So the search
@@ -123,7 +146,7 @@ void Orderer::CutNearestHandle() {
 
 // A captured address cannot be made null. An object on the path is destroyed before the top one, so
 // a `Function` that has captured it is cut instead, unless that `Function` is the object's own.
-bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
+bool Orderer::WouldOutliveItsCaptures(Granule closure, Budget& budget) {
   for (Granule holder = closure, next = kNowhere; holder != kNowhere;
        holder = std::exchange(next, kNowhere)) {
     const WordIndex end = FirstWord(holder + Object(holder).granules());
@@ -134,7 +157,7 @@ bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
       const Granule start = Object::StartOf(target);
       if (RoleOf(start) == Role::kHold) {
         next = start;
-      } else if (holder != closure && IsOnPath(start) && !Owns(start)) {
+      } else if (holder != closure && IsOnPath(start) && !Owns(start, budget)) {
         return true;
       }
     }
@@ -142,7 +165,7 @@ bool Orderer::WouldOutliveItsCaptures(Granule closure) const {
   return false;
 }
 
-TENURE_INLINE void Orderer::Follow(WordIndex index) {
+TENURE_INLINE void Orderer::Follow(WordIndex index, Budget& budget) {
   AnyWord* const slot = arena.At(index);
   const Word value = *slot;
   if (value == 0) return;
@@ -164,9 +187,9 @@ TENURE_INLINE void Orderer::Follow(WordIndex index) {
   } else if (is_doomed && !is_marked) {
     if (RoleOf(top_.start) == Role::kHold) return;
     if (!IsOwnership(start, value != PayloadOf(start))) return Cut(slot);
-    if (!Owns(start)) CutNearestHandle();
+    if (!Owns(start, budget)) CutNearestHandle();
   } else if (role == Role::kClosure && RoleOf(top_.start) != Role::kHold &&
-             WouldOutliveItsCaptures(start)) {
+             WouldOutliveItsCaptures(start, budget)) {
     Cut(slot);
   } else if (!is_marked) {
     Descend(index, start);
@@ -246,7 +269,7 @@ bool Orderer::Advance(OrderList& list, Budget& budget) {
       return false;
     const WordIndex word = Seek(budget);
     if (word != next_) {
-      is_ordering_ ? Follow(word) : Retain(word);
+      is_ordering_ ? Follow(word, budget) : Retain(word);
     } else if (word == end_) {
       Finish(list, budget);
     }

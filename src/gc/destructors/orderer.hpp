@@ -43,9 +43,17 @@ class Orderer {
     std::size_t back;  // One more than that slot's index, or zero where the search began.
   };
 
+  // An object on the path whose container the search has entered, and its place among those, from
+  // one.
+  struct Owner {
+    Granule start;
+    std::size_t depth;
+  };
+  static constexpr std::size_t kRememberedOwners = 4;
+
   void Enter(Granule start, Word entry, std::size_t back);
   WordIndex Seek(Budget& budget);
-  void Follow(WordIndex slot);
+  void Follow(WordIndex slot, Budget& budget);
   void Retain(WordIndex index);
   void Finish(OrderList& list, Budget& budget);
   WordIndex NextRawPointer(WordIndex stop) const;
@@ -53,10 +61,13 @@ class Orderer {
   AnyWord* Ascend();
   void Cut(AnyWord* slot) const;
   void CutNearestHandle();
-  bool Owns(Granule owner) const;
-  bool WouldOutliveItsCaptures(Granule closure) const;
+  bool IsOwned() const;
+  bool Owns(Granule owner, Budget& budget);
+  bool WouldOutliveItsCaptures(Granule closure, Budget& budget);
 
   Stop top_{};
+  Owner owners_[kRememberedOwners] = {};  // The innermost, each at its depth modulo their number.
+  std::size_t depth_ = 0;
   WordIndex next_{}, end_{};  // The words of the top object that are left.
   bool is_first_round_ = false, is_ordering_ = false, may_have_raw_pointers_ = false;
   std::uint8_t destroyed_on_path_ = 0;

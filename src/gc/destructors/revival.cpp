@@ -8,6 +8,9 @@
 namespace tenure::internal {
 namespace {
 
+// So that releasing a large buffer takes little time.
+constexpr std::size_t kMostWordsSearched = 64;
+
 enum class Kept : std::uint8_t {
   kAlive,
   kByDeadObject,  // The order took no account of that store, so the target waits for a new one.
@@ -51,25 +54,64 @@ bool IsDestructorsLocal(Word slot) {
 }
 
 void Stored(Word slot, Word value) {
-  const Granule target = arena.GranuleOf(value);
-  if (target >= arena.end() || arena.marks().Test(target)) return;
+  if (value == 0 || arena.marks().Test(arena.TargetOf(value))) return;
   const Granule parent = arena.GranuleOf(slot);
-  if (parent >= arena.end() ? !IsDestructorsLocal(slot) : arena.marks().Test(parent)) {
+  if (arena.GranuleOf(value) >= arena.end() || collector.dying().Contains(parent)) {
+    heard.unmarked_is_in_use = true;
+  } else if (parent >= arena.end() ? !IsDestructorsLocal(slot) : arena.marks().Test(parent)) {
     Keep(value, Kept::kAlive);
-  } else if (parent < arena.end() && !collector.dying().Contains(parent) &&
-             Object::Around(parent).Has(Object::kDoomed)) {
+  } else if (parent < arena.end() && Object::Around(parent).Has(Object::kDoomed)) {
     Keep(value, Kept::kByDeadObject);
   }
+}
+
+// Its slots refer to marked objects, so any other address in it is a raw pointer.
+[[gnu::noinline]] void LookForDeadParent(Object child) {
+  if (heard.child_is_left_behind || child.ordering() == nullptr) return;
+  const AnyWord* const end =
+      child.payload() + Min(child.payload_bytes() / kWordBytes, kMostWordsSearched);
+  for (const AnyWord* word = child.payload(); word != end; ++word) {
+    const Granule at = arena.GranuleOf(*word);
+    if (at < arena.end() && !arena.marks().Test(at) && arena.occupied().Test(at)) {
+      heard.child_is_left_behind = true;
+    }
+  }
+}
+
+void Dropped(Word value) {
+  const Granule target = arena.GranuleOf(value);
+  if (target >= arena.end()) return;
+  const Object object(Object::StartOf(target));
+  if (object.type().probe != nullptr && arena.marks().Test(target)) LookForDeadParent(object);
 }
 
 void Anchored(const Anchor& anchor) { Keep(anchor.target(), Kept::kAlive); }
 
 }  // namespace
 
-const Observer kWhileDestroying = {Stored, Anchored};
+const Observer kWhileDestroying = {Stored, Anchored, Dropped};
 
 void KeepForNextCollection(Granule start) {
   Keep(AddressOf(Object(start).payload()), Kept::kByGarbage);
+}
+
+void PutOff(const Range& object) {
+  Object(object.begin).header() &= ~Object::kDoomed;
+  const Blocks blocks = BlocksAround(object);
+  for (Block block = blocks.begin; block != blocks.end; block += 1) dirty_blocks.Add(block);
+}
+
+// A destroyed object's slots may hold anything, because their storage may have been used again.
+std::size_t MarkAndPutOff(const Range& object) {
+  space.MakeOld(object.begin, object.end);
+  PutOff(object);
+  std::size_t count = 0;
+  const WordIndex end = FirstWord(object.end);
+  for (WordIndex slot = FirstWord(object.begin); (slot = arena.slots().NextSet(slot, end)) != end;
+       slot += 1, ++count) {
+    if (!space.IsOccupied(arena.TargetOf(*arena.At(slot)))) *arena.At(slot) = 0;
+  }
+  return count;
 }
 
 }  // namespace tenure::internal

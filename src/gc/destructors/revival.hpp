@@ -12,9 +12,29 @@ namespace tenure::internal {
 
 extern const Observer kWhileDestroying;
 
+/// What that observer has heard. Whoever acts on a flag clears it.
+struct Heard {
+  /// A weak slot, or one of the dying object's own, has been given an object that is not marked.
+  bool unmarked_is_in_use;
+
+  /// A destructor has released a marked, loud object that has a raw pointer to an unmarked one.
+  /// That may be a child in a `std::vector`, whose destructor will use its parent after the next
+  /// trace.
+  bool child_is_left_behind;
+};
+
+inline Heard heard;
+
 /// Keeps a loud object that a destructor has made and dropped, with all that it reaches, for the
 /// next collection. It is in no order, so it would otherwise outlast what it refers to.
 void KeepForNextCollection(Granule start);
+
+/// Leaves a doomed object, which is marked, to the next full collection.
+void PutOff(const Range& object);
+
+/// The same for an unmarked object, destroyed or not, when every other is being put off too. Gives
+/// how many slots it has.
+std::size_t MarkAndPutOff(const Range& object);
 
 }  // namespace tenure::internal
 

@@ -101,15 +101,18 @@ inline constexpr Cost kOrderBlock = 12;             // and each block that is se
 inline constexpr Cost kGlanceGranule = 24;          // Looking for raw pointers in a short one,
 inline constexpr std::size_t kMostGranulesGlancedAt = 5;  // of up to this size.
 inline constexpr Cost kLargestOrderStep = kOrderStep + kMostGranulesGlancedAt * kGlanceGranule;
-inline constexpr Cost kPushOrder = 30;            // Listing a loud object, or taking it off.
-inline constexpr Cost kBorrowChunk = 900;         // Extending that list. Returning costs half.
-inline constexpr Cost kHoldReserve = 1300;        // Looking for room twice, and making a root.
-inline constexpr Cost kRawSearch = 400;           // Searching a block for raw pointers.
-inline constexpr Cost kUndoomBlock = 60;          // Taking the next block of doomed objects.
+inline constexpr Cost kClimb = 70;          // Each object on the way up to a container's owner.
+inline constexpr Cost kPushOrder = 30;      // Listing a loud object, or taking it off.
+inline constexpr Cost kBorrowChunk = 900;   // Extending that list. Returning costs half.
+inline constexpr Cost kHoldReserve = 1300;  // Looking for room twice, and making a root.
+inline constexpr Cost kRawSearch = 400;     // Searching a block for raw pointers.
+inline constexpr Cost kUndoomBlock = 60;    // Taking the next block of doomed objects.
 inline constexpr Cost kUndoomObject = 90 + kBit;  // Unmarking one.
 inline constexpr Cost kBeginDestructors = 900;    // Emptying the window around them.
 inline constexpr Cost kCallDestructors = 130;     // Setting up for one object or array.
-inline constexpr Cost kDestructor = 76;           // One that only has a `Pointer`.
+inline constexpr Cost kKeepObject = 300;          // Keeping a dead one for a child's raw pointer,
+inline constexpr Cost kKeepSlot = 70 + kBit;      // and each of its slots and blocks.
+inline constexpr Cost kDestructor = 96;           // One that only releases a `Pointer` or a `Pin`.
 
 // Every accepted pause makes progress: these are the most that any part asks for at once.
 inline constexpr Cost kLeastToSpend = kLargest - kBeginStep;

@@ -1,9 +1,12 @@
 #ifndef TENURE_SRC_GC_MEMORY_MODE_HPP_
 #define TENURE_SRC_GC_MEMORY_MODE_HPP_
 
+#include "budget.hpp"
 #include "space.hpp"
 
 namespace tenure::internal {
+
+struct TypeInfo;
 
 enum class Scope : bool { kYoung, kFull };
 enum class Moves : bool { kNever, kMaybe };
@@ -62,6 +65,11 @@ class Collector {
   TENURE_INLINE const Range& dying() const { return dying_; }
   void set_dying(const Range& object) { dying_ = object; }
 
+  /// Occupies `size` granules for that destructor, or gives `kNowhere`.
+  using Taker = Granule (*)(const TypeInfo& type, std::size_t size);
+  Taker take_for_destructor() const { return take_for_destructor_; }
+  void set_take_for_destructor(Taker take) { take_for_destructor_ = take; }
+
   /// What to call before the heap's end destroys every object, if anything.
   using Hook = void (*)();
   Hook before_end() const { return before_end_; }
@@ -78,6 +86,7 @@ class Collector {
   const Word* stack_ = nullptr;
   Hook before_end_ = nullptr;
   Range dying_{};
+  Taker take_for_destructor_ = nullptr;
   bool is_working_ = false;
   std::size_t counts_[2] = {}, overruns_ = 0;
 };
@@ -85,6 +94,12 @@ class Collector {
 inline Collector collector;
 
 TENURE_INLINE bool IsInDestructor() { return collector.is_working(); }
+
+/// For rare work that cannot be divided, and whose cost is known only afterwards.
+inline void SpendOrOverrun(Budget& budget, Cost cost) {
+  budget.Spend(cost);
+  if (cost > cost::kOverdraft && !budget.Allows(0)) collector.CountOverrun();
+}
 
 }  // namespace tenure::internal
 

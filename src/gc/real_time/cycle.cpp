@@ -21,7 +21,7 @@ void ShadeAnchored(const Anchor& anchor) {
   StepMarker::Shade(anchor.target());  // Barrier: marking shades what is pinned.
 }
 
-constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored};
+constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored, nullptr};
 
 }  // namespace
 

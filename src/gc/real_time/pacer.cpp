@@ -55,8 +55,9 @@ std::size_t Pacer::StepsOf(Scope scope, std::size_t used) const {
 // for it.
 bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
   const std::size_t promoted = space.old() - Min(space.old(), old_after_full_);
+  if (young_in_a_row_ >= kMostYoungToAvoidAnOverrun) return true;
   if (is_starting_up_) return promoted > room;
-  if (3 * promoted > room || young_in_a_row_ >= kMostYoungToAvoidAnOverrun) return true;
+  if (3 * promoted > room) return true;
   const bool is_cheap = 2 * young_steps_ > full_steps_;
   const bool is_due = young_in_a_row_ >= kMostYoungInARow;
   return (is_cheap && is_due) || ((is_cheap || is_due) && StepsOf(Scope::kFull, space.used()) <=
@@ -65,6 +66,8 @@ bool Pacer::NeedsFullCycle(std::size_t request, std::size_t room) const {
 
 Pacer::Work Pacer::Choose(std::size_t request, std::size_t room) {
   const bool is_full = NeedsFullCycle(request, room);
+  // `GC::Collect(0)` may be keeping the memory from ever running down.
+  if (is_full && young_in_a_row_ > kMostYoungInARow) return Work::kFullCycle;
   const std::size_t steps =
       StepsOf(Scope{is_full}, space.used()) + spare_steps_ + (is_full ? 0 : spare_steps_ / 2);
   const std::size_t each = Max(quantum_, request);

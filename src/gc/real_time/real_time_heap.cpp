@@ -165,10 +165,11 @@ Range SearchEveryHole(std::size_t size) {
 // Where the sweep has yet to come, an unmarked object would be taken for dead.
 TENURE_INLINE bool MustStartOld(Granule end) { return sweeper.condemned().Contains(end - 1); }
 
-void OpenRun(const Range& hole, std::size_t size) {
+// `credit` is what may be allocated before the heap has to look again.
+void OpenRun(const Range& hole, std::size_t size, std::size_t credit) {
   const Granule at = hole.begin;
   const bool is_old = MustStartOld(at + size);
-  Granule limit = at + Min(Max(size, Min(pacer.credit(), kLongestRun)), hole.size());
+  Granule limit = at + Min(Max(size, Min(credit, kLongestRun)), hole.size());
   if (!is_old && MustStartOld(limit)) limit = sweeper.condemned().begin;
   lent = hole;
   space.OpenRun(at, size, limit);
@@ -191,7 +192,7 @@ Granule Take(std::size_t size, Moves moves, Collecting collecting) {
   if (hole.empty()) return kNowhere;
   const bool is_large = size >= YoungBuffers::kSmallest && !pacer.is_starting_up();
   if (moves == Moves::kMaybe && !is_large) {
-    OpenRun(hole, size);
+    OpenRun(hole, size, may_collect ? pacer.credit() : Max(pacer.credit(), kHalfBlock));
     return hole.begin;
   }
 

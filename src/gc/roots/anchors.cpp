@@ -1,6 +1,8 @@
 #include "anchors.hpp"
 
+#include "../memory/mode.hpp"
 #include "barrier.hpp"
+#include "new_handler.hpp"
 #include "stacks.hpp"
 
 namespace tenure::internal {
@@ -9,7 +11,10 @@ void SetPin(Anchor& pin, Word target) noexcept {
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
   if (sharing != nullptr) RequireHeap();
   if (anchors.walk_ == &pin) anchors.walk_ = pin.next();
-  if (pin.target() != 0) barrier.NoteChange();
+  if (pin.target() != 0) {
+    barrier.NoteDrop(pin.target());
+    if (!IsInDestructor()) ArmNewHandler();
+  }
   pin.Set(anchors.pins_, target);
   if (barrier.observer() == nullptr || target == 0) return;
   barrier.observer()->anchored(pin);  // Barrier: a pin is reported.

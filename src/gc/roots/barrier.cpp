@@ -90,7 +90,7 @@ TENURE_INLINE TENURE_MAY_BE_MISALIGNED void Barrier::SetRoot(Word* slot, Word va
     *slot = value;
     return;
   }
-  if (*slot != 0) NoteChange();
+  if (*slot != 0) NoteDrop(*slot);
   if (value == 0) {
     roots.Drop(address);
   } else if (*slot == 0) {
@@ -113,12 +113,18 @@ TENURE_MAY_BE_MISALIGNED void SetSlowly(Word* slot, Word value) noexcept {
 
   // What a dead object drops was marked without its help, or is dead too.
   const bool is_dead = IsInDestructor() && !arena.marks().Test(GranuleOf(word));
-  if (std::exchange(*slot, value) != 0 && !is_dead) barrier.NoteChange();
+  if (*slot != 0 && !is_dead) barrier.NoteDrop(*slot);
+  *slot = value;
   if (value == 0) return arena.slots().Clear(word);
   arena.slots().Set(word);
   dirty_blocks.Add(BlockOf(word));  // Barrier: a slow store dirties its block.
   const Observer* const observer = barrier.observer_;
   if (observer != nullptr) observer->stored(address, value);  // Barrier: a field is reported.
+}
+
+void Barrier::NoteDrop(Word value) {
+  NoteChange();
+  if (observer_ != nullptr && observer_->dropped != nullptr) observer_->dropped(value);
 }
 
 void Barrier::ForgetChanges() {

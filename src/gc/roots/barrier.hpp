@@ -12,6 +12,9 @@ struct Observer {
   /// A slot has been given a value, or has been filed with one. Stores in the window are not heard.
   void (*stored)(Word slot, Word value);
   void (*anchored)(const Anchor& anchor);
+
+  /// A root, a pin or a live object's field has lost this value. An observer need not have it.
+  void (*dropped)(Word value);
 };
 
 /// The write barrier's general path, and the decision of when the quick ones may stand in for it.
@@ -62,6 +65,7 @@ class Barrier {
     if (!has_changed_) stack_bytes_ = 0;  // So that the next slow store opens the gate.
     has_changed_ = true;
   }
+  void NoteDrop(Word value);
   void ForgetChanges();
 
   bool IsSound() const;

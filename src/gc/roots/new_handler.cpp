@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "../memory/arena.hpp"
+#include "../memory/space.hpp"
 #include "stacks.hpp"
 
 namespace tenure::internal {
@@ -14,22 +14,28 @@ static std::new_handler GetNewHandler() noexcept __attribute__((weakref("_ZSt15g
 
 namespace {
 
-bool is_armed = false;
+void HandleNew();
+
+// `operator new` calls its handler for as long as it has one, and fails only then.
+void GiveUp() {
+  if (GetNewHandler() == HandleNew) SetNewHandler(nullptr);
+}
+
+void CollectOrGiveUp() {
+  const std::size_t before = space.ReadFree();
+  CollectAsLastResort();
+  if (space.ReadFree() <= before) GiveUp();
+}
 
 void HandleNew() {
-  if (arena.exists() && !port::InInterrupt()) {
-    sharing != nullptr ? sharing->run_with_heap(CollectAsLastResort) : CollectAsLastResort();
-  }
-  SetNewHandler(nullptr);
-  is_armed = false;
+  if (!arena.exists() || port::InInterrupt()) return GiveUp();
+  sharing != nullptr ? sharing->run_with_heap(CollectOrGiveUp) : CollectOrGiveUp();
 }
 
 }  // namespace
 
 void ArmNewHandler() {
-  if (is_armed || &SetNewHandler == nullptr || GetNewHandler() != nullptr) return;
-  is_armed = true;
-  SetNewHandler(HandleNew);
+  if (&SetNewHandler != nullptr && GetNewHandler() == nullptr) SetNewHandler(HandleNew);
 }
 
 }  // namespace tenure::internal

@@ -6,8 +6,8 @@
 namespace tenure::internal {
 
 /// Installs the handler that does so, unless the program has its own or never calls `operator new`.
-/// The handler removes itself once it has collected, so that the request can fail. So this must be
-/// called again before the next change to a slot.
+/// The handler removes itself once a collection has freed nothing, so that the request can fail. So
+/// this must be called again before anything more becomes garbage.
 void ArmNewHandler();
 
 }  // namespace tenure::internal

@@ -28,7 +28,9 @@ void RootSupply::Grow() {
   wants_collection_ = true;
   for (std::size_t pages = table_sizes::kSegmentPages; may_grow_ && pages != 0; pages /= 2) {
     const std::size_t size = GranulesFor(sizeof(Segment) + (1 + pages) * sizeof(RootPage));
-    const Granule at = collector.mode().take(size, Moves::kNever, Collecting::kForbidden);
+    const Granule at = collector.dying().empty()
+                           ? collector.mode().take(size, Moves::kNever, Collecting::kForbidden)
+                           : collector.take_for_destructor()(kSegmentType, size);
     if (at == kNowhere) continue;
     newest_ = ::new (BeginObject(at, kSegmentType)) Segment{1 + pages, newest_, {}};
     roots.AddSegment(newest_->floor(), pages);

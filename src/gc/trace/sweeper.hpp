@@ -27,9 +27,6 @@ struct Ordering {
   /// Ends a sweep that had any rounds.
   bool (*end)(Budget& budget);
 
-  /// Occupies `size` granules for the destructor that is running, or gives `kNowhere`.
-  Granule (*take)(const TypeInfo& type, std::size_t size);
-
   /// Is called before a loud object is allocated slowly.
   void (*keep_reserve)();
 };

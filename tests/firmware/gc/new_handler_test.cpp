@@ -35,6 +35,9 @@ struct Frame : Counted {
   Pointer<Frame> next;
 };
 
+// With LTO, clang assumes that `operator new` does not change a variable like this one.
+int Alive() { return *static_cast<volatile int*>(&Counted::alive); }
+
 bool MallocHasRoom() {
   std::free(last_block = std::malloc(kFrameBytes));
   return last_block != nullptr;
@@ -53,19 +56,33 @@ HEAP_TEST(OperatorNew, CollectsWhenMallocIsExhausted) {
   ExhaustMalloc();
   EXPECT_FALSE(MallocHasRoom());
   const Frame uncollected;
-  EXPECT_EQ(Counted::alive, 1);
+  EXPECT_EQ(Alive(), 1);
 }
 
 HEAP_TEST(OperatorNew, CollectsAgainAfterEachDrop) {
   Pointer<Frame> frames = ExhaustMalloc();
-  const int most = Counted::alive;
+  const int most = Alive();
   std::optional<Frame> uncollected[4];
   for (std::optional<Frame>& each : uncollected) {
     frames = frames->next;
     EXPECT_FALSE(MallocHasRoom());
     each.emplace();
-    EXPECT_EQ(Counted::alive, most);
+    EXPECT_EQ(Alive(), most);
   }
+}
+
+HEAP_TEST(OperatorNew, CollectsAgainAfterAPinIsReleased) {
+  Pin<Frame> pins[3];
+  for (Pin<Frame>& pin : pins) pin = Make<Frame>();
+  const Pointer<Frame> frames = ExhaustMalloc();
+  const int most = Alive();
+  std::unique_ptr<char[]> blocks[3];
+  for (std::size_t i = 0; i != 3; ++i) {
+    pins[i].reset();
+    blocks[i].reset(new char[kFrameBytes]);
+    last_block = blocks[i].get();
+  }
+  EXPECT_EQ(Alive(), most - 3);
 }
 
 // The frames are too few to start a collection by themselves.
@@ -74,6 +91,7 @@ HEAP_TEST(OperatorNew, CollectsInsideAConstructorAndKeepsItsObject) {
   for (int i = 0; i < 60; ++i) {
     const Pointer<Frame> frame = Make<Frame>();
     EXPECT_TRUE(frame->pixels.get() == last_block);
+    ASSERT_TRUE(GC::Verify());
   }
   EXPECT_TRUE(IsChain(chain, 5));
 }

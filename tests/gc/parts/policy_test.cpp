@@ -52,7 +52,7 @@ TEST(Policy, TheNurseryLeavesSomeRoomButNeverStarvesForIt) {
   ForManySamples([](const Sample& s) {
     const std::size_t target = s.UpTo(s.arena);
     const std::size_t free = s.UpTo(s.arena);
-    const std::size_t share = policy::NurseryShare(target, free);
+    const std::size_t share = policy::NurseryShare(target, free, free % 2 == 0);
     EXPECT_LE(share, Min(target, free - free / 32));
     EXPECT_GE(share, Min(target, free / 2));
     EXPECT_LE(policy::DirectAllowance(free, share), free);

@@ -9,6 +9,7 @@
 #include "fixture.hpp"
 #include "real_time/cycle.hpp"
 #include "short_stopwatch.hpp"
+#include "tenure/containers.hpp"
 
 namespace gc_test::charges_test {
 namespace {
@@ -233,6 +234,36 @@ TEST(Charges, ForWhatADestructorCanReach) {
   };
   Meter([]() -> Scene { return Make<Owner>(Owner{{}, Table<Scene, 500, Small>()}); });
   Meter([]() -> Scene { return Make<Owner>(Owner{{}, Table<Scene, 8, Buffer<8000>>()}); });
+}
+
+TEST(Charges, ForATableOfClosuresThatCaptureItsOwner) {
+  struct Server : Loud {
+    HashMap<int, Function<void()>> handlers;
+    int calls = 0;
+  };
+  Meter([]() -> Scene {
+    const Pointer<Server> server = Make<Server>();
+    for (int i = 0; i < 400; ++i) server->handlers[i] = [self = server.get()] { ++self->calls; };
+    return server;
+  });
+}
+
+// The parent releases its child's pin, so the sweep has to keep all that it owns.
+TEST(Charges, ForAParentThatOutlastsACycle) {
+  struct Child : Loud {
+    const void* parent = nullptr;
+  };
+  struct Parent {
+    Pin<Child> child;
+    Scene owned;
+  };
+  Meter([]() -> Scene {
+    const Pointer<Parent> parent = Make<Parent>();
+    parent->child = Make<Child>();
+    parent->child->parent = parent.get();
+    parent->owned = List<1>();
+    return parent;
+  });
 }
 
 }  // namespace

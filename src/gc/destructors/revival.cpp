@@ -89,7 +89,7 @@ void Anchored(const Anchor& anchor) { Keep(anchor.target(), Kept::kAlive); }
 
 }  // namespace
 
-const Observer kWhileDestroying = {Stored, Anchored, Dropped};
+const Observer kWhileDestroying = {Stored, Anchored, nullptr, Dropped};
 
 void KeepForNextCollection(Granule start) {
   Keep(AddressOf(Object(start).payload()), Kept::kByGarbage);

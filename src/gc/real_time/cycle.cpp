@@ -21,7 +21,13 @@ void ShadeAnchored(const Anchor& anchor) {
   StepMarker::Shade(anchor.target());  // Barrier: marking shades what is pinned.
 }
 
-constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored, nullptr};
+// A step can follow these slots later, if the worklist has room for them.
+void ShadeFiled(const RootPage& page) {
+  if (worklist.has_room()) return worklist.Add(page.address, page.slots);
+  for (Bits slots = page.slots; slots != 0;) StepMarker::Shade(page.words()[TakeFirstBit(slots)]);
+}
+
+constexpr Observer kWhileMarking = {ShadeStored, ShadeAnchored, ShadeFiled, nullptr};
 
 }  // namespace
 

@@ -12,6 +12,9 @@ namespace {
 // The window follows the locals that lie this near the stack pointer. They all fit in it at once.
 constexpr std::size_t kReach = Window::kBytes - kRootPageBytes;
 
+// The pages by which one store may move it.
+constexpr std::size_t kMostMoves = 2;
+
 }  // namespace
 
 void Barrier::Shut() {
@@ -44,11 +47,9 @@ void Barrier::OpenGate() const {
 }
 
 void Barrier::File(Window::End end) {
-  RootPage page = window.File(end);
-  while (observer_ != nullptr && page.slots != 0) {
-    const AnyWord* const slot = page.words() + TakeFirstBit(page.slots);
-    observer_->stored(AddressOf(slot), *slot);  // Barrier: a local that is filed is reported.
-  }
+  const RootPage page = window.File(end);
+  if (observer_ == nullptr || observer_->filed == nullptr) return;
+  observer_->filed(page);  // Barrier: a local that is filed is reported.
 }
 
 void Barrier::FileAll() {
@@ -57,11 +58,15 @@ void Barrier::FileAll() {
   roots.Tidy();
 }
 
-// Slides the window as far as this page, unless the arena is in the way or root pages are short.
+// Slides the window towards this page, unless the arena is in the way or root pages are short. It
+// goes only a little way, so that no one store takes long.
 [[gnu::noinline]] void Barrier::Cover(Word page) {
-  if (page + kReach - window.begin() > window.bytes() + 2 * kReach) FileAll();
-  if (window.empty()) window.Place(page);
-  while (!window.Covers(page)) {
+  for (std::size_t moves = 0; moves != kMostMoves && !window.Covers(page); ++moves) {
+    if (window.empty()) window.Place(page);
+    if (page + kReach - window.begin() > window.bytes() + 2 * kReach) {
+      File(Window::End::kLow);  // It is so far away that it has to begin again.
+      continue;
+    }
     const bool is_below = page < window.begin();
     const Word next = is_below ? window.begin() - kRootPageBytes : window.end();
     if (next + kRootPageBytes - arena.base() < arena.bytes() + kRootPageBytes) break;

@@ -9,12 +9,13 @@ namespace tenure::internal {
 
 /// A phase that lets the program run before it has finished, and so must hear what changes.
 struct Observer {
-  /// A slot has been given a value, or has been filed with one. Stores in the window are not heard.
+  /// A slot has been given a value. Stores in the window are not heard.
   void (*stored)(Word slot, Word value);
   void (*anchored)(const Anchor& anchor);
 
-  /// A root, a pin or a live object's field has lost this value. An observer need not have it.
-  void (*dropped)(Word value);
+  // An observer need not have these two.
+  void (*filed)(const RootPage& page);  // These slots have left the window.
+  void (*dropped)(Word value);  // A root, a pin or a live object's field has lost this value.
 };
 
 /// The write barrier's general path, and the decision of when the quick ones may stand in for it.

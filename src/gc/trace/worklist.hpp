@@ -34,7 +34,7 @@ class Worklist {
   /// Marks an object where it lies, and gives its slots as `SlotsOf` does.
   static Bits Mark(Granule start, std::size_t size);
 
-  /// For a batch in the arena, or for any batch while the stack is empty.
+  /// For a batch in the arena, or for any batch while the stack `has_room`.
   void Add(Word address, Bits slots);
 
   /// Gives the first batch of the slots of an object of over half a block, and makes the blocks of
@@ -45,6 +45,7 @@ class Worklist {
   TENURE_INLINE const BlockList& pending() const { return pending_; }
   Block TakePending() { return pending_.Take(); }
   TENURE_INLINE bool is_empty() const { return top_ == bottom_; }
+  TENURE_INLINE bool has_room() const { return top_ < limit_; }
   TENURE_INLINE bool is_drained() const { return top_ == bottom_ && pending_.empty(); }
 
   /// Says that the program has run since the batches on the stack were put there.

@@ -204,7 +204,9 @@ extern "C" {
   return status;
 }
 
-[[gnu::used, noreturn]] void __wrap_osThreadExit() {
+// The CMake target renames the kernel's declaration to this. That one has GNU's attribute, after
+// which Clang refuses the standard one.
+[[gnu::used, gnu::noreturn]] void __wrap_osThreadExit() {
   if (tenure::MayEndThreads()) tenure::Adapter::Leave();
   __real_osThreadExit();
 }
@@ -222,7 +224,7 @@ osStatus_t __wrap_osKernelStart() { return __real_osKernelStart(); }
 osStatus_t __wrap_osThreadTerminate(osThreadId_t thread) {
   return __real_osThreadTerminate(thread);
 }
-[[noreturn]] void __wrap_osThreadExit() { __real_osThreadExit(); }
+[[gnu::noreturn]] void __wrap_osThreadExit() { __real_osThreadExit(); }
 }
 
 #else

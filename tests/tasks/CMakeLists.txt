@@ -55,6 +55,14 @@ if(build MATCHES "^cortex-(m0 GNU|m3 GNU)$")
   add_kernel_test(tasks_threadx threadx SOURCES threadx_test.cpp LIBRARIES tasks_topics)
 endif()
 
+# The CMSIS adapter's other half. test_builds.py links it by hand, but only with GCC.
+if(build STREQUAL "cortex-m4 Clang")
+  tenure_add_firmware_test(tasks_cmsis_over_freertos SOURCES programs/no_heap.cpp os/freertos.cpp
+                           LIBRARIES board_freertos tenure::cmsis_rtos2 tenure::guards)
+  target_include_directories(tasks_cmsis_over_freertos PRIVATE . ../boards/cmsis_rtos2)
+  set_tests_properties(tasks_cmsis_over_freertos PROPERTIES ENVIRONMENT TENURE_QEMU_SLEEP=off)
+endif()
+
 if(build STREQUAL "cortex-m0 GNU")
   target_compile_options(kernel_fixture PRIVATE -Os)  # GCC then saves r8-r11 only if made to.
 endif()

@@ -63,7 +63,7 @@ osStatus_t osThreadSetPriority(osThreadId_t thread, osPriority_t priority);
 osStatus_t osThreadYield();
 osStatus_t osThreadSuspend(osThreadId_t thread);
 osStatus_t osThreadTerminate(osThreadId_t thread);
-[[noreturn]] void osThreadExit();
+__attribute__((__noreturn__)) void osThreadExit();  // As CMSIS spells it, which matters to Clang.
 osStatus_t osDelay(std::uint32_t ticks);
 
 osMutexId_t osMutexNew(const osMutexAttr_t* attributes);

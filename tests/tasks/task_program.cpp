@@ -386,7 +386,11 @@ void Forget(int seat) {
 }
 
 bool HasSeenRareEvents() {
-  return RunWithHeap([] { return model.moved > 0 && model.orphans > 0; });
+  return RunWithHeap([] {
+    const std::size_t quota = (model.steps + 64) / 16;  // The tasks go on until they are deleted.
+    return model.made > quota && model.overtaken > quota && model.preempted > quota &&
+           model.moved > 0 && model.orphans > 0;
+  });
 }
 
 void Finish() {

@@ -19,7 +19,7 @@ void Run(int seat, std::uint32_t seed, int steps, void (*delete_self)() = nullpt
 /// Takes the task of this seat out of the model. The caller has the heap, and deletes it next.
 void Forget(int seat);
 
-/// Whether the rarest of the events that `Finish` asks for have happened yet.
+/// Whether each event that `Finish` asks for has happened often enough yet.
 bool HasSeenRareEvents();
 
 /// Once every task has ended: checks that they were not idle, and leaves the heap empty.

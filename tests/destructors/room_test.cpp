@@ -122,6 +122,30 @@ HEAP_TEST(Room, OfATemporaryIsNotUsedAgainWhileAWeakPointerHasIt) {
   for (const WeakPointer<int>& watcher : watchers) EXPECT_TRUE(watcher.expired());
 }
 
+HEAP_TEST(Room, OfWhatAChildLeavesInItsParentIsNotUsedAgain) {
+  struct Child;
+  struct Parent {
+    ~Parent() { notes.reserve(4); }
+    Vector<String> notes;
+    Pointer<Child> children[2];
+  };
+  struct Child {
+    ~Child() {
+      const String noise(20, 'x');
+      for (const String& note : parent->notes) logged += note == "a child has been here" ? 1U : 0U;
+      parent->notes.emplace_back("a child has been here");
+    }
+    Parent* parent;
+  };
+  logged = 0;
+  {
+    const Pointer<Parent> parent = Make<Parent>();
+    for (Pointer<Child>& child : parent->children) child = Make<Child>(parent.get());
+  }
+  EXPECT_EQ(Survivors(), 0U);
+  EXPECT_EQ(logged, 1U);
+}
+
 OWN_HEAP_TEST(Room, IsMadeForTheRootsThatDestructorsAdd) {
   struct Entry {
     Pointer<int> setting;

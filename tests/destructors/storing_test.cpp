@@ -1,5 +1,7 @@
 // A Pointer that a destructor stores keeps its target alive.
 
+#include <memory>
+
 #include "fixture.hpp"
 #include "tenure/containers.hpp"
 
@@ -153,6 +155,37 @@ HEAP_FAULT_TEST(Storing, AnObjectThatHasBeenDestroyed, Fault::kHeapInDestructor)
 }
 
 // The heap's end nulls the root again, and destroys the chain too.
+HEAP_TEST(Storing, InAWeakPointerKeepsTheTargetWholeUntilTheNextCollection) {
+  struct Report {
+    Pointer<Node> chain;
+  };
+  struct Reporter {
+    ~Reporter() {
+      *latest = Make<Report>(chain);
+      *author = Pointer<Reporter>(this);
+    }
+    Pointer<Node> chain;
+    WeakPointer<Report>* latest;
+    WeakPointer<Reporter>* author;
+  };
+  WeakPointer<Report> latest;
+  WeakPointer<Reporter> author;
+  GC::SetStress(false);
+  Make<Reporter>(MakeChain(2), &latest, &author);
+  GC::Collect(0);
+  EXPECT_TRUE(author.expired());
+  EXPECT_TRUE(latest.expired() || IsChain(latest.Lock()->chain, 2));
+  EXPECT_EQ(Survivors(), 0U);
+}
+
+HEAP_TEST(Storing, APinInMallocMemoryMayBeReleasedAsTheHeapEnds) {
+  struct Driver : Counted {
+    std::unique_ptr<Pin<char[]>> buffer;
+  };
+  const Pointer<char[]> buffer = MakeArray<char>(40);
+  Make<Driver>()->buffer = std::make_unique<Pin<char[]>>(buffer);
+}
+
 HEAP_TEST(Storing, AsTheHeapEndsKeepsNothing) {
   static Pointer<Testator> kept;
   kept = Make<Testator>([](Pointer<Node>& chain) { global = Make<Node>(4, chain); });

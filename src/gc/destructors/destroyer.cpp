@@ -53,7 +53,7 @@ class Destroyer {
   Blocks ranges_[2] = {}, to_do_[2] = {};
   Granule block_{};  // These starts of this block are still to be looked at.
   Bits starts_ = 0;
-  bool is_first_round_ = false, has_seen_parts_ = false, is_putting_off_ = false;
+  bool is_first_round_ = false, has_seen_parts_ = false;
 
   bool any_allocates_ = false;  // Some destructor of this program has.
   std::size_t first_room_ = 0;  // What was free for the destructors of the first round,
@@ -68,6 +68,7 @@ void Destroyer::Begin(const Range& first, const Range& second, bool is_first_rou
   ranges_[0] = BlocksAround(first);
   ranges_[1] = BlocksAround(second);
   has_seen_parts_ = false;
+  heard = {};
   is_first_round_ = is_first_round;
   orderer_.BeginRound(is_first_round);
   list_.Open();
@@ -85,7 +86,7 @@ bool Destroyer::HoldReserve(Budget& budget) {
   sweeper.set_room(lacks_room ? Sweeper::Room::kLacking : Sweeper::Room::kEnough);
 
   // What earlier destructors have stored may be garbage by now, which only a new trace can tell.
-  is_putting_off_ = lacks_room || (!is_first_round_ && kept_ > first_room_ / 2);
+  sweeper.set_putting_off(lacks_room || (!is_first_round_ && kept_ > first_room_ / 2));
   Enter(is_first_round_ ? Phase::kFromObjects : Phase::kClearingFlags);
   return true;
 }
@@ -180,7 +181,8 @@ bool Destroyer::Unmark(Budget& budget) {
     if (!object.Has(Object::kDoomed)) continue;
     const Range whole{start, start + object.granules()};
     budget.Spend(cost::kUndoomObject + whole.size() / kBlockGranules * cost::kClearFlag);
-    is_putting_off_ ? PutOff(whole) : space.MakeYoung(whole.begin, whole.end, whole.size());
+    sweeper.is_putting_off() ? PutOff(whole)
+                             : space.MakeYoung(whole.begin, whole.end, whole.size());
   }
   return true;
 }
@@ -256,12 +258,12 @@ bool Destroyer::KeepAll(Budget& budget) {
 bool Destroyer::Destroy(Budget& budget) {
   if (phase_ == Phase::kKeepingAll) return KeepAll(budget);
   if (phase_ == Phase::kOrdered) {
-    if (is_putting_off_) barrier.NoteChange();
+    if (sweeper.is_putting_off()) barrier.NoteChange();
     if (is_first_round_) {
       first_room_ = space.free();
       kept_ = 0;
     }
-    room_ = is_putting_off_ ? 0 : space.free() / 2 + 1;
+    room_ = sweeper.is_putting_off() ? 0 : space.free() / 2 + 1;
     phase_ = Phase::kUnmarking;
   }
   if (phase_ == Phase::kUnmarking && !Unmark(budget)) return false;
@@ -275,8 +277,9 @@ bool Destroyer::Destroy(Budget& budget) {
   const bool has_finished = Run(budget);
   barrier.FileAll();
   barrier.SetObserver(nullptr);
-  if (!has_finished || !std::exchange(heard.child_is_left_behind, false)) return has_finished;
+  if (!has_finished || !heard.child_is_left_behind) return has_finished;
   phase_ = Phase::kKeepingAll;
+  sweeper.set_putting_off(true);
   to_do_[0] = arena.blocks();
   to_do_[1] = {};
   return KeepAll(budget);

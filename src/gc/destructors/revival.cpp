@@ -17,6 +17,10 @@ enum class Kept : std::uint8_t {
   kByGarbage,  // Nothing will call it, so a reference to a destroyed object can simply be dropped.
 };
 
+bool IsDestroyed(Granule start) {
+  return Object(start).Has(Object::kDestroyed) || collector.dying().Contains(start);
+}
+
 // Marks the object that this slot refers to, unless it is marked, and gives its first batch.
 [[gnu::noinline]] Batch Reach(AnyWord* slot, Kept kept) {
   const Granule parent = arena.GranuleOf(AddressOf(slot));
@@ -26,7 +30,7 @@ enum class Kept : std::uint8_t {
 
   const Granule start = Object::StartOf(target);
   const Object object(start);
-  const bool is_destroyed = object.Has(Object::kDestroyed) || collector.dying().Contains(start);
+  const bool is_destroyed = IsDestroyed(start);
   if (is_destroyed && kept == Kept::kByGarbage) {
     *slot = 0;
     return {};
@@ -53,21 +57,31 @@ bool IsDestructorsLocal(Word slot) {
   return AddressOf(__builtin_frame_address(0)) <= place && place < AddressOf(collector.stack());
 }
 
+// The pass over weak slots may not come again before the program can lock this one.
+void StoredWeakly(Word slot, Word address) {
+  const Granule start = Object::StartOf(arena.GranuleOf(address));
+  if (IsDestroyed(start)) return LeaveSlot(reinterpret_cast<Word*>(slot));
+  Keep(address, Kept::kByGarbage);
+}
+
 void Stored(Word slot, Word value) {
   if (value == 0 || arena.marks().Test(arena.TargetOf(value))) return;
   const Granule parent = arena.GranuleOf(slot);
-  if (arena.GranuleOf(value) >= arena.end() || collector.dying().Contains(parent)) {
-    heard.unmarked_is_in_use = true;
-  } else if (parent >= arena.end() ? !IsDestructorsLocal(slot) : arena.marks().Test(parent)) {
+  if (parent >= arena.end() && IsDestructorsLocal(slot)) return;
+  if (arena.GranuleOf(value) >= arena.end()) {
+    StoredWeakly(slot, value - arena.bytes());
+  } else if (parent >= arena.end() || arena.marks().Test(parent)) {
     Keep(value, Kept::kAlive);
-  } else if (parent < arena.end() && Object::Around(parent).Has(Object::kDoomed)) {
+  } else if (collector.dying().Contains(parent)) {
+    heard.unmarked_is_in_use = true;
+  } else if (Object::Around(parent).Has(Object::kDoomed)) {
     Keep(value, Kept::kByDeadObject);
   }
 }
 
 // Its slots refer to marked objects, so any other address in it is a raw pointer.
 [[gnu::noinline]] void LookForDeadParent(Object child) {
-  if (heard.child_is_left_behind || child.ordering() == nullptr) return;
+  if (heard.child_is_left_behind) return;
   const AnyWord* const end =
       child.payload() + Min(child.payload_bytes() / kWordBytes, kMostWordsSearched);
   for (const AnyWord* word = child.payload(); word != end; ++word) {
@@ -80,9 +94,11 @@ void Stored(Word slot, Word value) {
 
 void Dropped(Word value) {
   const Granule target = arena.GranuleOf(value);
-  if (target >= arena.end()) return;
+  // As the heap ends, a pin's target may have been freed already.
+  if (target >= arena.end() || !arena.marks().Test(target)) return;
   const Object object(Object::StartOf(target));
-  if (object.type().probe != nullptr && arena.marks().Test(target)) LookForDeadParent(object);
+  // A quiet object may own a loud one that goes through it.
+  if (object.type().probe != nullptr) LookForDeadParent(object);
 }
 
 void Anchored(const Anchor& anchor) { Keep(anchor.target(), Kept::kAlive); }

@@ -12,12 +12,12 @@ namespace tenure::internal {
 
 extern const Observer kWhileDestroying;
 
-/// What that observer has heard. Whoever acts on a flag clears it.
+/// What that observer has heard in this round.
 struct Heard {
-  /// A weak slot, or one of the dying object's own, has been given an object that is not marked.
+  /// A destructor has stored an unmarked object in its own, where a child's destructor may find it.
   bool unmarked_is_in_use;
 
-  /// A destructor has released a marked, loud object that has a raw pointer to an unmarked one.
+  /// A destructor has released a marked object that has a raw pointer to an unmarked one.
   /// That may be a child in a `std::vector`, whose destructor will use its parent after the next
   /// trace.
   bool child_is_left_behind;

@@ -25,7 +25,6 @@ std::size_t FreeIfUnmarked(Granule start) {
 }  // namespace
 
 void Temporaries::Add(const Range& object, const TypeInfo& type) {
-  if (count_ == 0) heard.unmarked_is_in_use = false;
   if (count_ < kMost) starts_[count_] = object.begin;
   // An immovable object may be aligned, and so begin elsewhere.
   count_ += NeverMoves(type.mobility) ? kMost + 1 : 1;

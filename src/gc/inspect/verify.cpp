@@ -76,6 +76,7 @@ bool FieldIsSound(WordIndex slot) {
   const Word value = *arena.At(slot);
   if (!space.IsOccupied(at)) return false;
   if (sweeper.IsDead(at) || IsDoomed(at)) return true;
+  if (cycle.phase() == Cycle::Phase::kDestroying && sweeper.is_putting_off()) return true;
   if (!RefersToObject(value)) return false;
   if (value == 0) return true;
   const bool is_old_to_young = arena.marks().Test(at) && !arena.marks().Test(arena.TargetOf(value));

@@ -82,6 +82,10 @@ class Sweeper {
   TENURE_INLINE Room room() const { return room_; }
   void set_room(Room room) { room_ = room; }
 
+  /// Whether this round leaves its dead objects marked, for the next full collection.
+  TENURE_INLINE bool is_putting_off() const { return is_putting_off_; }
+  void set_putting_off(bool is) { is_putting_off_ = is; }
+
   /// The granules of the objects that have been destroyed since this was last asked.
   std::size_t TakeDestroyed() { return std::exchange(destroyed_, 0); }
   TENURE_INLINE void NoteDestroyed(std::size_t granules) { destroyed_ += granules; }
@@ -95,6 +99,7 @@ class Sweeper {
   std::size_t elements_left_ = 0, destroyed_ = 0;
   const Ordering* ordering_ = nullptr;
   Room room_ = Room::kEnough;
+  bool is_putting_off_ = false;
 };
 
 inline Sweeper sweeper;

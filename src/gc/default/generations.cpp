@@ -114,6 +114,7 @@ void Generations::NoteCollection(Scope scope, policy::Census before) {
     young_in_a_row_ = 0;
   }
   PlaceNursery();
+  is_filling_up_ = scope == Scope::kFull && policy::IsFillingUp(all, before, space.used());
   next_scope_ = Scope{young_in_a_row_ >= policy::kMostYoungInARow || IsCrowdedByGarbage() ||
                       policy::FullIsCheaper(all, survived_, last_full_) ||
                       policy::OldCrowdsNursery(all, space.free(), share_ < target_, last_full_)};
@@ -126,7 +127,8 @@ bool Generations::IsCrowdedByGarbage() const {
 }
 
 bool Generations::CopyingPays() const {
-  return (policy::SurvivorsCrowdNursery(room_, share_) && !IsCrowdedByGarbage()) ||
+  return is_filling_up_ ||
+         (policy::SurvivorsCrowdNursery(room_, share_) && !IsCrowdedByGarbage()) ||
          policy::ObstaclesHaveCostACopy(obstacles_, copier.bytes_searched(), space.used());
 }
 

@@ -67,7 +67,7 @@ class Generations {
   // What the policy has decided, and remembers.
   Scope next_scope_ = Scope::kYoung;
   bool target_is_fixed_ = false, needs_large_blocks_ = false, survivors_move_ = false;
-  bool runs_destructors_ = false;
+  bool runs_destructors_ = false, is_filling_up_ = false;
   std::size_t target_ = 0, survived_ = 0, young_in_a_row_ = 0;
   policy::FullOutcome last_full_{};
 };

@@ -98,6 +98,12 @@ constexpr bool ObstaclesHaveCostACopy(std::size_t obstacles, std::size_t searche
          searched_bytes / kWordBytes * kSearchCostPerWord + used * kCopyCostPerGranule;
 }
 
+/// A full collection has freed nothing in a heap that is nearly full. The newest objects are the
+/// likeliest to be held when memory runs out, and after a copy they lie at the far end.
+constexpr bool IsFillingUp(std::size_t arena, Census before, std::size_t used) {
+  return used >= before.used && used > arena - arena / 8;
+}
+
 // Full collections.
 
 /// Old garbage may hold other resources, so it must not wait until memory is short.
@@ -113,11 +119,14 @@ constexpr FullOutcome JudgeFull(std::size_t old_before, std::size_t live) {
   return {live, live < old_before / 2};
 }
 
-/// Once old garbage may have taken a third of the nursery, young collections come half as often
-/// again as they need, and more survives each.
+/// Once old garbage may have taken a third of the room, young collections come half as often again
+/// as they need, and more survives each. In a crowded heap, though, tracing all that is alive costs
+/// more than that, so the garbage may grow to an eighth of it, or to three quarters of the room.
 constexpr bool OldCrowdsNursery(std::size_t arena, std::size_t free, bool nursery_is_short,
                                 FullOutcome full) {
-  return nursery_is_short && 3 * free < 2 * (arena - full.live);
+  const std::size_t room = arena - full.live;
+  return nursery_is_short && 3 * free < 2 * room &&
+         (free + full.live / 8 < room || 4 * free < room);
 }
 
 /// One dead old object can keep many young ones alive, as in a queue. A full collection is then the

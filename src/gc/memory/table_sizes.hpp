@@ -13,11 +13,10 @@ constexpr std::size_t RootPages(std::size_t heap_bytes, std::size_t root_bytes) 
   return root_bytes != 0 ? (root_bytes - 1) / (2 * kWordBytes) + 1 : 10 + heap_bytes / 2048;
 }
 
-/// The buckets never grow. A table that may has them in about 0.4% of
-/// the heap. One that may not has two to four pages in each when it is full.
+/// The buckets never grow. A table that may has them in about 0.2% of the heap. One that may not
+/// has two to four pages in each when it is full.
 constexpr std::size_t RootBuckets(std::size_t heap_bytes, std::size_t root_bytes) {
-  return root_bytes != 0 ? RootPages(heap_bytes, root_bytes) / 4
-                         : heap_bytes / 2048 + heap_bytes / 4096;
+  return root_bytes != 0 ? RootPages(heap_bytes, root_bytes) / 4 : heap_bytes / 2048;
 }
 
 /// What is kept for the roots that appear before the next allocation can collect.

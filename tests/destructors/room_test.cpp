@@ -219,6 +219,19 @@ OWN_HEAP_TEST(NewHandler, CollectsUntilNothingIsFreed) {
   }
 }
 
+OWN_HEAP_TEST(NewHandler, ComesBackAfterAFailureThatCouldNotCollect) {
+  const auto heap = NewHeap();
+  delete new volatile int;
+  Pointer<Node> node = Make<Node>();
+  {
+    const NoCollectScope scope;
+    std::get_new_handler()();
+    EXPECT_TRUE(std::get_new_handler() == nullptr);
+  }
+  node = nullptr;
+  EXPECT_TRUE(std::get_new_handler() != nullptr);
+}
+
 OWN_HEAP_TEST(NewHandler, OfTheProgramStays) {
   const std::new_handler own = [] { ++logged; };
   const std::new_handler before = std::set_new_handler(own);

@@ -33,6 +33,9 @@ class Barrier {
     return !port::InInterrupt() && (TENURE_INTERNAL_LIKELY(is_known) || AdmitAfresh());
   }
 
+  /// The base of the stack that last changed a slot.
+  Word stack_base() const { return stack_base_; }
+
   /// Makes the next change to a slot check its caller in full.
   void Shut();
 

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "../memory/space.hpp"
+#include "barrier.hpp"
 #include "stacks.hpp"
 
 namespace tenure::internal {
@@ -24,12 +25,17 @@ void GiveUp() {
 void CollectOrGiveUp() {
   const std::size_t before = space.ReadFree();
   CollectAsLastResort();
-  if (space.ReadFree() <= before) GiveUp();
+  if (space.ReadFree() > before) return;
+  GiveUp();
+  barrier.Shut();  // So that the next change to a slot installs it again.
 }
 
 void HandleNew() {
   if (!arena.exists() || port::InInterrupt()) return GiveUp();
-  sharing != nullptr ? sharing->run_with_heap(CollectOrGiveUp) : CollectOrGiveUp();
+  if (sharing != nullptr) return sharing->run_with_heap(CollectOrGiveUp);
+
+  // Nothing would keep another thread from racing with the one that uses the heap.
+  StackBase() == barrier.stack_base() ? CollectOrGiveUp() : GiveUp();
 }
 
 }  // namespace

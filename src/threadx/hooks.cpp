@@ -133,7 +133,15 @@ extern "C" {
   [[maybe_unused]] const volatile auto demanded = __real__tx_thread_terminate;
 
   tx_mutex_create(&tenure::mutex, const_cast<CHAR*>("tenure"), TX_INHERIT);
+
+  // A pool, a queue or a stack that is made there overwrites the first word.
+  constexpr ULONG kUntouched = 0x7E9D41C3;
+  auto* const first_word = static_cast<volatile ULONG*>(free_memory);
+  const bool is_watched =
+      tenure::internal::IsLinked(tenure::internal::NoteRamInUse) && first_word != nullptr;
+  if (is_watched) *first_word = kUntouched;
   __real_tx_application_define(free_memory);
+  if (is_watched && *first_word != kUntouched) tenure::internal::NoteRamInUse(free_memory);
   tenure::Adapter::Start();
 }
 

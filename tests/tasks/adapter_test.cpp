@@ -50,6 +50,12 @@ OWN_HEAP_TEST(Adapter, ARawPointerThatMainHasLeftHoldsItsObject) {
   RunAsTaskWithALocalOfMain([] { RunWithHeap(ExpectHeldByTheLocalOfMain); });
 }
 
+HEAP_FAULT_TEST(Adapter, ABankThatOnlyMainDescribes, Fault::kBadHeapOptions) {
+  static char bank[64];
+  const RamRange range(bank, sizeof bank, RamRange::kHasPointers);
+  RunAsTask([] {}, false);
+}
+
 TASK_TEST(Adapter, WorksInAHandler) {
   const std::size_t entries = GetAtexitStats().used;
   RunWithHeap([] {

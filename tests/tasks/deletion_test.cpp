@@ -1,6 +1,7 @@
 // The kernel's plain call deletes a task safely, whatever that task is doing.
 
 #include "kernel_fixture.hpp"
+#include "tenure/allocator.hpp"
 #include "tenure/atexit.hpp"
 #include "tenure/internal/tasks/services.hpp"
 
@@ -222,6 +223,31 @@ TASK_FAULT_TEST(Delete, ATaskThatWasSuspendedWithTheHeap, Fault::kHeapBusy) {
 // As the compiler does when a task first reaches a thread_local that has a destructor.
 void AddThreadLocal() {
   __cxa_thread_atexit([](void*) { progress = progress + 1; }, nullptr, nullptr);
+}
+
+TASK_TEST(Delete, EndsItsRamRanges) {
+  static char frame[400];
+  const auto searched = [] { return RunWithHeap([] { return GC::GetStats().searched_bytes; }); };
+  const std::size_t before = searched();
+  Task& task = Spawn([] {
+    const RamRange range(frame, sizeof frame, RamRange::kNoPointers);
+    Sleep();
+  });
+  EXPECT_LT(searched(), before);
+  task.Delete();
+  EXPECT_EQ(searched(), before);
+}
+
+TASK_TEST(Delete, WhoseStackIsInTheHeap) {
+  constexpr std::size_t kStackBytes = 6 * 1024;
+  static os::Block control;
+  RunWithHeap([] { GC::SetStress(false); });
+  void* const stack = Allocate(kStackBytes);
+  os::Create(control, [](void*) { WithAChain(Block); }, nullptr, 2, stack, kStackBytes);
+  os::Delete(control);
+  RunWithHeap([] { GC::Collect(); });
+  EXPECT_EQ(Counted::alive, 0);
+  Free(stack);
 }
 
 TASK_TEST(Delete, DropsItsThreadLocals) {

@@ -116,6 +116,19 @@ TASK_TEST(Timers, ACallbackMayWaitBrieflyForAHolderThatIsBlocked) {
   EXPECT_EQ(progress, 1);
 }
 
+TASK_TEST(Timers, ACallbackWaitsForASlowInitialiser) {
+  static const int slow = [] {
+    CallInTimerTask([](void*, std::uint32_t) {
+      static const int other = progress;
+      progress = other + 1;
+    });
+    os::Delay(600);
+    return progress;
+  }();
+  EXPECT_EQ(slow, 0);
+  EXPECT_EQ(progress, 1);
+}
+
 Pointer<Node> readings;
 volatile int skipped = 0;
 

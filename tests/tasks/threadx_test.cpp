@@ -51,5 +51,41 @@ TASK_TEST(ThreadX, TerminatingAThreadThatHasEndedForgetsNothing) {
   });
 }
 
+// It lies between static data and the main stack, and no name in the linker script leads to it.
+void StartWithFreeMemory(void (*define)()) {
+  _tx_initialize_unused_memory = static_cast<char*>(__builtin_frame_address(0)) - 16 * 1024;
+  os::Start(define);
+}
+
+void UseTheFreeMemory() { *static_cast<volatile ULONG*>(_tx_initialize_unused_memory) = 0; }
+
+template <bool kMayMove>
+void SpawnACheck() {
+  Spawn([] {
+    EXPECT_EQ(RunWithHeap([] { return GC::GetStats().searched_bytes != 0; }), kMayMove);
+    Pass();
+  });
+}
+
+HEAP_TEST(ThreadX, FreeMemoryThatIsNotUsedChangesNothing) {
+  StartWithFreeMemory(SpawnACheck<true>);
+}
+
+HEAP_TEST(ThreadX, NothingMovesOnceItsFreeMemoryIsUsed) {
+  StartWithFreeMemory([] {
+    UseTheFreeMemory();
+    SpawnACheck<false>();
+  });
+}
+
+HEAP_TEST(ThreadX, ItsFreeMemoryMayHaveARamRange) {
+  StartWithFreeMemory([] {
+    static std::optional<RamRange> range;
+    range.emplace(_tx_initialize_unused_memory, 1024, RamRange::kHasPointers);
+    UseTheFreeMemory();
+    SpawnACheck<true>();
+  });
+}
+
 }  // namespace
 }  // namespace gc_test::threadx_test

@@ -8,6 +8,7 @@
 namespace tenure::internal {
 
 void SetPin(Anchor& pin, Word target) noexcept {
+  if ((pin.target() | target) == 0) return;
   if (port::InInterrupt()) Fail(Fault::kHeapInInterrupt, &pin);
   if (sharing != nullptr) RequireHeap();
   if (anchors.walk_ == &pin) anchors.walk_ = pin.next();

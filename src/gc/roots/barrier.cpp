@@ -23,7 +23,9 @@ void Barrier::Shut() {
 
 void Barrier::OpenGate() const {
   const bool is_quick = has_changed_ && sharing == nullptr;
-  gate.locals = {window.begin() / kWordBytes, window.bytes() / kWordBytes};
+  // The window's last page may reach beyond the stack, to a global that another task knows.
+  const std::size_t bytes = Min<std::size_t>(window.bytes(), stack_base_ - window.begin());
+  gate.locals = {window.begin() / kWordBytes, bytes / kWordBytes};
   gate.locals_for_moves = {gate.locals.first, is_quick ? gate.locals.count : 0};
   gate.fields = {arena.base() / kWordBytes,
                  is_quick && observer_ == nullptr ? Number(arena.words_end()) : 0};

@@ -40,6 +40,10 @@ bool IsLeftOut(Word address);
 /// a pointer so that other programs do not link the code for those.
 inline bool (*for_each_area)(port::Visitor visit, Word context) = nullptr;
 
+/// Ends the `RamRange`s that lie in [begin, end), and gives whether any had added memory to the
+/// search. It is null until the program has made one.
+inline bool (*forget_ram_ranges)(Word begin, Word end) = nullptr;
+
 }  // namespace tenure::internal
 
 #endif  // TENURE_SRC_GC_ROOTS_RAM_HPP_

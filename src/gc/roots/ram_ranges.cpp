@@ -15,12 +15,20 @@ class RamRanges {
     range.next_ = newest_;
     newest_ = &range;
     for_each_area = ForEachArea;
+    forget_ram_ranges = Forget;
   }
 
-  static void Remove(const RamRange& range) {
-    const RamRange** link = &newest_;
-    while (*link != &range) link = &(*link)->next_;
-    *link = range.next_;
+  static bool Forget(Word begin, Word end) {
+    bool has_lost_memory = false;
+    for (const RamRange** link = &newest_; *link != nullptr;) {
+      if (AddressOf(*link) - begin >= end - begin) {
+        link = &(*link)->next_;
+        continue;
+      }
+      if ((*link)->kind_ != RamRange::kNoPointers) has_lost_memory = true;
+      *link = (*link)->next_;
+    }
+    return has_lost_memory;
   }
 
   static bool LeaveOut(Word address) {
@@ -92,6 +100,8 @@ RamRange::RamRange(const volatile void* begin, std::size_t bytes, Kind kind) noe
   internal::RamRanges::Add(*this);
 }
 
-RamRange::~RamRange() { internal::RamRanges::Remove(*this); }
+RamRange::~RamRange() {
+  internal::RamRanges::Forget(internal::AddressOf(this), internal::AddressOf(this + 1));
+}
 
 }  // namespace tenure

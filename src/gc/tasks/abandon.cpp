@@ -3,10 +3,12 @@
 #include "../../port/critical_section.hpp"
 #include "../../port/stack.hpp"
 #include "../memory/mode.hpp"
+#include "../roots/ram.hpp"
 #include "../roots/stacks.hpp"
 #include "forget_stack.hpp"
 #include "tenure/gc/run_with_heap.hpp"
 #include "tenure/hooks.hpp"
+#include "tenure/internal/fail.hpp"
 #include "tenure/internal/tasks/services.hpp"
 #include "turns.hpp"
 
@@ -47,6 +49,10 @@ bool Forget(Word begin, Word end, void* callers_locals) {
 
 }  // namespace
 
+void NoteRamInUse(const void* address) noexcept {
+  if (!IsSearched(AddressOf(address))) turns.has_unknown_ram = true;
+}
+
 // The caller stands in for the holder meanwhile, in case the collector asks who is calling.
 [[gnu::noinline]] bool ForgetTask(Word begin, Word end, const void* resting) noexcept {
   const TaskFrames holder = turns.holder;
@@ -81,7 +87,13 @@ void AbandonStack(const void* begin, const void* end) noexcept {
       base = scope->frames.base;
     }
   }
-  if (base == port::MainStackBase()) turns.main_has_ended = true;
+  if (base == port::MainStackBase()) {
+    turns.main_has_ended = true;
+    // A local of `main` is meant to last, and its bank would no longer be searched.
+    if (forget_ram_ranges != nullptr && forget_ram_ranges(BelowCaller(), base)) {
+      Fail(Fault::kBadHeapOptions);
+    }
+  }
   if (Forget(BelowCaller(), base, port::MovedLocals())) return UnlockHeap();
 
   // The main stack had the heap unannounced. Tasks come next, and they must be checked.

@@ -112,7 +112,7 @@ void ScanBlockedTasks(port::Visitor scan, Word context) {
 
 bool ForEachArea(port::Visitor visit, Word context) {
   const bool has_main_stack = port::VisitIdleMainStack(visit, context, turns.main_has_ended);
-  return port::ForEachRamArea(visit, context) && has_main_stack;
+  return port::ForEachRamArea(visit, context) && has_main_stack && !turns.has_unknown_ram;
 }
 
 void CallWithHeap(void (*function)()) {

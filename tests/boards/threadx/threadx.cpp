@@ -61,11 +61,13 @@ void kernel::NoteReady(Task& task) {
 
 extern "C" {
 
+VOID* _tx_initialize_unused_memory = nullptr;
+
 VOID tx_kernel_enter() {
   asm volatile("cpsid i" : : : "memory");
   tx_thread_create(&_tx_timer_thread, nullptr, RunTimers, 0, timer_stack, sizeof timer_stack, 0, 0,
                    0, TX_AUTO_START);
-  tx_application_define(nullptr);
+  tx_application_define(_tx_initialize_unused_memory);
   kernel::Start();
 }
 

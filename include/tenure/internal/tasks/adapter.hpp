@@ -9,10 +9,11 @@
 //   Yield()              Lets the ready tasks of the caller's priority run.
 //   Sleep(ticks), Now(), TicksPerSecond()
 //   RunsTimers()         Whether the caller is a task that others may be waiting for unawares.
-//   IsAsleep(task)       Whether it has blocked in a call of its own, and was not stopped by
-//   another. Pause                While one exists, no other task runs. Promote(task)        Raises
-//   it to the caller's priority, if it is lower. StackOf(task)        Its `StackBounds`. Reclaim()
-//   Frees the mutex of an owner that has just been deleted.
+//   IsAsleep(task)       Whether it has blocked in a call of its own, and no other stopped it.
+//   Pause                While one exists, no other task runs.
+//   Promote(task)        Raises it to the caller's priority, if it is lower.
+//   StackOf(task)        Its `StackBounds`.
+//   Reclaim()            Frees the mutex of an owner that has just been deleted.
 
 #ifndef TENURE_INTERNAL_TASKS_ADAPTER_HPP_
 #define TENURE_INTERNAL_TASKS_ADAPTER_HPP_
@@ -33,6 +34,7 @@ namespace tenure::internal {
 [[gnu::weak]] void CallAtAllocations(void (*function)(), bool from_the_next) noexcept;
 [[gnu::weak]] bool ForgetTask(std::uintptr_t begin, std::uintptr_t end,
                               const void* resting) noexcept;
+[[gnu::weak]] void NoteRamInUse(const void* address) noexcept;
 [[gnu::weak]] extern void (*drop_thread_locals)(const void* task);
 // NOLINTEND(readability-redundant-declaration)
 
@@ -77,14 +79,14 @@ class Adapter {
 
   /// For `LockHeap`, whose caller counts as waiting already.
   static void Lock() {
-    if (!TryLock() && MayWait()) Wait();
+    if (!TryLock() && MayWait()) Wait(Kernel::RunsTimers());
   }
 
   /// For `LockStaticInit`.
   static void AnnounceAndLock() {
     if (TryLock() || !MayWait()) return;
     const Waiting waiting;
-    Wait();
+    Wait(false);  // An initialiser may sleep for as long as it likes.
   }
 
   /// A mutex that cannot be given now stays with its owner until the next call.
@@ -150,9 +152,8 @@ class Adapter {
   }
 
   // An owner that is blocked may be waiting for the task that runs timers to empty its queue.
-  static void Wait() {
+  static void Wait(bool runs_timers) {
     const Task self = Kernel::Current();
-    const bool runs_timers = Kernel::RunsTimers();
     while (!Take(self, runs_timers ? DeadlockTicks() : Kernel::kForever)) {
       if (!runs_timers) continue;
       const typename Kernel::Pause pause;

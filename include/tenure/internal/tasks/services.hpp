@@ -27,6 +27,10 @@ void CallAtAllocations(void (*function)(), bool from_the_next) noexcept;
 /// it does nothing and gives false.
 bool ForgetTask(std::uintptr_t begin, std::uintptr_t end, const void* resting) noexcept;
 
+/// Says that the program uses the RAM at this address, and an unknown amount after it. Unless the
+/// search for raw pointers covers that address, nothing moves from now on.
+void NoteRamInUse(const void* address) noexcept;
+
 /// Takes a task's thread_locals from the atexit pool, and runs none. It is null until the first is
 /// registered.
 extern void (*drop_thread_locals)(const void* task);

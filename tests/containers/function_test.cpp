@@ -155,7 +155,7 @@ TEST(FunctionBetweenSteps, KeepsWhatItCapturedByARawPointer) {
     const Pointer<Owner> owner = owners[random.Below(40)];
     if (random.Below(4) == 0) MakeArray<char>(random.Below(600));
     owner->callback = [self = owner.get()] { return self->id; };
-    if (i % 4 == 0) ASSERT_TRUE(GC::Verify());
+    ASSERT_TRUE(i % 4 != 0 || GC::Verify());
   }
   for (const Pointer<Owner>& owner : owners) EXPECT_EQ(owner->callback(), 7);
 }

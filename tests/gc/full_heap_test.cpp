@@ -36,7 +36,7 @@ void InAFullHeap(Use use) {
 }
 
 OWN_HEAP_TEST(FullHeap, NumbersAreSorted) {
-  const auto heap = NewHeap<8 * kKiB>();
+  const auto heap = NewHeap<20 * kKiB>();
   Vector<int> numbers(kCount);
   InAFullHeap([&] {
     int index = 0;
@@ -47,7 +47,7 @@ OWN_HEAP_TEST(FullHeap, NumbersAreSorted) {
 }
 
 OWN_HEAP_TEST(FullHeap, PointersAreSorted) {
-  const auto heap = NewHeap<8 * kKiB>();
+  const auto heap = NewHeap<20 * kKiB>();
   Deque<Pointer<int>> numbers;
   for (int i = 0; i < kCount; ++i) numbers.push_back(Make<int>());
   InAFullHeap([&] {
@@ -83,7 +83,7 @@ OWN_HEAP_TEST(FullHeap, KeyedContainersAreIterated) {
 }
 
 OWN_HEAP_TEST(FullHeap, OfGarbageHasRoomForRoots) {
-  const auto heap = NewHeap<8 * kKiB>();
+  const auto heap = NewHeap<20 * kKiB>();
   const Pointer<Node> node = MakeChain(2);
   FillTheHeap();
   EXPECT_EQ(CopyAtDepth(200, node), 200);
@@ -95,7 +95,7 @@ OWN_HEAP_TEST(FullHeap, OfGarbageHasRoomForRootsInStaticData) {
     Pointer<Node> root;
     void* distance[32];
   } scattered[100];
-  const auto heap = NewHeap<8 * kKiB>();
+  const auto heap = NewHeap<20 * kKiB>();
   const Pointer<Node> node = MakeChain(2);
   FillTheHeap();
   for (auto& each : scattered) each.root = node;

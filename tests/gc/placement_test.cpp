@@ -66,6 +66,8 @@ DEFAULT_HEAP_TEST(Placement, StaleWordsInABufferLeaveALargeBlock) {
 }
 
 HEAP_TEST(Placement, ARequestThatFitsTheFreeTotalSucceeds) {
+  // Earlier tests have left addresses in static data and in `malloc`'s memory.
+  const RamRange all_but_the_stack(nullptr, SIZE_MAX, RamRange::kNoPointers);
   const auto messages = MakeArray<Pointer<char[]>>(16);
   test::Random random(3);
   for (int step = 1; step <= 600; ++step) {

@@ -112,6 +112,7 @@ HEAP_TEST(RawPointer, IsCountedInTheFigures) {
   Target targets[kBatch];
   InOwnFrame([&] {
     const NoCollectScope with_a_gap_below_each;
+    MakeArray<char>(kKiB);  // This one goes lowest, where some of the others may follow.
     for (int i = 0; i < kBatch; ++i) {
       MakeArray<char>(40);
       globals[i] = (targets[i] = MakeArray<char>(kLength)).data();

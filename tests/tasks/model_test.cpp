@@ -10,7 +10,10 @@ constexpr int kSteps = 100;
 
 template <int kSeat>
 void RunProgram() {
-  task_program::Run(kSeat, 0x1234567 * (kSeat + 1), kSteps);
+  // A short run can miss a kind of event by chance.
+  for (std::uint32_t run = 0; run == 0 || (run < 4 && !task_program::HasSeenRareEvents()); ++run) {
+    task_program::Run(kSeat, 0x1234567 * (kSeat + 1) + run, kSteps);
+  }
 }
 
 TASK_TEST(Model, TasksBlockAnywhere) {

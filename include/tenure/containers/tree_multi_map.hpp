@@ -56,7 +56,7 @@ class TreeMultiMap : public internal::SearchTree<TreeMultiMap<Key, Value, Less>,
 
   template <typename Iterator, typename = internal::IfIterator<Iterator>>
   void insert(Iterator first, Iterator last) {
-    this->InsertRange(first, last);
+    this->InsertRange(std::move(first), std::move(last));
   }
   void insert(std::initializer_list<value_type> values) { insert(values.begin(), values.end()); }
 

@@ -292,8 +292,13 @@ Granule Destroyer::Take(const TypeInfo& type, std::size_t size) {
   any_allocates_ = true;
   Granule at{};
   while ((at = collector.mode().take(size, Moves::kNever, Collecting::kForbidden)) == kNowhere) {
-    if (!reserve.is_held()) return at;
-    reserve.Release();
+    if (reserve.is_held()) {
+      reserve.Release();
+    } else if (space.borrowed() != 0) {
+      list_.KeepOnlyTop();  // The next round finds the others again.
+    } else {
+      return at;
+    }
   }
   if (arena.marks().Test(at)) space.MakeYoung(at, at + size, size);
   temporaries_.Add({at, at + size}, type);

@@ -61,4 +61,11 @@ void OrderList::PopChunk() {
   if (chunk != own_chunk_) space.set_borrowed(space.borrowed() - GiveBackScratch(chunk));
 }
 
+void OrderList::KeepOnlyTop() {
+  const Granule top = Top();
+  while (top_ != nullptr) PopChunk();
+  Open();
+  Push(top);
+}
+
 }  // namespace tenure::internal

@@ -34,6 +34,9 @@ class OrderList {
   /// Pops the entries that are left in the top chunk.
   void PopChunk();
 
+  /// Forgets every entry but the top one, and gives back all that it has borrowed.
+  void KeepOnlyTop();
+
  private:
   // A chunk is the payload of an array of words. Its link is the next newer chunk's address, XORed
   // with the next older one's, so that the list can be taken from at both ends.

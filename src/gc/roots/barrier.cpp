@@ -12,8 +12,8 @@ namespace {
 // The window follows the locals that lie this near the stack pointer. They all fit in it at once.
 constexpr std::size_t kReach = Window::kBytes - kRootPageBytes;
 
-// The pages by which one store may move it.
-constexpr std::size_t kMostMoves = 2;
+// Once one store has moved so many slots into it or out of it, the window stops where it is.
+constexpr std::size_t kMostSlotsMoved = 40;
 
 }  // namespace
 
@@ -48,10 +48,11 @@ void Barrier::OpenGate() const {
   return true;
 }
 
-void Barrier::File(Window::End end) {
+Bits Barrier::File(Window::End end) {
   const RootPage page = window.File(end);
-  if (observer_ == nullptr || observer_->filed == nullptr) return;
+  if (observer_ == nullptr || observer_->filed == nullptr) return page.slots;
   observer_->filed(page);  // Barrier: a local that is filed is reported.
+  return page.slots;
 }
 
 void Barrier::FileAll() {
@@ -60,22 +61,24 @@ void Barrier::FileAll() {
   roots.Tidy();
 }
 
-// Slides the window towards this page, unless the arena is in the way or root pages are short. It
-// goes only a little way, so that no one store takes long.
+// Slides the window towards this page, unless the arena is in the way or root pages are short.
 [[gnu::noinline]] void Barrier::Cover(Word page) {
-  for (std::size_t moves = 0; moves != kMostMoves && !window.Covers(page); ++moves) {
+  for (std::size_t moved = 0; moved < kMostSlotsMoved && !window.Covers(page);) {
     if (window.empty()) window.Place(page);
-    if (page + kReach - window.begin() > window.bytes() + 2 * kReach) {
-      File(Window::End::kLow);  // It is so far away that it has to begin again.
-      continue;
-    }
     const bool is_below = page < window.begin();
-    const Word next = is_below ? window.begin() - kRootPageBytes : window.end();
-    if (next + kRootPageBytes - arena.base() < arena.bytes() + kRootPageBytes) break;
-    if (window.bytes() == Window::kBytes) File(Window::End{is_below});
-    RootPage* const filed = roots.Find(next);
-    if (filed == nullptr && root_supply.is_nearly_low()) break;
-    window.Extend(next, filed);
+    const bool is_far = page + kReach - window.begin() > window.bytes() + 2 * kReach;
+    Bits slots = 0;
+    if (is_far || window.bytes() == Window::kBytes) {
+      slots = File(Window::End{is_below});
+    } else {
+      const Word next = is_below ? window.begin() - kRootPageBytes : window.end();
+      if (next + kRootPageBytes - arena.base() < arena.bytes() + kRootPageBytes) break;
+      RootPage* const filed = roots.Find(next);
+      if (filed == nullptr && root_supply.is_nearly_low()) break;
+      if (filed != nullptr) slots = filed->slots;
+      window.Extend(next, filed);
+    }
+    moved += CountBits(slots);
   }
   OpenGate();
 }

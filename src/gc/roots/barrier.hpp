@@ -82,7 +82,7 @@ class Barrier {
   void OpenGate() const;
   void SetRoot(Word* slot, Word value);
   void Cover(Word page);
-  void File(Window::End end);
+  Bits File(Window::End end);
 
   // The stack that last had the heap, from the deepest point at which it came here.
   Word stack_low_ = 0, stack_base_ = 0;

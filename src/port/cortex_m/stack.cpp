@@ -22,10 +22,9 @@ using Word = std::uintptr_t;
 // The most stack that the startup code is believed to have used when the first constructor runs.
 constexpr Word kStartupFrames = 1024;
 
-struct {
-  Word base;
-  Word last_seen;  // Its stack pointer when it last asked for its base.
-} main_stack;
+// The GDB script reads these.
+Word main_stack_base = 0;
+Word main_stack_last_seen = 0;  // Its stack pointer when it last asked for its base.
 
 [[gnu::always_inline]] inline Word StackPointer() {
   Word value = 0;
@@ -70,7 +69,7 @@ bool CouldBeBase(Word base) { return !UsesProcessStack() && IsInStack(StackPoint
 // counts in this order: a name just above the stack pointer; the vector there; a name and the
 // vector that agree on a base further up. Of several names that near, the highest misses no frame.
 [[gnu::weak]] bool FindMainStack() {
-  if (main_stack.base != 0) return true;
+  if (main_stack_base != 0) return true;
   if (UsesProcessStack()) return false;
   const Word names[] = {&__stack_base__ != nullptr ? __stack_base__ : 0, Address(__stack),
                         Address(_estack), Address(__StackTop)};
@@ -85,22 +84,22 @@ bool CouldBeBase(Word base) { return !UsesProcessStack() && IsInStack(StackPoint
       if ((vector <= reach || vector == name) && CouldBeBase(vector)) base = vector;
     }
   }
-  main_stack.base = base;
+  main_stack_base = base;
   return base != 0;
 }
 
 [[gnu::weak]] Word MainStackBase() {
-  if (!CouldBeBase(main_stack.base)) return 0;
-  main_stack.last_seen = StackPointer();
-  return main_stack.base;
+  if (!CouldBeBase(main_stack_base)) return 0;
+  main_stack_last_seen = StackPointer();
+  return main_stack_base;
 }
 
 // MSP may not say where `main`'s frames end. A kernel may have reset it to the base or pointed it
 // to a stack for handlers, and a second core has its own.
 [[gnu::weak]] bool VisitIdleMainStack(Visitor visit, Word context, bool has_ended) {
-  const Word base = main_stack.base;
+  const Word base = main_stack_base;
   if (base == 0 || CouldBeBase(base)) return true;
-  Word lowest = main_stack.last_seen != 0 ? main_stack.last_seen : base;
+  Word lowest = main_stack_last_seen != 0 ? main_stack_last_seen : base;
   Word pointer = 0;
   if (IsPrivileged() && UsesProcessStack()) asm volatile("mrs %0, msp" : "=r"(pointer));
   const bool is_deeper = pointer != 0 && pointer < lowest && IsInStack(pointer, base);

@@ -1,5 +1,7 @@
 #include "hazards.hpp"
 
+#include <optional>
+
 #include "tenure/gc.hpp"
 
 namespace model {
@@ -15,7 +17,7 @@ class Fuse {
     for (std::size_t i = 0; i != hazards.erase_at; ++i) {
       const auto link = tenure::Make<Link>();
       link->serial = serial_;
-      holds_[i].Set(link.get());
+      holds_[i].emplace(link.get());
     }
     current_ = this;
   }
@@ -27,7 +29,7 @@ class Fuse {
   static Fuse* current() { return current_; }
 
   void Light() {
-    holds_[0].Set(nullptr);
+    holds_[0].reset();
     copies_left_ = static_cast<int>(hazards_.throw_at);
   }
   bool ShouldThrow() { return copies_left_-- == 1; }
@@ -42,7 +44,7 @@ class Fuse {
   };
 
   void Burn() {
-    if (++burnt_ != hazards_.erase_at) return holds_[burnt_].Set(nullptr);
+    if (++burnt_ != hazards_.erase_at) return holds_[burnt_].reset();
     copies_left_ = 0;  // A destructor must not throw.
     ++erasures;
     call_.Interfere();
@@ -54,7 +56,7 @@ class Fuse {
   Hazards hazards_;
   std::size_t burnt_ = 0;
   int copies_left_ = 0;
-  Use holds_[kLongestFuse];
+  std::optional<Use> holds_[kLongestFuse];
 };
 
 struct Thrown {};

@@ -82,7 +82,7 @@ def folder(name: str) -> set[str]:
 
 # What every heap links. Any other source, a new one too, must be brought by a feature.
 CORE = {
-    "api/allocator", "api/control", "api/heap", "api/raw_pointers",
+    "api/allocator", "api/control", "api/heap",
     "memory/arena", "memory/bitmap", "memory/object", "memory/space",
     "roots/anchors", "roots/barrier", "roots/new_handler", "roots/quick_paths", "roots/ram",
     "roots/root_supply", "roots/roots", "roots/stacks", "roots/uses", "roots/window",
@@ -103,8 +103,8 @@ FEATURES = {
     "DESTRUCTOR": folder("destructors"),
     "RAM_RANGE": {"roots/ram_ranges"},
     "ALLOCATOR": folder("blocks") | {"trace/weak"},
-    "VECTOR": {"api/arrays", "containers/admit", "containers/buffer", "containers/bytes",
-               "roots/relocate"},
+    "VECTOR": {"api/arrays", "api/raw_pointers", "containers/admit", "containers/buffer",
+               "containers/bytes", "roots/relocate"},
     "REAL_TIME": folder("real_time"),
 }
 

@@ -105,10 +105,8 @@ def stack_pointer() -> int:
 
 def _main_stack() -> range:
     """As deep as it was when it last used the heap."""
-    address = program.address_of(f"{PORT}main_stack")
-    if address is None:
-        return range(0)
-    base, last_seen = program.words(range(address, address + 2 * program.word_bytes()))
+    base, last_seen = (int(program.variable(f"{PORT}main_stack_{name}") or 0)
+                       for name in ("base", "last_seen"))
     return range(last_seen or base, base)
 
 

@@ -24,6 +24,7 @@ HELD_CASES = {"300 pins": ("pins", Request()), "1,000 roots": ("roots", Request(
 STREAM = f"4 KiB requests, {HALF}% live"
 STREAM_LIVE_BYTES = 3 * (4096 + 8) + 64 * (24 + 4)
 PACED_LIVE_BYTES = 32 * (76 + 4) + 32 * (2 * 24 + 4)
+LARGEST_PAIR = (128 + 8) + 24  # A message and a node. A burst ends only after a whole pair.
 MIXES = range(10)
 
 # The manual's statement: the most collector work for each byte, by the percentage that is live.
@@ -125,7 +126,7 @@ def pace() -> Table:
         for rate in (128, 512, 1024):
             request = setting.request(PACED_LIVE_BYTES)._replace(ballast=rate)
             result = run(setting.build, REAL_TIME, "paced", request)
-            promised = 2 * PAUSE + rate * WORK_PER_BYTE[percent]
+            promised = 2 * PAUSE + (rate + LARGEST_PAIR - 1) * WORK_PER_BYTE[percent]
             if result["most_paused"] > promised or result["overruns"] != 0:
                 raise BenchmarkError(
                     f"allocating {rate} bytes with {percent}% live took {result['most_paused']} "

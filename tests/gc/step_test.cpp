@@ -137,7 +137,7 @@ TEST(Idle, WaitsUntilASixteenthOfTheFreeMemoryIsAllocated) {
   GC::Collect();
   const std::size_t free = GC::GetFreeBytes();
   while (free - GC::GetFreeBytes() < free / 17) {
-    Make<int>();
+    InOwnFrame([] { Make<int>(); });  // A local beyond the Heap would count like a global.
     ASSERT_TRUE(!GC::Step());
   }
   MakeArray<char>(free / 200);

@@ -22,7 +22,7 @@
 
 namespace tenure::internal::port {
 
-/// `operator new` may collect, but these compilers assume that it reads and writes none of the
+/// `operator new` may collect, but these compilers may assume that it reads and writes none of the
 /// program's memory, unless they are given a flag. This keeps them from carrying the heap's state
 /// in registers past this point.
 [[gnu::always_inline]] inline void DistrustOperatorNew() {

@@ -237,7 +237,7 @@ class Keyed : public NodeOwner {
   }
 
   template <typename Iterator>
-  void InsertRange(Iterator&& first, const Iterator& last) {
+  void InsertRange(Iterator first, Iterator last) {  // NOLINT(performance-unnecessary-value-param)
     const Use self(this);
     for (; first != last; ++first) Emplace(*first);
   }

@@ -3,7 +3,7 @@
 if(TENURE_PORT STREQUAL "host")
   find_package(GTest REQUIRED)
   add_library(test_main OBJECT host_test.cpp)
-  target_link_libraries(test_main PUBLIC GTest::gtest_main)
+  target_link_libraries(test_main PUBLIC GTest::gtest)
 else()
   add_library(test_main OBJECT firmware_test.cpp)
   target_compile_options(test_main PRIVATE -fno-exceptions -fno-unwind-tables)

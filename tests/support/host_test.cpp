@@ -53,3 +53,15 @@ void test::FailNow(const char* check, std::uint32_t seed) {
   std::fprintf(stderr, "With seed %u, this failed: %s\n", seed, check);
   std::abort();
 }
+
+// How many pages of roots a test needs depends on where its frames lie. So the tests start at the
+// same place in a page of the stack, wherever the system has put that.
+[[gnu::no_sanitize_address]] int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  void* const padding = __builtin_alloca(frame % 4096 + 1);
+  asm volatile("" : : "r"(padding) : "memory");
+  const int status = RUN_ALL_TESTS();
+  asm volatile("" : : "r"(padding) : "memory");
+  return status;
+}

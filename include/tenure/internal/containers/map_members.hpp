@@ -85,6 +85,7 @@ class MapMembers : public Base {
   }
 
   template <typename Iterator, typename = IfIterator<Iterator>>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): as in the standard containers.
   void insert(Iterator first, Iterator last) {
     this->InsertRange(std::move(first), std::move(last));
   }

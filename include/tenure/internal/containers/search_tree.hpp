@@ -210,6 +210,7 @@ class SearchTree : public Keyed<Self, TreeIndex<Key, Element, Less, kIsMulti>>,
   explicit SearchTree(const Less& less) { this->KeepRules({less}); }
 
   template <typename Iterator, typename = IfIterator<Iterator>>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): as in the standard containers.
   SearchTree(Iterator first, Iterator last) {
     this->InsertRange(std::move(first), std::move(last));
   }

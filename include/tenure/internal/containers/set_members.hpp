@@ -38,6 +38,7 @@ class SetMembers : public Base {
   }
 
   template <typename Iterator, typename = IfIterator<Iterator>>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): as in the standard containers.
   void insert(Iterator first, Iterator last) {
     this->InsertRange(std::move(first), std::move(last));
   }

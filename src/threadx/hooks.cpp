@@ -134,14 +134,16 @@ extern "C" {
 
   tx_mutex_create(&tenure::mutex, const_cast<CHAR*>("tenure"), TX_INHERIT);
 
-  // A pool, a queue or a stack that is made there overwrites the first word.
+  // A pool, a queue or a stack that is made there overwrites the first word. If that word is
+  // searched already, it may be `malloc`'s, and is left alone.
+  using namespace tenure::internal;
   constexpr ULONG kUntouched = 0x7E9D41C3;
   auto* const first_word = static_cast<volatile ULONG*>(free_memory);
   const bool is_watched =
-      tenure::internal::IsLinked(tenure::internal::NoteRamInUse) && first_word != nullptr;
+      IsLinked(SearchesRamAt) && free_memory != nullptr && !SearchesRamAt(free_memory);
   if (is_watched) *first_word = kUntouched;
   __real_tx_application_define(free_memory);
-  if (is_watched && *first_word != kUntouched) tenure::internal::NoteRamInUse(free_memory);
+  if (is_watched && *first_word != kUntouched && !SearchesRamAt(free_memory)) NoteUnknownRam();
   tenure::Adapter::Start();
 }
 

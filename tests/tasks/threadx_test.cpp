@@ -3,6 +3,9 @@
 #include "kernel_fixture.hpp"
 #include "tx_api.h"
 
+// What `tx_application_define` is given. A port sets it.
+extern "C" VOID* _tx_initialize_unused_memory;  // NOLINT(bugprone-reserved-identifier)
+
 namespace gc_test::threadx_test {
 namespace {
 

@@ -49,9 +49,9 @@ bool Forget(Word begin, Word end, void* callers_locals) {
 
 }  // namespace
 
-void NoteRamInUse(const void* address) noexcept {
-  if (!IsSearched(AddressOf(address))) turns.has_unknown_ram = true;
-}
+bool SearchesRamAt(const void* address) noexcept { return IsSearched(AddressOf(address)); }
+
+void NoteUnknownRam() noexcept { turns.has_unknown_ram = true; }
 
 // The caller stands in for the holder meanwhile, in case the collector asks who is calling.
 [[gnu::noinline]] bool ForgetTask(Word begin, Word end, const void* resting) noexcept {

@@ -21,7 +21,7 @@ struct Turns {
   BlockedScope* blocked = nullptr;
   const void* main_task = nullptr;             // The one that ran the constructors.
   bool main_has_ended = false;                 // It has called `AbandonStack()`.
-  bool has_unknown_ram = false;                // From `NoteRamInUse`.
+  bool has_unknown_ram = false;                // From `NoteUnknownRam`.
   port::SharedWord<void (*)()> at_allocation;  // From `CallAtAllocations`.
   Waiters waiters;
 };

@@ -61,7 +61,9 @@ void kernel::NoteReady(Task& task) {
 
 extern "C" {
 
-VOID* _tx_initialize_unused_memory = nullptr;
+extern "C" {
+VOID* _tx_initialize_unused_memory = nullptr;  // NOLINT(bugprone-reserved-identifier)
+}
 
 VOID tx_kernel_enter() {
   asm volatile("cpsid i" : : : "memory");

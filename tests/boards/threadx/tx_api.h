@@ -42,9 +42,6 @@ using TX_SEMAPHORE = kernel::Semaphore;
 
 extern "C" {
 
-/// What `tx_application_define` is given. A port sets it.
-extern VOID* _tx_initialize_unused_memory;  // NOLINT(bugprone-reserved-identifier)
-
 /// The program defines this.
 VOID tx_application_define(VOID* free_memory);
 

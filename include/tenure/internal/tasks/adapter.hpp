@@ -34,7 +34,8 @@ namespace tenure::internal {
 [[gnu::weak]] void CallAtAllocations(void (*function)(), bool from_the_next) noexcept;
 [[gnu::weak]] bool ForgetTask(std::uintptr_t begin, std::uintptr_t end,
                               const void* resting) noexcept;
-[[gnu::weak]] void NoteRamInUse(const void* address) noexcept;
+[[gnu::weak]] bool SearchesRamAt(const void* address) noexcept;
+[[gnu::weak]] void NoteUnknownRam() noexcept;
 [[gnu::weak]] extern void (*drop_thread_locals)(const void* task);
 // NOLINTEND(readability-redundant-declaration)
 

@@ -27,9 +27,11 @@ void CallAtAllocations(void (*function)(), bool from_the_next) noexcept;
 /// it does nothing and gives false.
 bool ForgetTask(std::uintptr_t begin, std::uintptr_t end, const void* resting) noexcept;
 
-/// Says that the program uses the RAM at this address, and an unknown amount after it. Unless the
-/// search for raw pointers covers that address, nothing moves from now on.
-void NoteRamInUse(const void* address) noexcept;
+/// Whether the search for raw pointers covers this address, or nothing moves in any case.
+bool SearchesRamAt(const void* address) noexcept;
+
+/// Says that the program uses RAM that is not searched, so that nothing moves from now on.
+void NoteUnknownRam() noexcept;
 
 /// Takes a task's thread_locals from the atexit pool, and runs none. It is null until the first is
 /// registered.

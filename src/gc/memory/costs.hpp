@@ -30,6 +30,8 @@ inline constexpr Cost kOverdraft = 150;
 inline constexpr Cost kLargest = 1400 + 24 * kBit;
 /// What a request of half a kilobyte or more adds, by its longer search among the holes.
 inline constexpr Cost kLargeRequest = 100 + 10 * kBit;
+/// What a table of roots that is nearly full adds: beginning a cycle, and storing the new object.
+inline constexpr Cost kShortOfRoots = 400;
 /// Recording a new object in the maps, for each block.
 inline constexpr Cost kRecordBlock = 4;
 /// Calling the loop that skips the blocks in which a pass has nothing to do.

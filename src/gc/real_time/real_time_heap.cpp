@@ -75,6 +75,9 @@ void TakeStep(Budget budget) {
   if (size >= YoungBuffers::kSmallest) {
     budget.Spend(cost::kLargeRequest + size / kBlockGranules * cost::kRecordBlock);
   }
+  if (root_supply.wants_collection()) {
+    budget.Spend(Min(cost::kShortOfRoots, pacer.budget() - cost::kLargest));
+  }
   TakeStep(budget);
   if (root_supply.wants_collection()) pacer.CancelCredit();
 }

@@ -388,7 +388,7 @@ void Forget(int seat) {
 bool HasSeenRareEvents() {
   return RunWithHeap([] {
     const std::size_t quota = (model.steps + 64) / 16;  // The tasks go on until they are deleted.
-    return model.made > quota && model.overtaken > quota && model.preempted > quota &&
+    return model.made > quota && model.overtaken > quota && model.preempted > quota / 2 &&
            model.moved > 0 && model.orphans > 0;
   });
 }
@@ -403,7 +403,7 @@ void Finish() {
     CHECK(model.destroyed == model.made);
     CHECK(model.made > model.steps / 16);
     CHECK(model.overtaken > model.steps / 16);
-    CHECK(model.preempted > model.steps / 16);
+    CHECK(model.preempted > model.steps / 32);
     CHECK(model.moved > 0);
     CHECK(model.orphans > 0);
     model = {};

@@ -77,9 +77,9 @@ void TakeStep(Budget budget) {
   }
   if (root_supply.wants_collection()) {
     budget.Spend(Min(cost::kShortOfRoots, pacer.budget() - cost::kLargest));
+    pacer.CancelCredit();
   }
   TakeStep(budget);
-  if (root_supply.wants_collection()) pacer.CancelCredit();
 }
 
 // Only compaction can give them a block to allocate from, so this is an overrun.
